@@ -1,0 +1,1 @@
+//! Boxes, mesh views, errors and the traits that Pliant's crates share.

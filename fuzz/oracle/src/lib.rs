@@ -1,0 +1,1 @@
+//! Brute-force answers in rational arithmetic, to test Pliant against.

@@ -1,0 +1,1 @@
+//! Pliant's default broad phase: counting sort, SIMD, no parameters.

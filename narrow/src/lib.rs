@@ -1,0 +1,1 @@
+//! Exact tests on pairs of points, segments, triangles and tets.

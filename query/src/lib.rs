@@ -1,0 +1,1 @@
+//! Whole collision queries over mesh views, without allocation.

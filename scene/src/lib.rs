@@ -1,0 +1,1 @@
+//! Exact, deterministic collisions and self-collisions of deforming meshes.

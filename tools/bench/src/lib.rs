@@ -1,0 +1,1 @@
+//! Pliant side by side with its peers.

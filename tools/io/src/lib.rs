@@ -1,0 +1,1 @@
+//! Reads and writes the mesh files of Pliant's tools.
