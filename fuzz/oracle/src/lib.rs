@@ -10,6 +10,7 @@
 
 mod algebra;
 mod bounds;
+mod ccd;
 pub mod distance;
 mod number;
 mod overlap;
@@ -17,6 +18,7 @@ mod projection;
 mod queries;
 mod scene;
 
+pub use ccd::{PairKind, Time, distance_at, first_touch, first_within};
 pub use overlap::{neighbours_intersect, point_in_tet, segment_meets_triangle, triangles_meet};
 pub use queries::{CandidateKind, Contact, Pair, candidates, contacts, intersections};
 pub use scene::{Body, Cells, Scene};

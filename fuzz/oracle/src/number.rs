@@ -1,7 +1,7 @@
 //! The way from floats to exact numbers and back.
 
 use dashu_int::IBig;
-use dashu_int::ops::BitTest;
+use dashu_int::ops::{BitTest, SquareRoot, UnsignedAbs};
 use dashu_ratio::RBig;
 
 use crate::Point;
@@ -21,6 +21,16 @@ pub(crate) fn rational(x: f64) -> RBig {
 /// The float nearest to `x`, ties to even.
 pub(crate) fn round(x: &RBig) -> f64 {
     x.to_f64().value()
+}
+
+/// The float nearest to the square root of `x`, which must not be negative.
+pub(crate) fn round_sqrt(x: &RBig) -> f64 {
+    // The integer root has more than 64 bits, so an inexact one rounds as that root plus a half.
+    let bits = 64 + x.denominator().bit_len();
+    let scaled = x.numerator().unsigned_abs() << (2 * bits);
+    let root = (&scaled / x.denominator()).sqrt();
+    let inexact = root.sqr() * x.denominator() != scaled;
+    round(&ratio(IBig::from(root) * 2 + u8::from(inexact), IBig::ONE << (bits + 1)))
 }
 
 /// The quotient of two integers.
@@ -72,12 +82,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn quotients_round_as_float_division_does() {
+    fn quotients_and_square_roots_round_as_in_hardware() {
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..20_000 {
             let (x, y) = (rng.f64() - 0.5, (rng.f64() + 0.1) * 2f64.powi(rng.i32(-900..900)));
             let x = x * 2f64.powi(rng.i32(-200..100));
             assert_eq!(round(&(rational(x) / rational(y))), x / y, "{x:e} / {y:e}");
+            assert_eq!(round_sqrt(&rational(y)), y.sqrt(), "{y:e}");
         }
     }
 }

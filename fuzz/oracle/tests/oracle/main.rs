@@ -1,5 +1,6 @@
 //! The oracle against answers worked out on paper, published answers, and its own other methods.
 
+mod motion;
 mod pairs;
 mod scenes;
 
