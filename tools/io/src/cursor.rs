@@ -224,6 +224,13 @@ impl Cursor<'_> {
             && rest.get(length).is_none_or(|&byte| ends_word(byte))
         {
             self.at += length;
+            // Old Microsoft libraries print `1.#INF` and `1.#QNAN`, which are not 1 and a comment.
+            if let [b'.', b'#', b'A'..=b'Z', ..] = rest[length - 1..] {
+                self.at += 1;
+                let is_infinite = self.clone().field().starts_with(b"INF");
+                self.skip_while(|byte| !ends_word(byte));
+                return Ok(value * if is_infinite { f64::INFINITY } else { f64::NAN });
+            }
             return Ok(value);
         }
         let word = self.field();

@@ -11,13 +11,13 @@ use crate::{Mesh, encoding};
 
 pub(crate) struct Source<'a> {
     name: String,
-    /// The content, with any UTF-16 turned into UTF-8.
+    /// The content, after [`encoding::normalise`].
     pub bytes: Cow<'a, [u8]>,
 }
 
 impl<'a> Source<'a> {
     pub fn new(name: String, bytes: Cow<'a, [u8]>) -> Result<Self, Error> {
-        match encoding::from_utf16(&bytes) {
+        match encoding::normalise(&bytes) {
             Ok(text) => Ok(Self { name, bytes: text.map_or(bytes, Cow::Owned) }),
             Err(fault) => Err(fault.in_file(&name, &bytes)),
         }

@@ -36,7 +36,7 @@ pub(crate) fn read(bytes: &[u8], mesh: &mut Builder) -> Parsed {
     while !reader.cursor.accept("POINT_DATA") && !reader.cursor.accept("CELL_DATA") {
         let Some(word) = reader.cursor.next_word() else {
             if is_grid && !has_cells && untyped.is_none() {
-                return Err(reader.cursor.unexpected("`CELLS`"));
+                return Err(reader.cursor.unexpected("`CELLS` (`CELLS 0 0` for particles)"));
             }
             break;
         };
@@ -53,7 +53,6 @@ pub(crate) fn read(bytes: &[u8], mesh: &mut Builder) -> Parsed {
             b"POLYGONS" => reader.polydata(Shape::Polygon, mesh)?,
             b"TRIANGLE_STRIPS" => reader.polydata(Shape::Strip, mesh)?,
             b"FIELD" => reader.skip_field()?,
-            b"METADATA" => reader.skip_metadata(),
             _ => return Err(reader.cursor.expected("a keyword (is a count too small?)", word)),
         }
     }
@@ -92,21 +91,22 @@ fn header(bytes: &[u8]) -> Parsed<(Reader<'_>, bool)> {
 }
 
 impl Reader<'_> {
-    /// Reads the numbers under the keyword line that has just been read.
-    fn data(&mut self, read: impl FnOnce(&mut Cursor) -> Parsed) -> Parsed {
+    /// Reads the numbers under the keyword line that has just been read, in tuples of `components`.
+    fn data(&mut self, components: usize, read: impl FnOnce(&mut Cursor) -> Parsed) -> Parsed {
         if self.layout != Layout::Free {
             self.cursor.line();
         }
         self.cursor.layout = self.layout;
         read(&mut self.cursor)?;
         self.cursor.layout = Layout::Lines;
+        self.skip_metadata(components);
         Ok(())
     }
 
     fn points(&mut self, mesh: &mut Builder) -> Parsed {
         let count = self.cursor.count(I32, "the number of points")?;
         let scalar = self.cursor.scalar()?;
-        self.data(|cursor| {
+        self.data(3, |cursor| {
             for _ in 0..count {
                 let mut next = || coordinate(cursor, scalar);
                 mesh.positions.push([next()?, next()?, next()?]);
@@ -124,7 +124,7 @@ impl Reader<'_> {
             self.offsets_and_connectivity(count, vertices, &mut cells)?;
             cells.size()
         } else {
-            self.data(|cursor| {
+            self.data(1, |cursor| {
                 for _ in 0..count {
                     for _ in 0..cursor.count(I32, "the size of a cell")? {
                         cells.nodes.push(cursor.index(I32, 0, vertices)?);
@@ -151,18 +151,15 @@ impl Reader<'_> {
         cells: &mut CellList,
     ) -> Parsed {
         let scalar = self.cursor.scalar()?;
-        self.data(|cursor| {
+        self.data(1, |cursor| {
             if count > 0 && cursor.count(scalar, "an offset")? != 0 {
                 return Err(cursor.fault("the first offset is not 0"));
             }
             (1..count).try_for_each(|_| cells.read_end(cursor, scalar))
         })?;
-        if self.cursor.accept("METADATA") {
-            self.skip_metadata();
-        }
         self.cursor.expect("CONNECTIVITY")?;
         let scalar = self.cursor.scalar()?;
-        self.data(|cursor| cursor.indices(scalar, cells.size(), 0, vertices, &mut cells.nodes))
+        self.data(1, |cursor| cursor.indices(scalar, cells.size(), 0, vertices, &mut cells.nodes))
     }
 
     fn types(&mut self, cells: &CellList, mesh: &mut Builder) -> Parsed {
@@ -170,7 +167,9 @@ impl Reader<'_> {
         if count != listed {
             return Err(self.cursor.fault(format!("there are {count} types for {listed} cells")));
         }
-        self.data(|cursor| (0..count).try_for_each(|cell| cells.read_type(cursor, I32, cell, mesh)))
+        self.data(1, |cursor| {
+            (0..count).try_for_each(|cell| cells.read_type(cursor, I32, cell, mesh))
+        })
     }
 
     fn polydata(&mut self, shape: Shape, mesh: &mut Builder) -> Parsed {
@@ -191,12 +190,10 @@ impl Reader<'_> {
             let count = self.cursor.count(I32, "the number of tuples")?.saturating_mul(components);
             if self.cursor.accept("string") {
                 self.skip_strings(count, name)?;
+                self.skip_metadata(components);
             } else {
                 let scalar = self.cursor.scalar()?;
-                self.data(|cursor| cursor.skip_numbers(scalar, count, "a field's value"))?;
-            }
-            if self.cursor.accept("METADATA") {
-                self.skip_metadata();
+                self.data(components, |cursor| cursor.skip_numbers(scalar, count, "a value"))?;
             }
         }
         Ok(())
@@ -223,9 +220,23 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Skips to the empty line that ends a block of metadata.
-    fn skip_metadata(&mut self) {
+    /// Skips the metadata that may follow an array. An empty line ends it, unless that stands
+    /// for a component with no name.
+    fn skip_metadata(&mut self, components: usize) {
+        if !self.cursor.accept("METADATA") {
+            return;
+        }
         self.cursor.line();
-        while !self.cursor.line().trim_ascii().is_empty() {}
+        loop {
+            match self.cursor.line().trim_ascii() {
+                [] => return,
+                b"COMPONENT_NAMES" => {
+                    for _ in 0..components.min(self.cursor.rest().len()) {
+                        self.cursor.line();
+                    }
+                }
+                _ => {}
+            }
+        }
     }
 }

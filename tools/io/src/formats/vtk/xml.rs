@@ -38,7 +38,11 @@ pub(crate) fn read(bytes: &[u8], mesh: &mut Builder) -> Parsed {
 
 fn outline(bytes: &[u8]) -> Parsed<Outline> {
     let start = Cursor::new(bytes).offset();
-    let mut reader = quick_xml::Reader::from_reader(&bytes[start..]);
+    // The parser takes UTF-8 alone, names and comments come in any encoding, and all that is used
+    // is ASCII. Masking byte for byte keeps the offsets.
+    let masked: Vec<u8> =
+        bytes[start..].iter().map(|&byte| if byte.is_ascii() { byte } else { b'x' }).collect();
+    let mut reader = quick_xml::Reader::from_reader(&masked[..]);
     let mut outline = Outline::default();
     loop {
         let from = start + reader.buffer_position() as usize;

@@ -1,0 +1,81 @@
+//! Cut and mutated files give an error or a valid mesh, never a panic.
+
+use pliant_io::{Cells, Mesh, read_bytes};
+
+use crate::samples::{self, Sample};
+
+fn assert_valid(mesh: &Mesh, context: &str) {
+    let nodes = match &mesh.cells {
+        Cells::Tets(tets) => tets.as_flattened(),
+        Cells::Triangles(triangles) => triangles.as_flattened(),
+        Cells::Segments(segments) => segments.as_flattened(),
+        Cells::Points => &[],
+    };
+    assert!(nodes.iter().all(|&node| (node as usize) < mesh.positions.len()), "{context}");
+    assert!(mesh.positions.as_flattened().iter().all(|x| x.is_finite()), "{context}");
+}
+
+#[test]
+fn a_cut_file_is_an_error_unless_its_mesh_is_whole() {
+    for Sample { name, bytes, mesh, .. } in samples::all() {
+        // OBJ has no counts, and VTK's polygonal data need not have cells.
+        let points_end = bytes.windows(8).position(|window| window == b"POLYGONS");
+        let undetectable = |cut: usize| {
+            name == "quad.obj" || points_end.is_some_and(|at| cut == at || cut + 1 == at)
+        };
+        for cut in 0..bytes.len() {
+            let context = format!("{name} cut at {cut}");
+            match read_bytes(&name, &bytes[..cut]) {
+                Ok(found) if undetectable(cut) => assert_valid(&found, &context),
+                Ok(found) => assert_eq!(found, mesh, "{context}"),
+                Err(error) => assert!(error.to_string().starts_with(&name), "{context}"),
+            }
+        }
+    }
+}
+
+fn mutate(bytes: &mut Vec<u8>, rng: &mut fastrand::Rng) {
+    const WORDS: [&[u8]; 12] = [
+        b"9223372036854775807",
+        b"-9223372036854775808",
+        b"4294967295",
+        b"-1",
+        b"0",
+        b"\n",
+        b" ",
+        b"#",
+        b"=",
+        b"\xff\xff\xff\xff\xff\xff\xff\x7f",
+        b"\0\0\0\0",
+        b"<![CDATA[]]>",
+    ];
+    let at = rng.usize(..=bytes.len());
+    let end = (at + rng.usize(..9)).min(bytes.len());
+    let word = WORDS[rng.usize(..WORDS.len())];
+    let (range, new) = match rng.u8(..6) {
+        0 => (at..end.min(at + 1), vec![rng.u8(..)]),
+        1 => (at..end.min(at + 1), vec![rng.u8(b'0'..=b'9')]),
+        2 => (at..end, Vec::new()),
+        3 => (at..end, word.to_vec()),
+        4 => (at..(at + word.len()).min(bytes.len()), word.to_vec()),
+        _ => (at..at, bytes[rng.usize(..=at)..at].to_vec()),
+    };
+    bytes.splice(range, new);
+}
+
+#[test]
+fn a_mutated_file_is_an_error_or_a_valid_mesh() {
+    for Sample { name, bytes, .. } in samples::all() {
+        for seed in 0..2000 {
+            let (mut bytes, rng) = (bytes.clone(), &mut fastrand::Rng::with_seed(seed));
+            for _ in 0..rng.usize(1..4) {
+                mutate(&mut bytes, rng);
+            }
+            let context = format!("{name}, seed {seed}");
+            let result = std::panic::catch_unwind(|| read_bytes(&name, &bytes));
+            if let Ok(mesh) = result.expect(&context) {
+                assert_valid(&mesh, &context);
+            }
+        }
+    }
+}
