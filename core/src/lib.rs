@@ -1,1 +1,54 @@
-//! Boxes, mesh views, errors and the traits that Pliant's crates share.
+//! Boxes, mesh views, errors and the traits that Pliant's crates share. `no_std`, no allocation.
+//!
+//! Input is checked once, when it is wrapped in [`Positions`] and [`Elements`]. [`Primitives`]
+//! joins the two into the set of boxes that a [`BroadPhase`] indexes and searches, on the threads
+//! of an [`Executor`].
+//!
+//! ```
+//! use pliant_core::{Elements, Positions, Primitives};
+//!
+//! let positions = Positions::new([[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 2.0, 0.0]])?;
+//! let triangles = Elements::from_arrays(&[[0, 1, 2]], 3)?;
+//! let primitives = Primitives::new(positions.view(), triangles)?;
+//! assert_eq!(primitives.bounds(0).max, [1.0, 2.0, 0.0]);
+//! # Ok::<(), pliant_core::Error>(())
+//! ```
+#![no_std]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
+mod aabb;
+mod broad_phase;
+mod coordinates;
+mod elements;
+mod error;
+mod executor;
+mod memory;
+mod positions;
+mod primitives;
+mod simd;
+mod sort;
+
+pub use aabb::Aabb;
+pub use broad_phase::{Batch, BroadPhase, Indexed, Pairing, Search};
+pub use coordinates::{CheckedCoordinates, Coordinates, MAX_COORDINATE, MIN_COORDINATE, Scalar};
+pub use elements::{Elements, MAX_PRIMITIVES};
+pub use error::Error;
+pub use executor::{Executor, Serial};
+pub use memory::Block;
+pub use positions::Positions;
+pub use primitives::{Primitives, check_radius};
+pub use simd::SimdLevel;
+
+/// What Pliant's own crates share beyond the API. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::coordinates::flush;
+    pub use crate::executor::{Queue, for_each, on_workers};
+    pub use crate::memory::{Carver, CarverMut, blocks_for};
+    pub use crate::sort::radix_sort;
+
+    /// A lock for sections of a few nanoseconds.
+    pub type Lock<T> = spin::mutex::SpinMutex<T>;
+}

@@ -1,0 +1,125 @@
+//! What can go wrong.
+
+use core::fmt;
+
+/// Why a call was refused or a query stopped.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A coordinate is NaN or infinite.
+    NonFinite {
+        /// The first such vertex.
+        vertex: usize,
+    },
+    /// A coordinate is beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE) in magnitude.
+    TooFar {
+        /// The first such vertex.
+        vertex: usize,
+    },
+    /// An element names a vertex that does not exist.
+    IndexOutOfRange {
+        /// The first such element.
+        element: usize,
+        /// The index it holds.
+        index: u32,
+        /// How many vertices there are.
+        vertices: usize,
+    },
+    /// A slice has the wrong length.
+    WrongCount {
+        /// The length it should have.
+        expected: usize,
+        /// The length it has.
+        found: usize,
+    },
+    /// The primitives have a number of corners that the call does not take.
+    WrongArity {
+        /// The corners per primitive that were given.
+        found: usize,
+    },
+    /// There are more than [`MAX_PRIMITIVES`](crate::MAX_PRIMITIVES) primitives of one kind.
+    TooManyPrimitives,
+    /// A thickness, margin or distance is negative, NaN or beyond
+    /// [`MAX_COORDINATE`](crate::MAX_COORDINATE).
+    BadDistance {
+        /// The vertex, if the value is one vertex's own.
+        vertex: Option<usize>,
+    },
+    /// The memory lent for an index or as scratch is too short.
+    ScratchFull {
+        /// The length, in [`Block`](crate::Block)s, that gets this stage through.
+        needed: usize,
+    },
+    /// An output slice is too short.
+    OutputFull {
+        /// The length to retry with.
+        needed: usize,
+    },
+    /// The memory given as an index was not built from these primitives by this strategy.
+    NotIndexed,
+    /// The query has more results than its cap allows.
+    TooManyResults {
+        /// The cap.
+        cap: usize,
+    },
+    /// The query met more pairs of overlapping boxes than its cap allows.
+    TooManyOverlaps {
+        /// The cap.
+        cap: u64,
+    },
+    /// Another thread cancelled the query.
+    Cancelled,
+    /// The id is of a body that was removed, or that this scene never had.
+    StaleBody,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::NonFinite { vertex } => {
+                write!(f, "vertex {vertex} has a coordinate that is NaN or infinite")
+            }
+            Self::TooFar { vertex } => write!(f, "vertex {vertex} has a coordinate beyond 1e30"),
+            Self::IndexOutOfRange { element, index, vertices } => write!(
+                f,
+                "element {element} names vertex {index}, but there are only {vertices} vertices"
+            ),
+            Self::WrongCount { expected, found } => {
+                write!(f, "expected {expected} values, found {found}")
+            }
+            Self::WrongArity { found } => {
+                write!(f, "primitives with {found} corners cannot be used here")
+            }
+            Self::TooManyPrimitives => f.write_str("more than 2^30 primitives of one kind"),
+            Self::BadDistance { vertex: Some(vertex) } => {
+                write!(f, "the thickness of vertex {vertex} is not a number from 0 to 1e30")
+            }
+            Self::BadDistance { vertex: None } => {
+                f.write_str("a thickness, margin or distance is not a number from 0 to 1e30")
+            }
+            Self::ScratchFull { needed } => {
+                write!(f, "the memory lent is too short: it takes {needed} blocks")
+            }
+            Self::OutputFull { needed } => {
+                write!(f, "the output is too short: it takes {needed} slots")
+            }
+            Self::NotIndexed => f.write_str("the index was not built from these primitives"),
+            Self::TooManyResults { cap } => {
+                write!(f, "more than {cap} results: a mesh has collapsed, or the cap is too low")
+            }
+            Self::TooManyOverlaps { cap } => write!(
+                f,
+                "more than {cap} pairs of boxes overlap: a mesh has collapsed, or the cap is too low"
+            ),
+            Self::Cancelled => f.write_str("the query was cancelled"),
+            Self::StaleBody => f.write_str("the scene has no such body: it may have been removed"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}
+
+/// Requires a length of `expected`.
+pub(crate) fn check_count(expected: usize, found: usize) -> Result<(), Error> {
+    if expected == found { Ok(()) } else { Err(Error::WrongCount { expected, found }) }
+}

@@ -1,0 +1,44 @@
+//! Lent memory, and cutting it into typed slices.
+
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+
+/// The unit of memory lent for an index or as scratch: one aligned cache line.
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Block([u8; 64]);
+
+impl Block {
+    /// A block to fill new memory with, as in `[Block::ZERO; 100]`.
+    pub const ZERO: Self = Self([0; 64]);
+}
+
+/// The blocks that hold `count` values of `T`.
+pub const fn blocks_for<T>(count: usize) -> usize {
+    count.saturating_mul(size_of::<T>()).div_ceil(size_of::<Block>())
+}
+
+/// Cuts typed slices off the front of lent memory, each starting on a block.
+#[derive(Debug)]
+pub struct Carver<'a>(pub &'a [Block]);
+
+impl<'a> Carver<'a> {
+    /// The next `count` values, if there is room.
+    #[inline]
+    pub fn take<T: Pod>(&mut self, count: usize) -> Option<&'a [T]> {
+        let bytes: &[u8] = cast_slice(self.0.split_off(..blocks_for::<T>(count))?);
+        Some(cast_slice(&bytes[..count * size_of::<T>()]))
+    }
+}
+
+/// [`Carver`] for writing.
+#[derive(Debug)]
+pub struct CarverMut<'a>(pub &'a mut [Block]);
+
+impl<'a> CarverMut<'a> {
+    /// The next `count` values, if there is room.
+    #[inline]
+    pub fn take<T: Pod>(&mut self, count: usize) -> Option<&'a mut [T]> {
+        let bytes: &mut [u8] = cast_slice_mut(self.0.split_off_mut(..blocks_for::<T>(count))?);
+        Some(cast_slice_mut(&mut bytes[..count * size_of::<T>()]))
+    }
+}

@@ -1,0 +1,165 @@
+//! A mesh's elements in space: the boxes that a broad phase works on.
+
+use crate::error::check_count;
+use crate::{Aabb, Elements, Error, MAX_COORDINATE, Positions};
+
+/// Requires a thickness, margin or distance from 0 to [`MAX_COORDINATE`].
+///
+/// # Errors
+/// [`Error::BadDistance`], naming `vertex`.
+pub fn check_radius(radius: f64, vertex: Option<usize>) -> Result<f64, Error> {
+    let good = (0.0..=MAX_COORDINATE).contains(&radius);
+    if good { Ok(radius) } else { Err(Error::BadDistance { vertex }) }
+}
+
+/// Elements at their positions: still or swept through a step, bare or grown by a radius.
+///
+/// A primitive's *id* is its number among the elements. A point's id is its vertex index instead,
+/// so that a list of a mesh's used vertices keeps the mesh's numbering.
+#[derive(Debug, Clone, Copy)]
+pub struct Primitives<'a> {
+    start: &'a [[f64; 3]],
+    end: Option<&'a [[f64; 3]]>,
+    elements: Elements<&'a [u32]>,
+    thickness: Thickness<'a>,
+    margin: f64,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Thickness<'a> {
+    Uniform(f64),
+    PerVertex(&'a [f64]),
+}
+
+impl<'a> Primitives<'a> {
+    /// No primitives at all.
+    pub const EMPTY: Self = Self {
+        start: &[],
+        end: None,
+        elements: Elements::EMPTY,
+        thickness: Thickness::Uniform(0.0),
+        margin: 0.0,
+    };
+
+    /// Still elements with no thickness.
+    ///
+    /// # Errors
+    /// [`Error::WrongCount`] if the elements were checked against another number of vertices.
+    #[inline]
+    pub fn new(
+        positions: Positions<&'a [[f64; 3]]>,
+        elements: Elements<&'a [u32]>,
+    ) -> Result<Self, Error> {
+        let start = positions.points();
+        check_count(elements.vertices(), start.len())?;
+        Ok(Self { start, elements, ..Self::EMPTY })
+    }
+
+    /// Moves each vertex in a straight line to `end`.
+    ///
+    /// # Errors
+    /// [`Error::WrongCount`].
+    #[inline]
+    pub fn swept_to(self, end: Positions<&'a [[f64; 3]]>) -> Result<Self, Error> {
+        check_count(self.start.len(), end.points().len())?;
+        Ok(Self { end: Some(end.points()), ..self })
+    }
+
+    /// Gives every vertex this radius.
+    ///
+    /// # Errors
+    /// [`Error::BadDistance`].
+    #[inline]
+    pub fn with_thickness(self, thickness: f64) -> Result<Self, Error> {
+        Ok(Self { thickness: Thickness::Uniform(check_radius(thickness, None)?), ..self })
+    }
+
+    /// Gives each vertex its own radius. This takes constant time: a value that
+    /// [`check_radius`] would refuse reads as zero.
+    ///
+    /// # Errors
+    /// [`Error::WrongCount`].
+    #[inline]
+    pub fn with_vertex_thickness(self, thickness: &'a [f64]) -> Result<Self, Error> {
+        check_count(self.start.len(), thickness.len())?;
+        Ok(Self { thickness: Thickness::PerVertex(thickness), ..self })
+    }
+
+    /// Grows every box by `margin` beyond its thickness.
+    ///
+    /// # Errors
+    /// [`Error::BadDistance`].
+    #[inline]
+    pub fn with_margin(self, margin: f64) -> Result<Self, Error> {
+        Ok(Self { margin: check_radius(margin, None)?, ..self })
+    }
+
+    /// The elements.
+    #[inline]
+    pub fn elements(&self) -> Elements<&'a [u32]> {
+        self.elements
+    }
+
+    /// The vertices at the start of the step.
+    #[inline]
+    pub fn start(&self) -> &'a [[f64; 3]] {
+        self.start
+    }
+
+    /// The vertices at the end of the step.
+    #[inline]
+    pub fn end(&self) -> &'a [[f64; 3]] {
+        self.end.unwrap_or(self.start)
+    }
+
+    /// Whether each vertex's box is the vertex itself: no motion, thickness or margin.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.end.is_none()
+            && self.margin == 0.0
+            && matches!(self.thickness, Thickness::Uniform(0.0))
+    }
+
+    /// The radius of `vertex`, without the margin.
+    #[inline]
+    pub fn thickness(&self, vertex: usize) -> f64 {
+        match self.thickness {
+            Thickness::Uniform(all) => all,
+            Thickness::PerVertex(each) => {
+                each.get(vertex).map_or(0.0, |&own| check_radius(own, None).unwrap_or(0.0))
+            }
+        }
+    }
+
+    /// The vertex indices of the primitive `id`; none if there is no such element.
+    #[inline]
+    pub fn corners<'b>(&self, id: &'b u32) -> &'b [u32]
+    where
+        'a: 'b,
+    {
+        match self.elements.arity() {
+            1 => core::slice::from_ref(id),
+            arity => {
+                let rest = self.elements.indices().get((*id as usize).saturating_mul(arity)..);
+                rest.and_then(|rest| rest.get(..arity)).unwrap_or_default()
+            }
+        }
+    }
+
+    /// The box of `vertex` over the step, grown by the sum of its thickness and the margin;
+    /// empty if there is no such vertex.
+    #[inline]
+    pub fn vertex_bounds(&self, vertex: usize) -> Aabb {
+        let (Some(&start), Some(&end)) = (self.start.get(vertex), self.end().get(vertex)) else {
+            return Aabb::EMPTY;
+        };
+        Aabb::point(start).union(Aabb::point(end)).grown(self.thickness(vertex) + self.margin)
+    }
+
+    /// The box of the primitive `id`: the union of its corners' boxes.
+    #[inline]
+    pub fn bounds(&self, id: u32) -> Aabb {
+        let boxes = self.corners(&id).iter().map(|&vertex| self.vertex_bounds(vertex as usize));
+        boxes.fold(Aabb::EMPTY, Aabb::union)
+    }
+}
