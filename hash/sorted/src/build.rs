@@ -1,0 +1,93 @@
+//! Building an index: sort if needed, then fit the boxes in the precision that they need.
+
+use bytemuck::Zeroable;
+use pliant_core::internal::{CarverMut, for_each};
+use pliant_core::{Block, Error, Executor, Primitives, SimdLevel};
+
+use crate::fit::{Fit, Quality};
+use crate::layout::{Entry, Header, Parts, Shape};
+use crate::order::Order;
+
+/// Groups per task.
+const CHUNK: usize = 1024;
+
+/// With `reuse`, keeps the order that `index` holds for as long as its groups stay compact.
+pub(crate) fn build(
+    simd: SimdLevel,
+    primitives: &Primitives<'_>,
+    index: &mut [Block],
+    reuse: bool,
+    executor: &dyn Executor,
+) -> Result<(), Error> {
+    let shape = Shape::of(primitives);
+    let full = |fine: bool| Error::ScratchFull { needed: shape.blocks(fine) };
+    let mut parts = Parts::carve(&shape, index).ok_or(full(false))?;
+    // An index that an error leaves half built must not open.
+    let before = core::mem::replace(parts.header, Header::zeroed());
+    let fit = Fit { simd, primitives, shape: &shape, executor };
+
+    let known = reuse && (before == shape.header(false) || before == shape.header(true));
+    let refitted = if known { fit_boxes(&fit, &mut parts, false) } else { None };
+    let quality = match refitted.filter(|quality| !quality.drifted) {
+        Some(quality) => quality,
+        None => {
+            sort(&fit, &mut parts).ok_or(full(false))?;
+            fit_boxes(&fit, &mut parts, true).ok_or(full(true))?
+        }
+    };
+    *parts.header = shape.header(quality.blurred);
+    Ok(())
+}
+
+/// Fits in `f32`, and in `f64` too if that blurs the boxes; `None` if there is no room to.
+fn fit_boxes(fit: &Fit<'_>, parts: &mut Parts<'_>, record: bool) -> Option<Quality> {
+    let vertices = CarverMut(parts.temporary).take(fit.shape.vertices)?;
+    let coarse = fit.run::<f32>(parts.corners, vertices, parts.coarse, parts.sizes, record);
+    if !coarse.blurred {
+        return Some(coarse);
+    }
+    let (groups, vertices) = parts.fine.as_mut()?;
+    Some(Quality {
+        blurred: true,
+        ..fit.run::<f64>(parts.corners, vertices, groups, parts.sizes, record)
+    })
+}
+
+/// Sorts the primitives, and stores their ids and corners in that order.
+fn sort(fit: &Fit<'_>, parts: &mut Parts<'_>) -> Option<()> {
+    let Fit { simd, primitives, shape, executor } = *fit;
+    let both: &mut [Entry] = CarverMut(parts.temporary).take(2 * shape.count)?;
+    let (entries, spare) = both.split_at_mut(shape.count);
+    Order { simd, primitives }.sort(entries, spare, executor);
+
+    let ids = parts.ids[shape.level(0)].chunks_mut(CHUNK);
+    let tasks =
+        entries.chunks(8 * CHUNK).zip(ids).zip(parts.corners.chunks_mut(CHUNK * shape.arity));
+    for_each(executor, tasks, |((entries, ids), corners)| {
+        for ((entries, ids), corners) in
+            entries.chunks(8).zip(ids).zip(corners.chunks_mut(shape.arity))
+        {
+            if entries.len() < 8 {
+                *ids = [-1; 8];
+                corners.fill([-1; 8]);
+            }
+            for (lane, entry) in entries.iter().enumerate() {
+                ids[lane] = entry.id as i32;
+                for (corner, &vertex) in corners.iter_mut().zip(primitives.corners(&entry.id)) {
+                    corner[lane] = vertex as i32;
+                }
+            }
+        }
+    });
+
+    for level in 1..shape.levels {
+        let (below, above) = parts.ids.split_at_mut(shape.level(level).start);
+        for (out, below) in above.iter_mut().zip(below[shape.level(level - 1)].chunks(8)) {
+            *out = [-1; 8];
+            for (greatest, ids) in out.iter_mut().zip(below) {
+                *greatest = ids.iter().copied().fold(-1, i32::max);
+            }
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,155 @@
+//! Computing every box of an index whose order is settled.
+
+use fearless_simd::{dispatch, prelude::*};
+use pliant_core::internal::{Lock, for_each};
+use pliant_core::{Aabb, Executor, Primitives, SimdLevel};
+
+use crate::lanes::{Packed, Real, load, pack, transpose};
+use crate::layout::{Group, Shape, union};
+
+/// Groups per task.
+const CHUNK: usize = 512;
+
+pub(crate) struct Fit<'a> {
+    pub simd: SimdLevel,
+    pub primitives: &'a Primitives<'a>,
+    pub shape: &'a Shape,
+    pub executor: &'a dyn Executor,
+}
+
+/// How well an index suits the boxes as they are now.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Quality {
+    /// Too many primitives are too small for `f32`, which would make them all overlap.
+    pub blurred: bool,
+    /// The groups have changed size so much since the sort that another one would pay.
+    pub drifted: bool,
+}
+
+#[derive(Default)]
+struct Tally {
+    blurred: usize,
+    drift: f64,
+}
+
+impl Fit<'_> {
+    /// Fills `groups`. With `record` it stores their sizes in `sizes`; without, it compares them.
+    pub(crate) fn run<T: Real>(
+        &self,
+        corners: &[[i32; 8]],
+        vertices: &mut [Packed<T>],
+        groups: &mut [Group<T>],
+        sizes: &mut [f64],
+        record: bool,
+    ) -> Quality {
+        for_each(self.executor, vertices.chunks_mut(8 * CHUNK).enumerate(), |(chunk, out)| {
+            dispatch!(self.simd.raw(), _ => self.box_vertices(chunk * 8 * CHUNK, out));
+        });
+        let mut quality = Quality::default();
+        for level in 0..self.shape.levels {
+            let range = self.shape.level(level);
+            let (below, above) = groups.split_at_mut(range.start);
+            let below = &below[self.shape.starts[level.saturating_sub(1)] as usize..];
+            let tasks =
+                above[..range.len()].chunks_mut(CHUNK).zip(sizes[range.clone()].chunks_mut(CHUNK));
+            let total = Lock::new(Tally::default());
+            for_each(self.executor, tasks.enumerate(), |(chunk, (out, sizes))| {
+                let first = chunk * CHUNK;
+                let own = dispatch!(self.simd.raw(), simd => {
+                    match (level, self.shape.arity) {
+                        (0, 1) => self.box_primitives::<_, T, 1>(simd, corners, vertices, first, out),
+                        (0, 2) => self.box_primitives::<_, T, 2>(simd, corners, vertices, first, out),
+                        (0, 3) => self.box_primitives::<_, T, 3>(simd, corners, vertices, first, out),
+                        (0, _) => self.box_primitives::<_, T, 4>(simd, corners, vertices, first, out),
+                        _ => box_groups(simd, &below[8 * first..], out),
+                    }
+                    measure(out, sizes, record)
+                });
+                let mut total = total.lock();
+                total.blurred += own.blurred;
+                total.drift += own.drift;
+            });
+            let total = total.into_inner();
+            // At worst all blurred groups pair up, which is harmless while that is linear work.
+            quality.blurred |= level == 0 && total.blurred.saturating_pow(2) > range.len();
+            quality.drifted |= total.drift > 2.0 * range.len() as f64;
+        }
+        quality
+    }
+
+    #[inline(always)]
+    fn box_vertices<T: Real>(&self, first: usize, out: &mut [Packed<T>]) {
+        if self.primitives.is_plain() {
+            for (out, &point) in out.iter_mut().zip(&self.primitives.start()[first..]) {
+                *out = pack(Aabb::point(point));
+            }
+        } else {
+            for (out, vertex) in out.iter_mut().zip(first..) {
+                *out = pack(self.primitives.vertex_bounds(vertex));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn box_primitives<S: Simd, T: Real, const N: usize>(
+        &self,
+        simd: S,
+        corners: &[[i32; 8]],
+        vertices: &[Packed<T>],
+        first: usize,
+        out: &mut [Group<T>],
+    ) {
+        let empty = [T::INFINITY; 8];
+        for (out, corners) in out.iter_mut().zip(&corners.as_chunks::<N>().0[first..]) {
+            let mut boxes = [load(simd, &empty); 8];
+            for (lane, all) in boxes.iter_mut().enumerate() {
+                for corner in corners {
+                    // An unused lane names no vertex, and so stays empty.
+                    let vertex = vertices.get(corner[lane] as u32 as usize).unwrap_or(&empty);
+                    *all = all.min(load(simd, vertex));
+                }
+            }
+            *out = group::<S, T>(boxes);
+        }
+    }
+}
+
+#[inline(always)]
+fn box_groups<S: Simd, T: Real>(simd: S, below: &[Group<T>], out: &mut [Group<T>]) {
+    for (out, below) in out.iter_mut().zip(below.chunks(8)) {
+        let mut boxes = [load(simd, &[T::INFINITY; 8]); 8];
+        for (slot, group) in boxes.iter_mut().zip(below) {
+            *slot = load(simd, union(group));
+        }
+        *out = group::<S, T>(boxes);
+    }
+}
+
+#[inline(always)]
+fn group<S: Simd, T: Real>(b: [T::Lanes<S>; 8]) -> Group<T> {
+    let all = b[0].min(b[1]).min(b[2].min(b[3])).min(b[4].min(b[5]).min(b[6].min(b[7])));
+    let [p0, p1, p2, p3, p4, p5] = transpose::<S, T>(b);
+    [p0, p1, p2, p3, p4, p5, all.to_array()]
+}
+
+#[inline(always)]
+fn measure<T: Real>(groups: &[Group<T>], sizes: &mut [f64], record: bool) -> Tally {
+    let mut tally = Tally::default();
+    for (group, sorted) in groups.iter().zip(sizes) {
+        let bound = |k: usize| -> f64 { union(group)[k].into() };
+        let size = -(bound(0) + bound(3) + (bound(1) + bound(4)) + (bound(2) + bound(5)));
+        // Under 128 steps of `f32` around the group, or near where `f32` underflows.
+        let distance = bound(0).abs() + bound(1).abs() + bound(2).abs();
+        tally.blurred += usize::from(size < distance / 65_536.0 + 1e-34);
+        if record {
+            *sorted = size;
+        } else {
+            // Squared, as a group meets others in proportion to its area at least. Shrinking counts
+            // too, or a mesh that shrank could then be shuffled unnoticed.
+            let (small, large) = if size < *sorted { (size, *sorted) } else { (*sorted, size) };
+            let ratio = (large + 1e-120) / (small + 1e-120);
+            tally.drift += ratio * ratio;
+        }
+    }
+    tally
+}

@@ -1,0 +1,184 @@
+//! Where the parts of an index lie in its memory.
+//!
+//! Level 0 holds the primitives, eight to a group. Lane `i` of group `g` on any higher level stands
+//! for group `8 g + i` of the level below, so no links are stored. The top level is one group.
+
+use bytemuck::{Pod, Zeroable};
+use pliant_core::internal::{Carver, CarverMut, blocks_for};
+use pliant_core::{Block, Error, Indexed, Primitives};
+
+use crate::lanes::{Packed, Real};
+
+/// 8¹⁰ is the most primitives there can be.
+pub(crate) const MAX_LEVELS: usize = 10;
+
+/// Eight boxes as six planes, then their union. Unused lanes hold infinity, which overlaps nothing.
+pub(crate) type Group<T> = [[T; 8]; 7];
+
+/// All groups of an index in `f64`.
+type Fine = [Group<f64>];
+
+#[inline(always)]
+pub(crate) fn planes<T>(group: &Group<T>) -> &[[T; 8]; 6] {
+    let [planes @ .., _] = group;
+    planes
+}
+
+#[inline(always)]
+pub(crate) fn union<T>(group: &Group<T>) -> &Packed<T> {
+    &group[6]
+}
+
+/// A primitive and its place on the curve.
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Entry {
+    pub key: u32,
+    pub id: u32,
+}
+
+/// What an index was built from, and in which precision.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Header {
+    count: u32,
+    arity: u32,
+    vertices: u32,
+    precision: u32,
+}
+
+/// The sizes that a layout follows from.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Shape {
+    pub count: usize,
+    pub arity: usize,
+    pub vertices: usize,
+    pub levels: usize,
+    /// Where each level's groups start, and where the last one's end.
+    pub starts: [u32; MAX_LEVELS + 1],
+}
+
+/// The number of levels over `count` primitives.
+pub(crate) fn levels(count: usize) -> usize {
+    (count.max(2) - 1).ilog2() as usize / 3 + 1
+}
+
+/// The number of groups on `level`.
+pub(crate) fn groups(count: usize, level: usize) -> usize {
+    count.div_ceil(8 << (3 * level))
+}
+
+impl Shape {
+    #[inline]
+    pub(crate) fn of(primitives: &Primitives<'_>) -> Self {
+        let elements = primitives.elements();
+        let (count, levels) = (elements.count(), levels(elements.count()));
+        let mut starts = [0; MAX_LEVELS + 1];
+        for level in 0..levels {
+            starts[level + 1] = starts[level] + groups(count, level) as u32;
+        }
+        Self { count, arity: elements.arity(), vertices: elements.vertices(), levels, starts }
+    }
+
+    pub(crate) fn level(&self, level: usize) -> core::ops::Range<usize> {
+        self.starts[level] as usize..self.starts[level + 1] as usize
+    }
+
+    fn groups(&self) -> usize {
+        self.starts[self.levels] as usize
+    }
+
+    fn corners(&self) -> usize {
+        self.starts[1] as usize * self.arity
+    }
+
+    pub(crate) fn header(&self, fine: bool) -> Header {
+        let [count, arity, vertices] = [self.count, self.arity, self.vertices].map(|n| n as u32);
+        Header { count, arity, vertices, precision: if fine { 64 } else { 32 } }
+    }
+
+    /// Sorting and fitting never run at once, so their temporary arrays share these blocks.
+    fn temporary(&self) -> usize {
+        blocks_for::<[Entry; 2]>(self.count).max(blocks_for::<Packed<f32>>(self.vertices))
+    }
+
+    /// The length of an index, with or without its `f64` copy of the boxes.
+    pub(crate) fn blocks(&self, fine: bool) -> usize {
+        let groups = self.groups();
+        let parts = [
+            blocks_for::<Header>(1),
+            blocks_for::<Group<f32>>(groups),
+            blocks_for::<[i32; 8]>(groups),
+            blocks_for::<[i32; 8]>(self.corners()),
+            blocks_for::<f64>(groups),
+            self.temporary(),
+            if fine { blocks_for::<Group<f64>>(groups) } else { 0 },
+            if fine { blocks_for::<Packed<f64>>(self.vertices) } else { 0 },
+        ];
+        parts.into_iter().fold(0, usize::saturating_add)
+    }
+}
+
+/// An index while it is built.
+pub(crate) struct Parts<'a> {
+    pub header: &'a mut Header,
+    pub coarse: &'a mut [Group<f32>],
+    /// Per group: the primitives' ids, or on higher levels the greatest id under each lane.
+    pub ids: &'a mut [[i32; 8]],
+    /// Per group of level 0, and per corner: the vertex indices.
+    pub corners: &'a mut [[i32; 8]],
+    /// Per group: its size when the primitives were last sorted.
+    pub sizes: &'a mut [f64],
+    pub temporary: &'a mut [Block],
+    /// The groups and the vertices' boxes in `f64`, if there is room for them.
+    pub fine: Option<(&'a mut Fine, &'a mut [Packed<f64>])>,
+}
+
+impl<'a> Parts<'a> {
+    pub(crate) fn carve(shape: &Shape, memory: &'a mut [Block]) -> Option<Self> {
+        let (mut memory, groups) = (CarverMut(memory), shape.groups());
+        Some(Self {
+            header: memory.take(1)?.first_mut()?,
+            coarse: memory.take(groups)?,
+            ids: memory.take(groups)?,
+            corners: memory.take(shape.corners())?,
+            sizes: memory.take(groups)?,
+            temporary: memory.take(shape.temporary())?,
+            fine: memory.take(groups).zip(memory.take(shape.vertices)),
+        })
+    }
+}
+
+/// A finished index, with its boxes in one precision.
+#[derive(Clone, Copy)]
+pub(crate) struct Index<'a, T> {
+    pub shape: Shape,
+    pub groups: &'a [Group<T>],
+    pub ids: &'a [[i32; 8]],
+    pub corners: &'a [[i32; 8]],
+}
+
+impl<'a> Index<'a, f32> {
+    /// The index, and its `f64` groups if it has them.
+    #[inline]
+    pub(crate) fn open(set: &Indexed<'a>) -> Result<(Self, Option<&'a Fine>), Error> {
+        let shape = Shape::of(&set.primitives);
+        let (mut memory, count) = (Carver(set.index), shape.groups());
+        let mut carve = || {
+            let header: Header = *memory.take(1)?.first()?;
+            let (groups, ids) = (memory.take(count)?, memory.take(count)?);
+            let index = Self { shape, groups, ids, corners: memory.take(shape.corners())? };
+            if header != shape.header(true) {
+                return (header == shape.header(false)).then_some((index, None));
+            }
+            memory.take::<f64>(count)?;
+            memory.take::<Block>(shape.temporary())?;
+            Some((index, Some(memory.take(count)?)))
+        };
+        carve().ok_or(Error::NotIndexed)
+    }
+
+    pub(crate) fn with<T: Real>(self, groups: &'a [Group<T>]) -> Index<'a, T> {
+        Index { shape: self.shape, groups, ids: self.ids, corners: self.corners }
+    }
+}
