@@ -1,1 +1,77 @@
-//! Exact tests on pairs of points, segments, triangles and tets.
+//! Exact tests on pairs of points, segments, triangles and tets. `no_std`, no allocation.
+//!
+//! Every yes or no is that of real arithmetic on the given floats. Primitives are closed, so
+//! touching counts, and they may be flat or of zero length. Magnitudes under 1e-90 read as zero.
+//! A primitive with a coordinate that is NaN or beyond 1e30 meets nothing.
+//!
+//! ```
+//! let tet = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+//! assert_eq!(pliant_narrow::point_in_tet([0.25; 3], tet), Some([0.25; 4]));
+//! ```
+//!
+//! [`batch`] gives the same answers for many pairs at once, with SIMD.
+#![no_std]
+
+pub mod batch;
+mod int;
+mod locate;
+mod orient;
+mod segment;
+mod tet;
+mod triangle;
+
+use glam::DVec3;
+use pliant_core::MAX_COORDINATE;
+use pliant_core::internal::flush;
+
+/// The points as Pliant reads them, or `None` if one is out of range.
+fn read<const N: usize>(points: [[f64; 3]; N]) -> Option<[DVec3; N]> {
+    let good = points.as_flattened().iter().all(|x| x.abs() <= MAX_COORDINATE);
+    good.then(|| points.map(|p| DVec3::from_array(p.map(flush))))
+}
+
+/// The barycentric weights of `point` if it lies in `tet`, which may be inverted.
+///
+/// A flat tet holds no point. Each weight has a relative error under 1e-10, so none is negative,
+/// and a point on a face has a weight of exactly zero.
+pub fn point_in_tet(point: [f64; 3], tet: [[f64; 3]; 4]) -> Option<[f64; 4]> {
+    tet::weights(read([point])?[0], read(tet)?)
+}
+
+/// Whether the segment and the triangle share a point.
+pub fn segment_meets_triangle(segment: [[f64; 3]; 2], triangle: [[f64; 3]; 3]) -> bool {
+    read(segment).zip(read(triangle)).is_some_and(|(s, t)| segment::meets_triangle(s, t))
+}
+
+/// Whether the triangles share a point.
+pub fn triangles_meet(a: [[f64; 3]; 3], b: [[f64; 3]; 3]) -> bool {
+    read(a).zip(read(b)).is_some_and(|(a, b)| triangle::meet(a, b))
+}
+
+/// Whether two triangles of one mesh share a point beyond their common corners and edges.
+///
+/// Corners are common if they have the same position. Neighbours that also cross or fold onto each
+/// other intersect, and so do two copies of a triangle that has an area.
+pub fn neighbours_intersect(a: [[f64; 3]; 3], b: [[f64; 3]; 3]) -> bool {
+    read(a).zip(read(b)).is_some_and(|(a, b)| triangle::neighbours_intersect(a, b))
+}
+
+/// The ends of the part of `segment` that lies in `triangle`, rounded; equal where it pierces.
+pub fn segment_triangle_meeting(
+    segment: [[f64; 3]; 2],
+    triangle: [[f64; 3]; 3],
+) -> Option<[[f64; 3]; 2]> {
+    locate::segment_triangle(read(segment)?, read(triangle)?).map(|ends| ends.map(Into::into))
+}
+
+/// The ends of the segment in which the triangles meet, rounded. Where they overlap in one plane,
+/// these are the two points of the overlap that lie farthest apart.
+pub fn triangles_meeting(a: [[f64; 3]; 3], b: [[f64; 3]; 3]) -> Option<[[f64; 3]; 2]> {
+    locate::triangles(read(a)?, read(b)?).map(|ends| ends.map(Into::into))
+}
+
+/// The volume of `tet`, negative if it is inverted, with an exact sign and a relative error under
+/// 1e-11. It is NaN if a coordinate is out of range.
+pub fn tet_volume(tet: [[f64; 3]; 4]) -> f64 {
+    read(tet).map_or(f64::NAN, |[a, b, c, d]| orient::volume(a, b, c, d) / 6.0)
+}

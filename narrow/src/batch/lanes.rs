@@ -1,0 +1,129 @@
+//! Four vectors at a time, and the error bounds of their determinants.
+
+use core::ops::Sub;
+
+use fearless_simd::{f64x4, mask64x4, prelude::*};
+
+pub(super) const LANES: usize = 4;
+pub(super) type Real<S> = f64x4<S>;
+pub(super) type Mask<S> = mask64x4<S>;
+
+/// 2⁻⁴⁷. A determinant of three differences has six terms, each rounded at most eight times, so
+/// its error is under 48.01 × 2⁻⁵³ times the product of the three vectors' largest components.
+const RELATIVE: f64 = f64::EPSILON * 32.0;
+/// Covers underflow in computing the bound itself.
+const ABSOLUTE: f64 = f64::MIN_POSITIVE * 16.0;
+
+/// The error bound of a determinant whose vectors' [`size`](Vector::size)s multiply to `sizes`.
+#[inline(always)]
+pub(super) fn bound<S: Simd>(sizes: Real<S>) -> Real<S> {
+    sizes.mul_add(RELATIVE, ABSOLUTE)
+}
+
+/// Where a rounded value's true sign is certain.
+#[derive(Clone, Copy)]
+pub(super) struct Signs<S: Simd> {
+    pub positive: Mask<S>,
+    pub negative: Mask<S>,
+}
+
+impl<S: Simd> Signs<S> {
+    #[inline(always)]
+    pub(super) fn of(value: Real<S>, bound: Real<S>) -> Self {
+        Self { positive: value.simd_gt(bound), negative: value.simd_lt(-bound) }
+    }
+
+    #[inline(always)]
+    pub(super) fn flipped(self) -> Self {
+        Self { positive: self.negative, negative: self.positive }
+    }
+
+    /// Where both have the sign.
+    #[inline(always)]
+    pub(super) fn and(self, other: Self) -> Self {
+        Self { positive: self.positive & other.positive, negative: self.negative & other.negative }
+    }
+
+    /// Where either has the sign.
+    #[inline(always)]
+    pub(super) fn or(self, other: Self) -> Self {
+        Self { positive: self.positive | other.positive, negative: self.negative | other.negative }
+    }
+
+    /// Gives both signs where `mask` is set, so that [`and`](Self::and) passes over those lanes.
+    #[inline(always)]
+    pub(super) fn unless(self, mask: Mask<S>) -> Self {
+        self.or(Self { positive: mask, negative: mask })
+    }
+
+    #[inline(always)]
+    pub(super) fn either(self) -> Mask<S> {
+        self.positive | self.negative
+    }
+
+    #[inline(always)]
+    pub(super) fn both(self) -> Mask<S> {
+        self.positive & self.negative
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Vector<S: Simd> {
+    pub x: Real<S>,
+    pub y: Real<S>,
+    pub z: Real<S>,
+}
+
+impl<S: Simd> Vector<S> {
+    #[inline(always)]
+    pub(super) fn gather(simd: S, [a, b, c, d]: [&[f64; 3]; LANES]) -> Self {
+        Self {
+            x: Real::load_array(simd, [a[0], b[0], c[0], d[0]]),
+            y: Real::load_array(simd, [a[1], b[1], c[1], d[1]]),
+            z: Real::load_array(simd, [a[2], b[2], c[2], d[2]]),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn dot(self, other: Self) -> Real<S> {
+        self.x.mul_add(other.x, self.y.mul_add(other.y, self.z * other.z))
+    }
+
+    #[inline(always)]
+    pub(super) fn cross(self, other: Self) -> Self {
+        Self {
+            x: self.y.mul_sub(other.z, self.z * other.y),
+            y: self.z.mul_sub(other.x, self.x * other.z),
+            z: self.x.mul_sub(other.y, self.y * other.x),
+        }
+    }
+
+    /// The largest magnitude of a component.
+    #[inline(always)]
+    pub(super) fn size(self) -> Real<S> {
+        self.x.abs().max(self.y.abs()).max(self.z.abs())
+    }
+
+    #[inline(always)]
+    pub(super) fn equals(self, other: Self) -> Mask<S> {
+        self.x.simd_eq(other.x) & self.y.simd_eq(other.y) & self.z.simd_eq(other.z)
+    }
+
+    #[inline(always)]
+    pub(super) fn choose(mask: Mask<S>, yes: Self, no: Self) -> Self {
+        Self {
+            x: mask.select(yes.x, no.x),
+            y: mask.select(yes.y, no.y),
+            z: mask.select(yes.z, no.z),
+        }
+    }
+}
+
+impl<S: Simd> Sub for Vector<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
+    }
+}

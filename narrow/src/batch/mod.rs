@@ -1,0 +1,75 @@
+//! The exact tests on many pairs at once.
+//!
+//! Each function takes pairs of ids as two slices, moves the pairs that pass to the front, in their
+//! order, and returns how many there are. SIMD filters with error bounds decide nearly all pairs,
+//! and the single-pair tests the rest. `docs/exactness.md` derives the bounds.
+
+mod lanes;
+mod sieve;
+mod tet;
+mod triangle;
+
+use fearless_simd::dispatch;
+use pliant_core::{Error, Primitives, SimdLevel};
+
+use sieve::Mesh;
+
+/// Whether two sets of primitives belong to one body, in which neighbours do not collide.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Bodies {
+    /// They belong to different bodies.
+    Two,
+    /// They belong to one body.
+    One,
+    /// They belong to one body, and pairs that share a corner are rare. This only affects speed.
+    OneWithoutNeighbours,
+}
+
+/// Keeps the pairs of a point and a tet that holds it. In one body, a tet does not hold a point at
+/// the position of one of its corners.
+///
+/// # Errors
+/// [`Error::WrongArity`], [`Error::WrongCount`] if the slices differ in length, and
+/// [`Error::IndexOutOfRange`] for an id that is not of its set.
+pub fn points_in_tets(
+    simd: SimdLevel,
+    sets: [&Primitives<'_>; 2],
+    bodies: Bodies,
+    firsts: &mut [u32],
+    seconds: &mut [u32],
+) -> Result<usize, Error> {
+    let (points, tets) = Mesh::pair(sets, firsts, seconds)?;
+    Ok(dispatch!(simd.raw(), simd => tet::keep(simd, points, tets, bodies, firsts, seconds)))
+}
+
+/// Keeps the pairs of a segment and a triangle that meet.
+///
+/// # Errors
+/// As for [`points_in_tets`].
+pub fn segments_meeting_triangles(
+    simd: SimdLevel,
+    sets: [&Primitives<'_>; 2],
+    firsts: &mut [u32],
+    seconds: &mut [u32],
+) -> Result<usize, Error> {
+    let (segments, triangles) = Mesh::pair(sets, firsts, seconds)?;
+    Ok(
+        dispatch!(simd.raw(), simd => triangle::keep_segments(simd, segments, triangles, firsts, seconds)),
+    )
+}
+
+/// Keeps the pairs of triangles that [meet](crate::triangles_meet), or in one body,
+/// [intersect](crate::neighbours_intersect).
+///
+/// # Errors
+/// As for [`points_in_tets`].
+pub fn intersecting_triangles(
+    simd: SimdLevel,
+    sets: [&Primitives<'_>; 2],
+    bodies: Bodies,
+    firsts: &mut [u32],
+    seconds: &mut [u32],
+) -> Result<usize, Error> {
+    let (a, b) = Mesh::pair(sets, firsts, seconds)?;
+    Ok(dispatch!(simd.raw(), simd => triangle::keep_triangles(simd, a, b, bodies, firsts, seconds)))
+}

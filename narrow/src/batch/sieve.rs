@@ -1,0 +1,157 @@
+//! Passing pairs through a series of filters, each of which sees only what is still undecided.
+
+use fearless_simd::prelude::*;
+use glam::DVec3;
+use pliant_core::{Error, Primitives};
+
+use super::lanes::{LANES, Mask, Vector};
+
+/// Pairs per round: few enough that their vertices stay in cache from filter to filter.
+const ROUND: usize = 256;
+
+/// Primitives of `N` corners.
+#[derive(Clone, Copy)]
+pub(super) struct Mesh<'a, const N: usize> {
+    points: &'a [[f64; 3]],
+    elements: &'a [[u32; N]],
+}
+
+impl<'a, const N: usize> Mesh<'a, N> {
+    fn new(set: &Primitives<'a>, ids: &[u32]) -> Result<Self, Error> {
+        let elements = set.elements();
+        if elements.arity() != N {
+            return Err(Error::WrongArity { found: elements.arity() });
+        }
+        let count = if N == 1 { elements.vertices() } else { elements.count() };
+        let greatest = ids.iter().copied().fold(0, u32::max);
+        if greatest as usize >= count
+            && let Some(element) = ids.iter().position(|&id| id == greatest)
+        {
+            return Err(Error::IndexOutOfRange { element, index: greatest, vertices: count });
+        }
+        Ok(Self { points: set.start(), elements: elements.arrays() })
+    }
+
+    /// Checks that the ids pair up and are of these sets.
+    pub(super) fn pair<const M: usize>(
+        [first, second]: [&Primitives<'a>; 2],
+        firsts: &[u32],
+        seconds: &[u32],
+    ) -> Result<(Self, Mesh<'a, M>), Error> {
+        if firsts.len() != seconds.len() {
+            return Err(Error::WrongCount { expected: firsts.len(), found: seconds.len() });
+        }
+        Ok((Self::new(first, firsts)?, Mesh::new(second, seconds)?))
+    }
+
+    #[inline(always)]
+    fn indices(&self, id: u32) -> [u32; N] {
+        if N == 1 { [id; N] } else { self.elements[id as usize] }
+    }
+
+    #[inline(always)]
+    pub(super) fn corners(&self, id: u32) -> [DVec3; N] {
+        self.indices(id).map(|vertex| self.points[vertex as usize].into())
+    }
+
+    #[inline(always)]
+    fn gather<S: Simd>(&self, simd: S, ids: [u32; LANES]) -> [Vector<S>; N] {
+        let (a, b) = (self.indices(ids[0]), self.indices(ids[1]));
+        let (c, d) = (self.indices(ids[2]), self.indices(ids[3]));
+        let mut corners = [Vector::gather(simd, [&[0.0; 3]; LANES]); N];
+        for (k, corner) in corners.iter_mut().enumerate() {
+            let point = |vertex: u32| &self.points[vertex as usize];
+            *corner = Vector::gather(simd, [point(a[k]), point(b[k]), point(c[k]), point(d[k])]);
+        }
+        corners
+    }
+}
+
+/// What a filter is certain of. No lane is in both masks.
+pub(super) struct Verdict<S: Simd> {
+    pub hit: Mask<S>,
+    pub miss: Mask<S>,
+}
+
+impl<S: Simd> Verdict<S> {
+    #[inline(always)]
+    pub(super) fn misses(miss: Mask<S>) -> Self {
+        Self { hit: miss & !miss, miss }
+    }
+}
+
+/// One round of pairs.
+pub(super) struct Sieve<'a, S, const M: usize, const N: usize> {
+    simd: S,
+    meshes: (Mesh<'a, M>, Mesh<'a, N>),
+    firsts: &'a [u32],
+    seconds: &'a [u32],
+    /// The undecided pairs. Entries beyond them name other pairs of the round, and fill up lanes.
+    open: [u8; ROUND + LANES],
+    undecided: usize,
+    hits: [u64; ROUND / 64],
+}
+
+impl<S: Simd, const M: usize, const N: usize> Sieve<'_, S, M, N> {
+    /// Decides the pairs that `filter` is certain of.
+    #[inline(always)]
+    pub(super) fn filter(&mut self, filter: impl Fn([Vector<S>; M], [Vector<S>; N]) -> Verdict<S>) {
+        let mut left = 0;
+        for at in (0..self.undecided).step_by(LANES) {
+            let (mut pairs, mut a, mut b) = ([0; LANES], [0; LANES], [0; LANES]);
+            for lane in 0..LANES {
+                pairs[lane] = self.open[at + lane];
+                a[lane] = self.firsts[usize::from(pairs[lane])];
+                b[lane] = self.seconds[usize::from(pairs[lane])];
+            }
+            let verdict =
+                filter(self.meshes.0.gather(self.simd, a), self.meshes.1.gather(self.simd, b));
+            let used = (1 << (self.undecided - at).min(LANES)) - 1;
+            let hit = verdict.hit.to_bitmask() & used;
+            let open = !(verdict.hit | verdict.miss).to_bitmask() & used;
+            if hit | open != 0 {
+                for (lane, pair) in pairs.into_iter().enumerate() {
+                    self.hits[usize::from(pair / 64)] |= (hit >> lane & 1) << (pair % 64);
+                    self.open[left] = pair;
+                    left += (open >> lane & 1) as usize;
+                }
+            }
+        }
+        self.undecided = left;
+    }
+}
+
+/// Runs `filters` on each round and `exact` on what they leave, and moves the hits to the front.
+#[inline(always)]
+pub(super) fn keep<S: Simd, const M: usize, const N: usize>(
+    simd: S,
+    meshes: (Mesh<'_, M>, Mesh<'_, N>),
+    firsts: &mut [u32],
+    seconds: &mut [u32],
+    filters: impl Fn(&mut Sieve<'_, S, M, N>),
+    exact: impl Fn([DVec3; M], [DVec3; N]) -> bool,
+) -> usize {
+    let mut kept = 0;
+    for start in (0..firsts.len()).step_by(ROUND) {
+        let undecided = (firsts.len() - start).min(ROUND);
+        let (a, b) = (&firsts[start..], &seconds[start..]);
+        let open = core::array::from_fn(|i| (i as u8).min((undecided - 1) as u8));
+        let mut sieve =
+            Sieve { simd, meshes, firsts: a, seconds: b, open, undecided, hits: [0; _] };
+        filters(&mut sieve);
+        let mut hits = sieve.hits;
+        for pair in sieve.open[..sieve.undecided].iter().map(|&pair| usize::from(pair)) {
+            let hit = exact(meshes.0.corners(a[pair]), meshes.1.corners(b[pair]));
+            hits[pair / 64] |= u64::from(hit) << (pair % 64);
+        }
+        for (word, mut bits) in hits.into_iter().enumerate() {
+            while bits != 0 {
+                let at = start + 64 * word + bits.trailing_zeros() as usize;
+                (firsts[kept], seconds[kept]) = (firsts[at], seconds[at]);
+                kept += 1;
+                bits &= bits - 1;
+            }
+        }
+    }
+    kept
+}

@@ -1,0 +1,32 @@
+//! A point against a tet.
+
+use glam::DVec3;
+
+use crate::orient::{Sign, mixed, side, sign, volume};
+
+/// Applies `measure` to the four tets that have `p` in place of one corner.
+///
+/// Their volumes add up to the whole tet's. If no two differ in sign, that is therefore zero only
+/// if all are: a flat tet needs no test of its own.
+fn parts<T>(
+    p: DVec3,
+    [a, b, c, d]: [DVec3; 4],
+    measure: impl Fn(DVec3, DVec3, DVec3, DVec3) -> T,
+) -> [T; 4] {
+    // With `p` first, in even permutations, all differences are taken from it.
+    [measure(p, b, c, d), measure(p, a, d, c), measure(p, a, b, d), measure(p, a, c, b)]
+}
+
+fn inside(signs: [Sign; 4]) -> bool {
+    !mixed(&signs) && signs != [0; 4]
+}
+
+pub(crate) fn holds(p: DVec3, tet: [DVec3; 4]) -> bool {
+    inside(parts(p, tet, side))
+}
+
+pub(crate) fn weights(p: DVec3, tet: [DVec3; 4]) -> Option<[f64; 4]> {
+    let volumes = parts(p, tet, volume);
+    let total: f64 = volumes.iter().sum();
+    inside(volumes.map(sign)).then(|| volumes.map(|part| (part / total).abs()))
+}
