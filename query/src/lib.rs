@@ -1,1 +1,45 @@
-//! Whole collision queries over mesh views, without allocation.
+//! Whole collision queries over mesh views. `no_std`, no allocation.
+//!
+//! A query runs over [`Job`]s, each a pair of indexed sets of primitives, on any strategy and
+//! executor. It leaves what it [`Found`] in lent scratch, to be sorted into lent output.
+//!
+//! ```
+//! use pliant_core::{Block, BroadPhase, Elements, Indexed, Positions, Primitives, Serial};
+//! use pliant_hash_sorted::Sorted;
+//! use pliant_query::{Job, Query, Row, Side};
+//!
+//! // One body: a tet, and a fifth vertex inside it.
+//! let positions = [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0], [0.25; 3]];
+//! let positions = Positions::new(positions)?;
+//! let points = Primitives::new(positions.view(), Elements::new(&[0, 1, 2, 3, 4][..], 1, 5)?)?;
+//! let tets = Primitives::new(positions.view(), Elements::from_arrays(&[[0, 1, 2, 3]], 5)?)?;
+//!
+//! let sorted = Sorted::default();
+//! let (mut point_index, mut tet_index) = ([Block::ZERO; 32], [Block::ZERO; 32]);
+//! sorted.build(&points, &mut point_index, &Serial)?;
+//! sorted.build(&tets, &mut tet_index, &Serial)?;
+//! let job = Job::within(
+//!     Side::new(Indexed { primitives: points, index: &point_index }),
+//!     Side::new(Indexed { primitives: tets, index: &tet_index }),
+//! );
+//!
+//! let (mut scratch, mut rows, mut partners) = ([Block::ZERO; 256], [Row::default(); 8], [0; 8]);
+//! let query = Query::new(&sorted, &Serial);
+//! let pairs = query.contacts(&[job], &mut scratch)?.sort_into(&mut rows, &mut partners)?;
+//! assert!(pairs.iter().eq([(4, 0)]));
+//! # Ok::<(), pliant_core::Error>(())
+//! ```
+#![no_std]
+
+mod collector;
+mod found;
+mod job;
+mod network;
+mod overlap;
+mod pairs;
+mod run;
+
+pub use found::Found;
+pub use job::{Job, Jobs, Side};
+pub use pairs::{Pairs, Row};
+pub use run::{Caps, Query};

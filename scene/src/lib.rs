@@ -1,1 +1,53 @@
 //! Exact, deterministic collisions and self-collisions of deforming meshes.
+//!
+//! Add [`Body`]s to a [`Scene`], set their positions every frame, and ask:
+//!
+//! ```
+//! use pliant::{Body, Scene};
+//!
+//! let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+//! let mut scene = Scene::new();
+//! let solid = scene.add(Body::solid(&corners, &[[0, 1, 2, 3]]))?;
+//! let dust = scene.add(Body::particles(&[[5.0_f32; 3]]))?;
+//! assert!(scene.contacts()?.is_empty());
+//!
+//! scene.set_positions(dust, &[[0.25_f32; 3]])?;
+//! for contact in scene.contacts()? {
+//!     assert_eq!((contact.body, contact.other_body), (dust, solid));
+//!     assert_eq!(contact.weights, [0.25; 4]);
+//! }
+//! # Ok::<(), pliant::Error>(())
+//! ```
+//!
+//! Answers are those of real arithmetic on the given floats, in a fixed order, and the same on any
+//! number of threads. Without the default features `std` and `parallel`, the crate needs only `alloc`.
+#![no_std]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod body;
+mod error;
+mod exclusions;
+mod id;
+mod indexes;
+mod islands;
+mod plan;
+mod queries;
+mod results;
+mod scene;
+mod state;
+mod topology;
+
+pub use body::{Body, Mesh};
+pub use error::Error;
+pub use id::BodyId;
+pub use islands::Scope;
+pub use pliant_core::{Coordinates, Error as Cause, Executor, Scalar, Serial, SimdLevel};
+#[cfg(feature = "parallel")]
+pub use pliant_parallel::Rayon;
+pub use pliant_query::Caps;
+pub use queries::*;
+pub use results::{Results, ResultsIter};
+pub use scene::{Canceller, Scene};

@@ -1,0 +1,109 @@
+//! What a query is asked to search.
+
+use pliant_core::Indexed;
+
+/// One set of primitives in a job.
+#[derive(Debug, Clone, Copy)]
+pub struct Side<'a> {
+    pub(crate) set: Indexed<'a>,
+    pub(crate) offset: u32,
+}
+
+impl<'a> Side<'a> {
+    /// A set whose ids appear in the results as they are.
+    #[inline]
+    pub fn new(set: Indexed<'a>) -> Self {
+        Self { set, offset: 0 }
+    }
+
+    /// Adds `offset` to the ids in the results. Give each body a range of its own to tell them apart.
+    #[inline]
+    pub fn numbered_from(self, offset: u32) -> Self {
+        Self { offset, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn count(&self) -> usize {
+        self.set.primitives.elements().count()
+    }
+
+    #[inline]
+    pub(crate) fn arity(&self) -> usize {
+        self.set.primitives.elements().arity()
+    }
+}
+
+/// Two sets of primitives to search against each other.
+#[derive(Debug, Clone, Copy)]
+pub struct Job<'a> {
+    pub(crate) first: Side<'a>,
+    pub(crate) second: Side<'a>,
+    pub(crate) one_body: bool,
+    pub(crate) filtered: bool,
+}
+
+impl<'a> Job<'a> {
+    /// Sets of two different bodies.
+    #[inline]
+    pub fn between(first: Side<'a>, second: Side<'a>) -> Self {
+        Self { first, second, one_body: false, filtered: false }
+    }
+
+    /// Sets of one body. If their primitives are of one kind, they must be the same set.
+    #[inline]
+    pub fn within(first: Side<'a>, second: Side<'a>) -> Self {
+        Self { one_body: true, ..Self::between(first, second) }
+    }
+
+    /// Whether to ask [`Jobs::allows`] about each pair.
+    #[inline]
+    pub fn filtered(self, filtered: bool) -> Self {
+        Self { filtered, ..self }
+    }
+
+    /// Whether the job is of one set against itself.
+    #[inline]
+    pub(crate) fn is_one_set(&self) -> bool {
+        self.one_body && self.first.arity() == self.second.arity()
+    }
+}
+
+/// The jobs of a query: an array or slice of [`Job`]s, or anything that makes them on demand.
+pub trait Jobs: Sync {
+    /// The number of jobs.
+    fn count(&self) -> usize;
+
+    /// The job numbered `job`, which is below [`count`](Self::count).
+    fn job(&self, job: usize) -> Job<'_>;
+
+    /// The number of primitives on each side of a job, if that is quicker to tell than the rest.
+    fn sizes(&self, job: usize) -> [usize; 2] {
+        let job = self.job(job);
+        [job.first.count(), job.second.count()]
+    }
+
+    /// Whether a [filtered](Job::filtered) job keeps the pair of primitives with these corners.
+    fn allows(&self, _job: usize, _first: &[u32], _second: &[u32]) -> bool {
+        true
+    }
+}
+
+impl Jobs for &[Job<'_>] {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn job(&self, job: usize) -> Job<'_> {
+        self[job]
+    }
+}
+
+impl<const N: usize> Jobs for [Job<'_>; N] {
+    fn count(&self) -> usize {
+        N
+    }
+
+    fn job(&self, job: usize) -> Job<'_> {
+        self[job]
+    }
+}

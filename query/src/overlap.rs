@@ -1,0 +1,168 @@
+//! The queries whose results are pairs of primitives that overlap.
+
+use pliant_core::{Block, Error};
+use pliant_narrow::batch::{self, Bodies};
+
+use crate::collector::{Collected, Collector};
+use crate::run::{Plan, Wanted};
+use crate::{Found, Job, Jobs, Query};
+
+/// A vertex's hits in one body mostly come in one batch, and all but the lowest are dropped there.
+/// This many more than the cap are allowed, so that the few others end no query early.
+const REPEATS: usize = 1 << 20;
+
+/// Moves the pairs of a batch that are results to the front, and returns their number.
+type Test<'a> = dyn Fn(&Job<'_>, &mut [u32], &mut [u32]) -> Result<usize, Error> + Sync + 'a;
+
+impl<'a> Query<'a> {
+    /// Finds the points (each job's first side) that lie in tets (its second).
+    ///
+    /// A point comes once per job, with the lowest tet that holds it. Within one body, a tet does
+    /// not hold a point that has the index or the position of one of its corners.
+    /// [`point_in_tet`](pliant_narrow::point_in_tet) gives a result's weights.
+    ///
+    /// # Errors
+    /// See [`Query`].
+    pub fn contacts<'s>(
+        &self,
+        jobs: &dyn Jobs,
+        scratch: &'s mut [Block],
+    ) -> Result<Found<'s>, Error>
+    where
+        'a: 's,
+    {
+        let wanted = Wanted { skip_neighbours: true, final_pairs: false };
+        self.collect(jobs, wanted, true, scratch, &|job, points, tets| {
+            let hits =
+                batch::points_in_tets(self.simd, job.sets(), job.bodies(true), points, tets)?;
+            Ok(keep_lowest(&mut points[..hits], tets))
+        })
+    }
+
+    /// Finds the triangles that meet triangles or segments, with the lower number first.
+    ///
+    /// Within one body, triangles that meet only in a common corner or edge do not count; with
+    /// `skip_neighbours`, no triangles that share a vertex index do.
+    ///
+    /// # Errors
+    /// See [`Query`].
+    pub fn intersections<'s>(
+        &self,
+        jobs: &dyn Jobs,
+        skip_neighbours: bool,
+        scratch: &'s mut [Block],
+    ) -> Result<Found<'s>, Error>
+    where
+        'a: 's,
+    {
+        let wanted = Wanted { skip_neighbours, final_pairs: false };
+        self.collect(jobs, wanted, false, scratch, &|job, firsts, seconds| {
+            let [a, b] = job.sets();
+            match (job.first.arity(), job.second.arity()) {
+                (2, _) => batch::segments_meeting_triangles(self.simd, [a, b], firsts, seconds),
+                (_, 2) => batch::segments_meeting_triangles(self.simd, [b, a], seconds, firsts),
+                _ => batch::intersecting_triangles(
+                    self.simd,
+                    [a, b],
+                    job.bodies(skip_neighbours),
+                    firsts,
+                    seconds,
+                ),
+            }
+        })
+    }
+
+    /// Finds exactly the pairs whose closed boxes overlap and that share no vertex index.
+    ///
+    /// Each job's first side comes first; within one set, the lower id does.
+    ///
+    /// # Errors
+    /// See [`Query`].
+    pub fn candidates<'s>(
+        &self,
+        jobs: &dyn Jobs,
+        scratch: &'s mut [Block],
+    ) -> Result<Found<'s>, Error>
+    where
+        'a: 's,
+    {
+        let wanted = Wanted { skip_neighbours: true, final_pairs: true };
+        self.collect(jobs, wanted, false, scratch, &|_, firsts, _| Ok(firsts.len()))
+    }
+
+    /// Collects the pairs that pass `test`; with `lowest`, only the lowest per first id and job.
+    fn collect<'s>(
+        &self,
+        jobs: &dyn Jobs,
+        wanted: Wanted,
+        lowest: bool,
+        scratch: &'s mut [Block],
+        test: &Test<'_>,
+    ) -> Result<Found<'s>, Error>
+    where
+        'a: 's,
+    {
+        let plan = Plan::new(*self, jobs);
+        let own = plan.scratch_size();
+        let needed = own.saturating_add(crate::collector::blocks(0, 0));
+        let (searches, memory) =
+            scratch.split_at_mut_checked(own).ok_or(Error::ScratchFull { needed })?;
+        let cap = self.caps.most_results();
+        let counts = plan.guard(wanted, searches, |overlaps, searches| {
+            let collector = Collector::new(memory);
+            let receive = |job: &Job<'_>, firsts: &mut [u32], seconds: &mut [u32]| {
+                let hits = test(job, firsts, seconds)?;
+                if hits == 0 {
+                    return Ok(());
+                }
+                let (firsts, seconds) = (&mut firsts[..hits], &mut seconds[..hits]);
+                let mut offsets = [job.first.offset, job.second.offset];
+                if !lowest && !wanted.final_pairs {
+                    lower_first(firsts, seconds, core::mem::take(&mut offsets));
+                }
+                let over =
+                    collector.push(firsts, seconds, offsets) > cap + usize::from(lowest) * REPEATS;
+                if over { Err(Error::TooManyResults { cap }) } else { Ok(()) }
+            };
+            plan.search(wanted, overlaps, searches, Some(&receive))?;
+            Ok(collector.counts())
+        })?;
+        Found::new(*self, Collected::open(memory, counts, own)?, lowest)
+    }
+}
+
+impl<'a> Job<'a> {
+    fn sets(&self) -> [&pliant_core::Primitives<'a>; 2] {
+        [&self.first.set.primitives, &self.second.set.primitives]
+    }
+
+    fn bodies(&self, skip_neighbours: bool) -> Bodies {
+        match (self.one_body, skip_neighbours) {
+            (false, _) => Bodies::Two,
+            (true, false) => Bodies::One,
+            (true, true) => Bodies::OneWithoutNeighbours,
+        }
+    }
+}
+
+/// Of pairs that follow each other with the same first id, keeps the one with the lowest second.
+fn keep_lowest(firsts: &mut [u32], seconds: &mut [u32]) -> usize {
+    let mut kept = 0;
+    for at in 0..firsts.len() {
+        if kept > 0 && firsts[kept - 1] == firsts[at] {
+            seconds[kept - 1] = seconds[kept - 1].min(seconds[at]);
+        } else {
+            (firsts[kept], seconds[kept]) = (firsts[at], seconds[at]);
+            kept += 1;
+        }
+    }
+    kept
+}
+
+/// Adds the offsets, and puts the lower number of each pair first.
+fn lower_first(firsts: &mut [u32], seconds: &mut [u32], offsets: [u32; 2]) {
+    for (first, second) in firsts.iter_mut().zip(seconds) {
+        let (a, b) = (first.wrapping_add(offsets[0]), second.wrapping_add(offsets[1]));
+        (*first, *second) = (a.min(b), a.max(b));
+    }
+}

@@ -1,0 +1,301 @@
+//! Running the broad phase over all jobs, in parallel and within the caps.
+
+use core::ops::{ControlFlow, Range};
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use pliant_core::internal::{Lock, Queue, on_workers};
+use pliant_core::{Block, BroadPhase, Error, Executor, Pairing, Search, Serial, SimdLevel};
+
+use crate::{Job, Jobs};
+
+/// Jobs with fewer primitives than this in all are done sooner than a thread wakes.
+const PARALLEL_FROM: usize = 4096;
+/// Small jobs are handed out together, up to this many primitives.
+const TASK: usize = 8192;
+
+/// Limits that end a query with an error, so that a collapsed mesh takes neither hours nor all memory.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Caps {
+    /// The most results: 2²⁶ by default, and never more than 2³⁰.
+    pub results: usize,
+    /// The most pairs of overlapping boxes, neighbours included: 2³² by default.
+    pub overlaps: u64,
+}
+
+impl Default for Caps {
+    fn default() -> Self {
+        Self { results: 1 << 26, overlaps: 1 << 32 }
+    }
+}
+
+impl Caps {
+    /// These caps with another one on results.
+    pub fn with_results(self, results: usize) -> Self {
+        Self { results, ..self }
+    }
+
+    /// These caps with another one on overlapping boxes.
+    pub fn with_overlaps(self, overlaps: u64) -> Self {
+        Self { overlaps, ..self }
+    }
+
+    pub(crate) fn most_results(self) -> usize {
+        self.results.min(1 << 30)
+    }
+}
+
+/// How queries are run: on which strategy, threads and instructions, and within which limits.
+///
+/// Every query can fail with [`Error::ScratchFull`], which holds the length to retry with,
+/// [`Error::TooManyResults`], [`Error::TooManyOverlaps`], [`Error::Cancelled`],
+/// [`Error::NotIndexed`], or [`Error::WrongArity`] for a job of the wrong kinds of primitive.
+#[derive(Clone, Copy)]
+pub struct Query<'a> {
+    strategy: &'a dyn BroadPhase,
+    pub(crate) executor: &'a dyn Executor,
+    pub(crate) simd: SimdLevel,
+    pub(crate) caps: Caps,
+    cancel: Option<&'a AtomicBool>,
+}
+
+/// What a query asks of the broad phase.
+#[derive(Clone, Copy)]
+pub(crate) struct Wanted {
+    pub skip_neighbours: bool,
+    /// Whether the pairs are the results, rather than input to an exact test.
+    pub final_pairs: bool,
+}
+
+/// Takes a batch of one job's pairs.
+pub(crate) type Receiver<'a> =
+    dyn Fn(&Job<'_>, &mut [u32], &mut [u32]) -> Result<(), Error> + Sync + 'a;
+
+/// A query's jobs, measured and given scratch.
+pub(crate) struct Plan<'a> {
+    query: Query<'a>,
+    jobs: &'a dyn Jobs,
+    workers: usize,
+    /// Blocks of scratch per worker.
+    share: usize,
+    primitives: usize,
+    /// The number of pairs if every box overlapped every other.
+    most_pairs: u64,
+}
+
+impl<'a> Query<'a> {
+    /// Queries with the best instructions and the default caps.
+    pub fn new(strategy: &'a dyn BroadPhase, executor: &'a dyn Executor) -> Self {
+        Self { strategy, executor, simd: SimdLevel::best(), caps: Caps::default(), cancel: None }
+    }
+
+    /// Uses these instructions for the exact tests and for sorting.
+    pub fn with_simd(self, simd: SimdLevel) -> Self {
+        Self { simd, ..self }
+    }
+
+    /// Uses these caps.
+    pub fn with_caps(self, caps: Caps) -> Self {
+        Self { caps, ..self }
+    }
+
+    /// Stops with [`Error::Cancelled`] soon after another thread sets `flag`.
+    pub fn cancelled_by(self, flag: &'a AtomicBool) -> Self {
+        Self { cancel: Some(flag), ..self }
+    }
+
+    /// The blocks of scratch that suffice for `jobs` if they have at most `results` results.
+    pub fn scratch_size(&self, jobs: &dyn Jobs, results: usize) -> usize {
+        Plan::new(*self, jobs).scratch_size() + crate::collector::blocks(results, results)
+    }
+
+    pub(crate) fn check_cancelled(&self) -> Result<(), Error> {
+        if self.cancel.is_some_and(|flag| flag.load(Relaxed)) {
+            Err(Error::Cancelled)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl<'a> Plan<'a> {
+    pub(crate) fn new(query: Query<'a>, jobs: &'a dyn Jobs) -> Self {
+        let (mut largest, mut primitives, mut most_pairs) = ([0; 2], 0_usize, 0_u64);
+        for [m, n] in (0..jobs.count()).map(|job| jobs.sizes(job)) {
+            largest = [largest[0].max(m), largest[1].max(n)];
+            primitives = primitives.saturating_add(m + n);
+            most_pairs = most_pairs.saturating_add(m as u64 * n as u64);
+        }
+        let workers = if primitives < PARALLEL_FROM { 1 } else { query.executor.threads().max(1) };
+        let share = query.strategy.scratch_size(largest[0], largest[1]);
+        Self { query, jobs, workers, share, primitives, most_pairs }
+    }
+
+    /// The blocks that the searches themselves take.
+    pub(crate) fn scratch_size(&self) -> usize {
+        self.workers.saturating_mul(self.share)
+    }
+
+    /// Runs `attempt`, which searches under the cap on overlaps that it is given, from a fresh start.
+    ///
+    /// Exact tests on a collapsed mesh would take minutes to reach the cap. So once there are far
+    /// more overlaps than a sound mesh has, they are first counted alone, which takes seconds.
+    pub(crate) fn guard<T>(
+        &self,
+        wanted: Wanted,
+        scratch: &mut [Block],
+        mut attempt: impl FnMut(u64, &mut [Block]) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.query.check_cancelled()?;
+        let cap = self.query.caps.overlaps;
+        let suspicious = (128 * self.primitives as u64).max(1 << 22);
+        if suspicious < cap && cap < self.most_pairs && !wanted.final_pairs {
+            match attempt(suspicious, scratch) {
+                Err(Error::TooManyOverlaps { .. }) => self.search(wanted, cap, scratch, None)?,
+                outcome => return outcome,
+            }
+        }
+        attempt(cap, scratch)
+    }
+
+    /// Hands all pairs that the jobs' filters allow to `receive`, unless more than `cap` boxes overlap.
+    pub(crate) fn search(
+        &self,
+        wanted: Wanted,
+        cap: u64,
+        scratch: &mut [Block],
+        receive: Option<&Receiver<'_>>,
+    ) -> Result<(), Error> {
+        let tasks = Queue::new(self.tasks());
+        let mut rest = scratch;
+        let shares = Queue::new((0..self.workers).map_while(|_| rest.split_off_mut(..self.share)));
+        let progress = Lock::new(Progress { overlaps: 0, outcome: Ok(()) });
+        let executor = if self.workers > 1 { self.query.executor } else { &Serial };
+        on_workers(executor, self.workers, &|| {
+            let Some(scratch) = shares.pop() else { return };
+            while let Some((jobs, part)) = tasks.pop() {
+                for job in jobs {
+                    let outcome = self.search_job(
+                        job,
+                        part,
+                        wanted,
+                        scratch,
+                        &|overlaps| progress.lock().advance(overlaps, cap),
+                        receive,
+                    );
+                    if let Err(error) = outcome {
+                        let mut progress = progress.lock();
+                        progress.outcome = progress.outcome.and(Err(error));
+                        return;
+                    }
+                }
+            }
+        });
+        progress.into_inner().outcome
+    }
+
+    /// Ranges of whole small jobs, and single parts of large ones.
+    fn tasks(&self) -> impl Iterator<Item = (Range<usize>, Option<usize>)> + Send {
+        let (mut next, mut parts) = (0, 0..0);
+        let count = self.jobs.count();
+        core::iter::from_fn(move || {
+            loop {
+                if let Some(part) = parts.next() {
+                    return Some((next - 1..next, Some(part)));
+                }
+                let (start, mut load) = (next, 0);
+                while next < count {
+                    let [m, n] = self.jobs.sizes(next);
+                    load += m + n + 64;
+                    if load > TASK {
+                        break;
+                    }
+                    next += 1;
+                }
+                if next > start || next == count {
+                    return (next > start).then_some((start..next, None));
+                }
+                let [m, n] = self.jobs.sizes(next);
+                (next, parts) = (next + 1, 0..self.query.strategy.parts(m, n));
+            }
+        })
+    }
+
+    /// Searches one part of a job, or all of them.
+    fn search_job(
+        &self,
+        number: usize,
+        part: Option<usize>,
+        wanted: Wanted,
+        scratch: &mut [Block],
+        advance: &dyn Fn(usize) -> Result<(), Error>,
+        receive: Option<&Receiver<'_>>,
+    ) -> Result<(), Error> {
+        let (job, strategy) = (self.jobs.job(number), self.query.strategy);
+        let pairing = match (job.is_one_set(), wanted.final_pairs) {
+            (false, _) => Pairing::Across,
+            (true, false) => Pairing::Within,
+            (true, true) => Pairing::WithinAscending,
+        };
+        let mut search = Search::new(job.first.set, job.second.set, pairing);
+        search.skip_neighbours = job.one_body && wanted.skip_neighbours && receive.is_some();
+        search.loose = !wanted.final_pairs;
+        let take = |batch: pliant_core::Batch<'_>| {
+            self.query.check_cancelled()?;
+            advance(batch.overlaps)?;
+            let Some(receive) = receive else { return Ok(()) };
+            let kept = self.filter(number, &job, batch.firsts, batch.seconds);
+            receive(&job, &mut batch.firsts[..kept], &mut batch.seconds[..kept])
+        };
+        let all = || 0..strategy.parts(job.first.count(), job.second.count());
+        for part in part.map_or_else(all, |part| part..part + 1) {
+            self.query.check_cancelled()?;
+            let mut outcome = Ok(());
+            strategy.search(&search, part, scratch, &mut |batch| {
+                outcome = take(batch);
+                if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            })?;
+            outcome?;
+        }
+        Ok(())
+    }
+
+    /// Moves the pairs that the job's filter allows to the front, and returns their number.
+    fn filter(
+        &self,
+        number: usize,
+        job: &Job<'_>,
+        firsts: &mut [u32],
+        seconds: &mut [u32],
+    ) -> usize {
+        if !job.filtered {
+            return firsts.len();
+        }
+        let (first, second) = (&job.first.set.primitives, &job.second.set.primitives);
+        let mut kept = 0;
+        for at in 0..firsts.len() {
+            let (a, b) = (firsts[at], seconds[at]);
+            (firsts[kept], seconds[kept]) = (a, b);
+            kept += usize::from(self.jobs.allows(number, first.corners(&a), second.corners(&b)));
+        }
+        kept
+    }
+}
+
+/// What the workers of one search know in common.
+struct Progress {
+    overlaps: u64,
+    /// The first error, which stops all workers.
+    outcome: Result<(), Error>,
+}
+
+impl Progress {
+    fn advance(&mut self, overlaps: usize, cap: u64) -> Result<(), Error> {
+        self.overlaps += overlaps as u64;
+        self.outcome.and(if self.overlaps > cap {
+            Err(Error::TooManyOverlaps { cap })
+        } else {
+            Ok(())
+        })
+    }
+}

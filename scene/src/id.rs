@@ -1,0 +1,89 @@
+//! Body ids, and the table that gives them out.
+
+use alloc::vec::Vec;
+use core::num::NonZeroU32;
+use core::ops::{Index, IndexMut};
+
+use crate::state::State;
+use crate::{Cause, Error};
+
+/// Names a body of one scene. After the body is removed, using its id is an error.
+///
+/// Ids are ordered by [`index`](Self::index), and so are results.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BodyId {
+    index: u32,
+    generation: NonZeroU32,
+}
+
+impl BodyId {
+    /// The body's number. Bodies are numbered from 0 as they are added, and a new body takes the
+    /// number of a removed one if there is any.
+    pub fn index(self) -> usize {
+        self.index as usize
+    }
+
+    /// Names no body. It fills records that are about to be overwritten.
+    pub(crate) const NONE: Self = Self { index: u32::MAX, generation: NonZeroU32::MAX };
+}
+
+#[derive(Default)]
+pub(crate) struct Bodies {
+    slots: Vec<(BodyId, State)>,
+    /// The id that each empty slot's next body gets.
+    free: Vec<BodyId>,
+}
+
+impl Bodies {
+    pub(crate) fn insert(&mut self, state: State) -> BodyId {
+        if let Some(id) = self.free.pop() {
+            self.slots[id.index()] = (id, state);
+            return id;
+        }
+        let id = BodyId { index: self.slots.len() as u32, generation: NonZeroU32::MIN };
+        self.slots.push((id, state));
+        id
+    }
+
+    pub(crate) fn remove(&mut self, id: BodyId) -> Result<State, Error> {
+        self.get(id)?;
+        // A slot whose generations are used up is never filled again.
+        self.free
+            .extend(id.generation.checked_add(1).map(|generation| BodyId { generation, ..id }));
+        Ok(core::mem::replace(&mut self.slots[id.index()], (BodyId::NONE, State::empty()?)).1)
+    }
+
+    pub(crate) fn get(&self, id: BodyId) -> Result<&State, Error> {
+        let slot = self.slots.get(id.index()).filter(|slot| slot.0 == id);
+        slot.map(|slot| &slot.1).ok_or(Cause::StaleBody).map_err(Error::of(id))
+    }
+
+    pub(crate) fn get_mut(&mut self, id: BodyId) -> Result<&mut State, Error> {
+        self.get(id)?;
+        Ok(&mut self[id])
+    }
+
+    /// One more than the greatest index.
+    pub(crate) fn slots(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = BodyId> {
+        self.slots.iter().map(|slot| slot.0).filter(|&id| id != BodyId::NONE)
+    }
+}
+
+/// For ids that are known to be current.
+impl Index<BodyId> for Bodies {
+    type Output = State;
+
+    fn index(&self, id: BodyId) -> &State {
+        &self.slots[id.index()].1
+    }
+}
+
+impl IndexMut<BodyId> for Bodies {
+    fn index_mut(&mut self, id: BodyId) -> &mut State {
+        &mut self.slots[id.index()].1
+    }
+}

@@ -1,0 +1,141 @@
+//! Keeping each body's indexes, and bringing those that a query needs up to date.
+
+use alloc::vec::Vec;
+
+use pliant_core::internal::for_each;
+use pliant_core::{Block, BroadPhase, Executor, Serial};
+
+use crate::id::Bodies;
+use crate::state::{Reach, State};
+use crate::topology::Set;
+use crate::{BodyId, Cause};
+
+/// A set with more primitives than this is built on all threads; smaller ones get one each.
+const LARGE: usize = 1 << 14;
+/// Small sets with fewer primitives than this in all are built sooner than a thread wakes.
+const PARALLEL_FROM: usize = 1 << 12;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+enum Age {
+    #[default]
+    Unbuilt,
+    /// Built from the same elements at other positions.
+    Stale,
+    Queued,
+    Fresh,
+}
+
+#[derive(Default)]
+struct Cache {
+    memory: Vec<Block>,
+    age: Age,
+    margin: Option<f64>,
+}
+
+/// Per set, one index each of bare, grown and swept boxes, so that no query spoils another's.
+#[derive(Default)]
+pub(crate) struct Indexes([[Cache; 3]; Set::ALL.len()]);
+
+fn variant(reach: Reach) -> usize {
+    if reach.swept { 2 } else { usize::from(reach.margin.is_some()) }
+}
+
+impl Indexes {
+    pub(crate) fn moved(&mut self) {
+        let fresh = self.0.as_flattened_mut().iter_mut().filter(|cache| cache.age == Age::Fresh);
+        fresh.for_each(|cache| cache.age = Age::Stale);
+    }
+
+    /// The index of a [simplified](State::simplify) set and reach.
+    pub(crate) fn get(&self, set: Set, reach: Reach) -> &[Block] {
+        &self.0[set as usize][variant(reach)].memory
+    }
+
+    fn cache(&mut self, set: Set, reach: Reach) -> &mut Cache {
+        &mut self.0[set as usize][variant(reach)]
+    }
+}
+
+/// An index that is out of its body while it is built.
+struct Order {
+    body: BodyId,
+    set: Set,
+    reach: Reach,
+    count: usize,
+    memory: Vec<Block>,
+    reuse: bool,
+    outcome: Result<(), Cause>,
+}
+
+/// The indexes that a query still needs.
+#[derive(Default)]
+pub(crate) struct Builder(Vec<Order>);
+
+impl Builder {
+    pub(crate) fn require(&mut self, bodies: &mut Bodies, body: BodyId, set: Set, reach: Reach) {
+        let state = &mut bodies[body];
+        let (set, reach) = state.simplify(set, reach);
+        let count = state.count(set);
+        let cache = state.indexes.cache(set, reach);
+        if cache.age != Age::Queued && (cache.age != Age::Fresh || cache.margin != reach.margin) {
+            let reuse = core::mem::replace(&mut cache.age, Age::Queued) != Age::Unbuilt;
+            let memory = core::mem::take(&mut cache.memory);
+            self.0.push(Order { body, set, reach, count, memory, reuse, outcome: Ok(()) });
+        }
+    }
+
+    /// Builds all that was required, and gives it back to the bodies.
+    pub(crate) fn build(
+        &mut self,
+        bodies: &mut Bodies,
+        strategy: &dyn BroadPhase,
+        executor: &dyn Executor,
+    ) -> Result<(), Cause> {
+        let (shared, mut small) = (&*bodies, 0);
+        for order in &mut self.0 {
+            if order.count > LARGE {
+                order.outcome = order.build(&shared[order.body], strategy, executor);
+            } else {
+                small += order.count;
+            }
+        }
+        let executor = if small < PARALLEL_FROM { &Serial } else { executor };
+        for_each(executor, self.0.iter_mut().filter(|order| order.count <= LARGE), |order| {
+            order.outcome = order.build(&shared[order.body], strategy, &Serial);
+        });
+
+        let mut outcome = Ok(());
+        for order in self.0.drain(..) {
+            let age = if order.outcome.is_ok() { Age::Fresh } else { Age::Unbuilt };
+            let cache = Cache { memory: order.memory, age, margin: order.reach.margin };
+            *bodies[order.body].indexes.cache(order.set, order.reach) = cache;
+            outcome = outcome.and(order.outcome);
+        }
+        outcome
+    }
+}
+
+impl Order {
+    fn build(
+        &mut self,
+        state: &State,
+        strategy: &dyn BroadPhase,
+        executor: &dyn Executor,
+    ) -> Result<(), Cause> {
+        let primitives = state.primitives(self.set, self.reach)?;
+        let mut needed = strategy.index_size(&primitives);
+        loop {
+            if self.memory.len() < needed {
+                self.memory.reserve_exact(needed - self.memory.len());
+                self.memory.resize(needed, Block::ZERO);
+            }
+            let build = if self.reuse { BroadPhase::update } else { BroadPhase::build };
+            match build(strategy, &primitives, &mut self.memory, executor) {
+                Err(Cause::ScratchFull { needed: more }) if more > self.memory.len() => {
+                    needed = more
+                }
+                outcome => return outcome,
+            }
+        }
+    }
+}

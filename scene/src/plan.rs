@@ -1,0 +1,227 @@
+//! Turning a scene into the jobs of one query.
+
+use alloc::vec::Vec;
+
+use pliant_core::{BroadPhase, Executor, Indexed, Primitives};
+use pliant_query::{Caps, Job, Jobs, Side};
+
+use crate::exclusions::{Exclusions, Rule};
+use crate::id::Bodies;
+use crate::indexes::Builder;
+use crate::islands::Islands;
+use crate::state::{Reach, State};
+use crate::topology::Set;
+use crate::{BodyId, Cause, Error, Scope};
+
+/// The most jobs. Their list would take gigabytes long before the cap on overlaps is reached.
+const MAX_JOBS: usize = 1 << 26;
+
+/// Which set of a body stands on one side of a query's pairs.
+pub(crate) type Pick = fn(&State) -> Set;
+
+/// What a query searches.
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    pub scope: Scope<'a>,
+    pub reach: Reach,
+    pub first: Pick,
+    /// `None` if both sides are alike, so that each pair of bodies is searched only one way round.
+    pub second: Option<Pick>,
+    /// Whether sets of these kinds are searched against each other at all.
+    pub meets: fn(Set, Set) -> bool,
+    /// Whether the query orders each pair itself, so that a job may have either body first.
+    pub either_way: bool,
+}
+
+impl<'a> Request<'a> {
+    /// Pairs of one kind of primitive.
+    pub(crate) fn alike(scope: Scope<'a>, reach: Reach, pick: Pick) -> Self {
+        Self { scope, reach, first: pick, second: None, meets: |_, _| true, either_way: false }
+    }
+
+    /// Pairs of two kinds.
+    pub(crate) fn across(scope: Scope<'a>, reach: Reach, first: Pick, second: Pick) -> Self {
+        Self { second: Some(second), ..Self::alike(scope, reach, first) }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Task {
+    bodies: [BodyId; 2],
+    sizes: [u32; 2],
+    sets: [Set; 2],
+    filtered: bool,
+}
+
+/// Numbers the primitives on one side of a query through all its bodies, in the order of their ids.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Numbering(Vec<(u32, BodyId)>);
+
+impl Numbering {
+    /// The body that `number` is of, and the primitive's id there.
+    #[inline]
+    pub(crate) fn split(&self, number: u32) -> (BodyId, u32) {
+        let (offset, body) = self.0[self.0.partition_point(|entry| entry.0 <= number) - 1];
+        (body, number - offset)
+    }
+
+    /// As `clone_from`, which for a derived `Clone` would allocate.
+    pub(crate) fn copy_from(&mut self, other: &Self) {
+        self.0.clone_from(&other.0);
+    }
+}
+
+/// The jobs of the latest query, and the memory for working them out.
+#[derive(Default)]
+pub(crate) struct Plan {
+    islands: Islands,
+    builder: Builder,
+    tasks: Vec<Task>,
+    reach: Reach,
+    /// The bodies that are in a job.
+    involved: Vec<BodyId>,
+    /// Per slot of an involved body: where its numbers start on each side.
+    offsets: Vec<Option<[u32; 2]>>,
+    pub numberings: [Numbering; 2],
+}
+
+impl Plan {
+    /// Lists the jobs for `request`.
+    pub(crate) fn list(
+        &mut self,
+        bodies: &Bodies,
+        exclusions: &Exclusions,
+        request: &Request<'_>,
+        caps: Caps,
+    ) -> Result<(), Error> {
+        let tasks = &mut self.tasks;
+        tasks.clear();
+        self.reach = request.reach;
+        let picks = [request.first, request.second.unwrap_or(request.first)];
+        self.islands.sweep(bodies, request.scope, request.reach, |a, b| {
+            let (own, other) = (&bodies[a].settings, &bodies[b].settings);
+            let collide = if a == b {
+                own.self_collision
+            } else {
+                own.group & other.mask != 0 && other.group & own.mask != 0
+            };
+            let rule = exclusions.get(a, b);
+            if !collide || rule.is_some_and(|rule| rule.whole) {
+                return Ok(());
+            }
+            let filtered = rule.is_some_and(Rule::has_sets)
+                || [a, b].iter().any(|&id| bodies[id].vertex_masks.is_some());
+            let ways = if a != b && request.second.is_some() { 2 } else { 1 };
+            for pair in [[a, b], [b, a]].into_iter().take(ways) {
+                let sets = [0, 1].map(|side| picks[side](&bodies[pair[side]]));
+                let sizes = [0, 1].map(|side| bodies[pair[side]].count(sets[side]) as u32);
+                let mut task = Task { bodies: pair, sizes, sets, filtered };
+                // A search is shared among threads by its first set.
+                if request.either_way && sizes[0] < sizes[1] {
+                    task = Task {
+                        bodies: [b, a],
+                        sizes: [sizes[1], sizes[0]],
+                        sets: [sets[1], sets[0]],
+                        filtered,
+                    };
+                }
+                if !sizes.contains(&0) && (request.meets)(sets[0], sets[1]) {
+                    tasks.push(task);
+                }
+            }
+            if tasks.len() > MAX_JOBS {
+                Err(Cause::TooManyOverlaps { cap: caps.overlaps.min(MAX_JOBS as u64) })
+            } else {
+                Ok(())
+            }
+        })?;
+        self.number(bodies, picks);
+        Ok(())
+    }
+
+    fn number(&mut self, bodies: &Bodies, picks: [Pick; 2]) {
+        self.involved.drain(..).for_each(|id| self.offsets[id.index()] = None);
+        self.offsets.resize(bodies.slots(), None);
+        for id in self.tasks.iter().flat_map(|task| task.bodies) {
+            if self.offsets[id.index()].replace([0; 2]).is_none() {
+                self.involved.push(id);
+            }
+        }
+        self.involved.sort_unstable();
+        self.numberings.iter_mut().for_each(|numbering| numbering.0.clear());
+        let mut next = [0; 2];
+        for &id in &self.involved {
+            self.offsets[id.index()] = Some(next);
+            for side in 0..2 {
+                self.numberings[side].0.push((next[side], id));
+                next[side] += bodies[id].topology.ids(picks[side](&bodies[id])) as u32;
+            }
+        }
+    }
+
+    /// Brings the indexes that the jobs need up to date.
+    pub(crate) fn index(
+        &mut self,
+        bodies: &mut Bodies,
+        strategy: &dyn BroadPhase,
+        executor: &dyn Executor,
+    ) -> Result<(), Cause> {
+        for task in &self.tasks {
+            (0..2).for_each(|side| {
+                self.builder.require(bodies, task.bodies[side], task.sets[side], self.reach)
+            });
+        }
+        self.builder.build(bodies, strategy, executor)
+    }
+}
+
+/// A plan whose indexes are built, as the query crate sees it.
+pub(crate) struct Planned<'a> {
+    pub plan: &'a Plan,
+    pub bodies: &'a Bodies,
+    pub exclusions: &'a Exclusions,
+}
+
+impl Planned<'_> {
+    fn side(&self, task: &Task, side: usize) -> Side<'_> {
+        let id = task.bodies[side];
+        let state = &self.bodies[id];
+        let (set, reach) = state.simplify(task.sets[side], self.plan.reach);
+        // Building the index checked the same primitives. Empty ones would fail to open it.
+        let primitives = state.primitives(set, reach).unwrap_or(Primitives::EMPTY);
+        let offset = self.plan.offsets[id.index()].map_or(0, |offsets| offsets[side]);
+        Side::new(Indexed { primitives, index: state.indexes.get(set, reach) })
+            .numbered_from(offset)
+    }
+}
+
+impl Jobs for Planned<'_> {
+    fn count(&self) -> usize {
+        self.plan.tasks.len()
+    }
+
+    fn job(&self, job: usize) -> Job<'_> {
+        let task = &self.plan.tasks[job];
+        let join = if task.bodies[0] == task.bodies[1] { Job::within } else { Job::between };
+        join(self.side(task, 0), self.side(task, 1)).filtered(task.filtered)
+    }
+
+    fn sizes(&self, job: usize) -> [usize; 2] {
+        self.plan.tasks[job].sizes.map(|size| size as usize)
+    }
+
+    fn allows(&self, job: usize, first: &[u32], second: &[u32]) -> bool {
+        let [a, b] = self.plan.tasks[job].bodies;
+        let sees = |own: BodyId, corners: &[u32], other: BodyId| {
+            let group = self.bodies[other].settings.group;
+            let masks = self.bodies[own].vertex_masks.as_ref();
+            masks.is_none_or(|masks| {
+                corners.iter().any(|&vertex| masks[vertex as usize] & group != 0)
+            })
+        };
+        let (lower, higher) = if a <= b { (first, second) } else { (second, first) };
+        sees(a, first, b)
+            && sees(b, second, a)
+            && !self.exclusions.get(a, b).is_some_and(|rule| rule.excludes(lower, higher))
+    }
+}

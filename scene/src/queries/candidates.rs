@@ -1,0 +1,152 @@
+//! Pairs of overlapping boxes, for solvers with a narrow phase of their own.
+
+use alloc::sync::Arc;
+use core::fmt;
+
+use pliant_core::check_radius;
+
+use super::engine::Table;
+use crate::plan::Request;
+use crate::state::Reach;
+use crate::topology::Set;
+use crate::{BodyId, Error, Scene, Scope};
+
+/// The kinds of primitive that candidates pair up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CandidateKind {
+    /// Any vertex, then a tet.
+    VertexTet,
+    /// Two [triangles](Scene::triangles).
+    FaceFace,
+    /// A vertex that is not inside a solid's boundary, then a [triangle](Scene::triangles).
+    VertexFace,
+    /// Two [edges](Scene::edges).
+    EdgeEdge,
+}
+
+/// Two primitives whose boxes overlap. Of two of one kind, the lower comes first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// The first primitive's body.
+    pub body_a: BodyId,
+    /// The first primitive.
+    pub element_a: u32,
+    /// The second primitive's body.
+    pub body_b: BodyId,
+    /// The second primitive.
+    pub element_b: u32,
+}
+
+/// Candidates, ordered by their fields. There may be millions, so each is stored in about four bytes.
+///
+/// Like [`Results`](crate::Results), it does not borrow the scene.
+#[derive(Clone)]
+pub struct Candidates(Arc<Table>);
+
+impl Candidates {
+    /// The number of candidates.
+    pub fn len(&self) -> usize {
+        self.0.count
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// All candidates.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Candidate> {
+        self.iter_from(0)
+    }
+
+    /// The candidates from the one numbered `start` on, as for sharing them among threads.
+    pub fn iter_from(&self, start: usize) -> impl ExactSizeIterator<Item = Candidate> {
+        self.0.iter_from(start).map(|[(body_a, element_a), (body_b, element_b)]| Candidate {
+            body_a,
+            element_a,
+            body_b,
+            element_b,
+        })
+    }
+}
+
+impl fmt::Debug for Candidates {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
+    }
+}
+
+/// Options of [`Scene::candidates_with`].
+#[derive(Debug, Clone, Copy, Default)]
+#[must_use]
+pub struct CandidateOptions<'a> {
+    scope: Scope<'a>,
+    swept: bool,
+    margin: f64,
+}
+
+impl<'a> CandidateOptions<'a> {
+    /// The defaults: all bodies, standing still, with no margin.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Limits the query to some bodies.
+    pub fn scope(self, scope: Scope<'a>) -> Self {
+        Self { scope, ..self }
+    }
+
+    /// Takes boxes over the whole [step](Scene::set_step).
+    pub fn swept(self, swept: bool) -> Self {
+        Self { swept, ..self }
+    }
+
+    /// Grows every box by `margin` on all sides, so that boxes twice that far apart are candidates.
+    pub fn margin(self, margin: f64) -> Self {
+        Self { margin, ..self }
+    }
+}
+
+impl Scene {
+    /// Finds exactly the pairs of a kind whose closed boxes overlap and that share no vertex index.
+    ///
+    /// A primitive's box is the union of its corners' boxes, each grown by that corner's thickness.
+    ///
+    /// # Errors
+    /// A [cap](crate::Caps) is reached, or the query is [cancelled](Self::canceller).
+    pub fn candidates(&mut self, kind: CandidateKind) -> Result<Candidates, Error> {
+        self.candidates_with(kind, CandidateOptions::new())
+    }
+
+    /// [`candidates`](Self::candidates) with options.
+    ///
+    /// # Errors
+    /// As for `candidates`, a stale id in the scope, or a margin that is not from 0 to 1e30.
+    pub fn candidates_with(
+        &mut self,
+        kind: CandidateKind,
+        options: CandidateOptions<'_>,
+    ) -> Result<Candidates, Error> {
+        let Self { bodies, exclusions, engine, pools, .. } = self;
+        let CandidateOptions { scope, swept, margin } = options;
+        let reach = Reach { swept, margin: Some(check_radius(margin, None)?) };
+        let request = match kind {
+            CandidateKind::VertexTet => {
+                Request::across(scope, reach, |_| Set::Vertices, |_| Set::Tets)
+            }
+            CandidateKind::FaceFace => Request::alike(scope, reach, |_| Set::Triangles),
+            CandidateKind::VertexFace => {
+                Request::across(scope, reach, |_| Set::SurfaceVertices, |_| Set::Triangles)
+            }
+            CandidateKind::EdgeEdge => Request::alike(scope, reach, |_| Set::Edges),
+        };
+        let table = pools.candidates.fill(|table| {
+            engine.pairs(bodies, exclusions, &request, table, |query, jobs, scratch| {
+                query.candidates(jobs, scratch)
+            })
+        });
+        table.map(Candidates)
+    }
+}

@@ -1,0 +1,143 @@
+//! A body as a scene keeps it.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use pliant_core::{Aabb, CheckedCoordinates, Positions, Primitives, check_radius};
+
+use crate::body::Settings;
+use crate::indexes::Indexes;
+use crate::topology::{Kind, Set, Topology};
+use crate::{Body, Cause, Coordinates};
+
+type Stored = Positions<Vec<[f64; 3]>>;
+
+/// Which boxes a query uses.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub(crate) struct Reach {
+    /// Whether they cover the whole step, rather than its start.
+    pub swept: bool,
+    /// How far they reach beyond the thickness; `None` leaves out the thickness too.
+    pub margin: Option<f64>,
+}
+
+pub(crate) struct State {
+    pub settings: Settings,
+    pub topology: Topology,
+    pub indexes: Indexes,
+    pub vertex_masks: Option<Vec<u32>>,
+    vertex_thickness: Option<Vec<f64>>,
+    greatest_thickness: f64,
+    start: Stored,
+    /// Kept while the body stands still, so that its next step allocates nothing.
+    end: Option<Stored>,
+    moving: bool,
+}
+
+fn store(coordinates: CheckedCoordinates<'_>) -> Result<Stored, Cause> {
+    let mut positions = Positions::new(vec![[0.0; 3]; coordinates.count()])?;
+    positions.set(coordinates)?;
+    Ok(positions)
+}
+
+impl State {
+    pub(crate) fn new(body: Body<'_>) -> Result<Self, Cause> {
+        let count = body.positions.count();
+        let start = store(body.positions.check(count)?)?;
+        let lengths = [body.vertex_thickness.map(<[_]>::len), body.vertex_masks.map(<[_]>::len)];
+        if let Some(found) = lengths.into_iter().flatten().find(|&length| length != count) {
+            return Err(Cause::WrongCount { expected: count, found });
+        }
+        let mut greatest_thickness = check_radius(body.settings.thickness, None)?;
+        if let Some(radii) = body.vertex_thickness {
+            let mut checked =
+                radii.iter().enumerate().map(|(vertex, &r)| check_radius(r, Some(vertex)));
+            greatest_thickness =
+                checked.try_fold(0.0, |most, radius| radius.map(|r| r.max(most)))?;
+        }
+        Ok(Self {
+            settings: body.settings,
+            topology: Topology::new(body.mesh, start.view().points())?,
+            indexes: Indexes::default(),
+            vertex_masks: body.vertex_masks.map(<[_]>::to_vec),
+            vertex_thickness: body.vertex_thickness.map(<[_]>::to_vec),
+            greatest_thickness,
+            start,
+            end: None,
+            moving: false,
+        })
+    }
+
+    /// What fills the slot of a removed body.
+    pub(crate) fn empty() -> Result<Self, Cause> {
+        Self::new(Body::particles(&[[0.0; 3]; 0]))
+    }
+
+    /// Sets the positions, and with `end` a step. An error changes nothing.
+    pub(crate) fn set_positions(
+        &mut self,
+        start: Coordinates<'_>,
+        end: Option<Coordinates<'_>>,
+    ) -> Result<(), Cause> {
+        let count = self.points().len();
+        let (start, end) = (start.check(count)?, end.map(|end| end.check(count)).transpose()?);
+        self.start.set(start)?;
+        match (end, &mut self.end) {
+            (Some(end), Some(stored)) => stored.set(end)?,
+            (Some(end), None) => self.end = Some(store(end)?),
+            (None, _) => {}
+        }
+        self.moving = end.is_some();
+        self.indexes.moved();
+        Ok(())
+    }
+
+    /// The positions at the start of the step.
+    pub(crate) fn points(&self) -> &[[f64; 3]] {
+        self.start.view().points()
+    }
+
+    /// The positions of the corners of an element of `set`, which has `N` of them.
+    pub(crate) fn corners<const N: usize>(&self, set: Set, element: u32) -> [[f64; 3]; N] {
+        self.topology.elements(set).arrays()[element as usize]
+            .map(|vertex| self.points()[vertex as usize])
+    }
+
+    pub(crate) fn count(&self, set: Set) -> usize {
+        self.topology.elements(set).count()
+    }
+
+    fn end(&self, reach: Reach) -> Option<&Stored> {
+        self.end.as_ref().filter(|_| reach.swept && self.moving)
+    }
+
+    /// The simplest names for the boxes of `set` under `reach`, so that equal boxes share an index.
+    pub(crate) fn simplify(&self, set: Set, reach: Reach) -> (Set, Reach) {
+        let same = set == Set::SurfaceVertices && self.topology.kind != Kind::Solid;
+        let margin = reach.margin.filter(|margin| margin + self.greatest_thickness > 0.0);
+        (if same { Set::Vertices } else { set }, Reach { swept: self.end(reach).is_some(), margin })
+    }
+
+    /// A box around all the body's boxes.
+    pub(crate) fn bounds(&self, reach: Reach) -> Aabb {
+        let bounds =
+            self.start.bounds().union(self.end(reach).map_or(Aabb::EMPTY, Positions::bounds));
+        bounds.grown(reach.margin.map_or(0.0, |margin| self.greatest_thickness + margin))
+    }
+
+    pub(crate) fn primitives(&self, set: Set, reach: Reach) -> Result<Primitives<'_>, Cause> {
+        let mut primitives = Primitives::new(self.start.view(), self.topology.elements(set))?;
+        if let Some(end) = self.end(reach) {
+            primitives = primitives.swept_to(end.view())?;
+        }
+        match (reach.margin, &self.vertex_thickness) {
+            (None, _) => Ok(primitives),
+            (Some(margin), None) => {
+                primitives.with_margin(margin)?.with_thickness(self.settings.thickness)
+            }
+            (Some(margin), Some(radii)) => {
+                primitives.with_margin(margin)?.with_vertex_thickness(radii)
+            }
+        }
+    }
+}
