@@ -47,6 +47,7 @@ pub mod internal {
     pub use crate::coordinates::flush;
     pub use crate::executor::{Queue, for_each, on_workers};
     pub use crate::memory::{Carver, CarverMut, blocks_for};
+    pub use crate::simd::baseline;
     pub use crate::sort::radix_sort;
 
     /// A lock for sections of a few nanoseconds.

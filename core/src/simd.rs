@@ -1,42 +1,44 @@
 //! The choice of vector instructions.
+//!
+//! Kernels are compiled twice at most: for AVX2, and for what every processor of the target has.
+//! Each further level would add as much again to the build time and the binary.
 
-use fearless_simd::Level;
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+use fearless_simd::{Avx2, Level};
 
 /// A set of vector instructions that this processor has. No result depends on it.
 #[derive(Debug, Clone, Copy)]
-pub struct SimdLevel(Level);
+pub struct SimdLevel {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    avx2: Option<Avx2>,
+}
 
 impl SimdLevel {
-    /// The best level: detected with the `std` feature, or else the one compiled for.
-    pub fn best() -> Self {
-        Self(Level::try_detect().unwrap_or(Level::baseline()))
-    }
-
-    /// Every level that this processor can run, best first.
-    pub fn available() -> impl Iterator<Item = Self> {
-        let best = Self::best().0;
+    /// What every processor of the target has: SSE2, NEON, WebAssembly's SIMD if enabled, or none.
+    pub const BASELINE: Self = Self {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        let levels = [
-            best.as_avx512().map(Level::Avx512),
-            best.as_avx2().map(Level::Avx2),
-            best.as_sse4_2().map(Level::Sse4_2),
-            best.as_sse2().map(Level::Sse2),
-            best.is_fallback().then_some(best),
-        ];
-        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-        let levels = [Some(best)];
-        levels.into_iter().flatten().map(Self)
-    }
+        avx2: None,
+    };
 
-    #[doc(hidden)]
-    pub fn from_raw(level: Level) -> Self {
-        Self(level)
-    }
-
-    #[doc(hidden)]
+    /// AVX2 if it is compiled for or, with the `std` feature, detected; or else the baseline.
     #[inline]
-    pub fn raw(self) -> Level {
-        self.0
+    pub fn best() -> Self {
+        Self {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            avx2: Level::try_detect().unwrap_or(Level::baseline()).as_avx2(),
+        }
+    }
+
+    /// The best level and the baseline, which may be the same.
+    pub fn available() -> impl Iterator<Item = Self> {
+        [Self::best(), Self::BASELINE].into_iter()
+    }
+
+    #[doc(hidden)]
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    #[inline]
+    pub fn avx2(self) -> Option<Avx2> {
+        self.avx2
     }
 }
 
@@ -44,4 +46,59 @@ impl Default for SimdLevel {
     fn default() -> Self {
         Self::best()
     }
+}
+
+/// The token of the baseline's instructions.
+#[inline(always)]
+
+pub fn baseline() -> impl fearless_simd::Simd {
+    macro_rules! choose {
+        ($($name:ident if $condition:meta),*) => {
+            $(
+                #[cfg(all(not(feature = "scalar"), $condition))]
+                return fearless_simd::Level::baseline().$name().expect("it is compiled for");
+            )*
+            #[cfg(any(feature = "scalar", not(any($($condition),*))))]
+            return fearless_simd::Fallback::new();
+        };
+    }
+    choose!(
+        as_sse2 if all(target_feature = "sse2", target_feature = "fxsr"),
+        as_neon if all(target_arch = "aarch64", target_feature = "neon"),
+        as_wasm_simd128 if all(target_arch = "wasm32", target_feature = "simd128")
+    );
+}
+
+/// Evaluates `$body` with `$simd` as the token of a [`SimdLevel`], compiled for its instructions.
+/// That covers what is inlined into it, so kernels are `#[inline(always)]`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! dispatch {
+    ($level:expr, $simd:pat => $body:expr) => {
+        'dispatch: {
+            let _level: $crate::SimdLevel = $level;
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            if let Some(token) = _level.avx2() {
+                let $simd = token;
+                break 'dispatch $crate::kernel!(token, $body);
+            }
+            let token = $crate::internal::baseline();
+            let $simd = token;
+            break 'dispatch $crate::kernel!(token, $body);
+        }
+    };
+}
+
+/// Evaluates `$body` in a function of its own, compiled for the instructions of the token `$simd`.
+/// Cutting a large kernel into several keeps the build quick.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! kernel {
+    ($simd:expr, $body:expr) => {
+        fearless_simd::Simd::vectorize(
+            $simd,
+            #[inline(always)]
+            || $body,
+        )
+    };
 }

@@ -1,8 +1,8 @@
 //! Putting a query's pairs in order.
 
-use fearless_simd::{dispatch, prelude::*};
-use pliant_core::Error;
+use fearless_simd::prelude::*;
 use pliant_core::internal::{for_each, radix_sort};
+use pliant_core::{Error, dispatch};
 
 use crate::collector::{Collected, PADDING, Run};
 use crate::{Pairs, Query, Row, network};
@@ -85,7 +85,7 @@ impl<'a> Found<'a> {
             Some((runs, out.split_off_mut(..length as usize)?))
         });
         for_each(self.query.executor, tasks, |(runs, out)| {
-            dispatch!(self.query.simd.raw(), simd => sort_rows(simd, runs, self.seconds, out));
+            dispatch!(self.query.simd, simd => sort_rows(simd, runs, self.seconds, out));
         });
         Ok(Pairs::new(rows, partners))
     }

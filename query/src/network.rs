@@ -4,6 +4,7 @@
 //! a plain minimum and maximum of two vectors, and only six steps move values between lanes.
 
 use fearless_simd::{prelude::*, u32x8};
+use pliant_core::kernel;
 
 /// The most values that [`sort`] takes.
 pub(crate) const MOST: usize = 512;
@@ -17,10 +18,10 @@ pub(crate) fn sort<S: Simd>(simd: S, values: &[u32], length: usize, offset: u32,
         ..=8 => sort_vectors::<S, 1>(simd, values, length, offset, out),
         9..=16 => sort_vectors::<S, 2>(simd, values, length, offset, out),
         17..=32 => sort_vectors::<S, 4>(simd, values, length, offset, out),
-        33..=64 => sort_vectors::<S, 8>(simd, values, length, offset, out),
-        65..=128 => sort_vectors::<S, 16>(simd, values, length, offset, out),
-        129..=256 => sort_vectors::<S, 32>(simd, values, length, offset, out),
-        _ => sort_vectors::<S, 64>(simd, values, length, offset, out),
+        33..=64 => kernel!(simd, sort_vectors::<S, 8>(simd, values, length, offset, out)),
+        65..=128 => kernel!(simd, sort_vectors::<S, 16>(simd, values, length, offset, out)),
+        129..=256 => kernel!(simd, sort_vectors::<S, 32>(simd, values, length, offset, out)),
+        _ => kernel!(simd, sort_vectors::<S, 64>(simd, values, length, offset, out)),
     }
 }
 
@@ -156,7 +157,7 @@ mod tests {
             for length in 1..=super::MOST {
                 let values: Vec<u32> = (0..length + 8).map(|_| rng.u32(..u32::MAX - 5)).collect();
                 let mut out = std::vec![0; length + rng.usize(..2) * 600];
-                fearless_simd::dispatch!(level.raw(), simd => super::sort(simd, &values, length, 5, &mut out));
+                pliant_core::dispatch!(level, simd => super::sort(simd, &values, length, 5, &mut out));
                 let mut expected: Vec<u32> = values[..length].iter().map(|x| x + 5).collect();
                 expected.sort_unstable();
                 assert_eq!(out[..length], expected, "{level:?}");

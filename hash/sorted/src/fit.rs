@@ -1,8 +1,8 @@
 //! Computing every box of an index whose order is settled.
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::prelude::*;
 use pliant_core::internal::{Lock, for_each};
-use pliant_core::{Aabb, Executor, Primitives, SimdLevel};
+use pliant_core::{Aabb, Executor, Primitives, SimdLevel, dispatch};
 
 use crate::lanes::{Packed, Real, load, pack, transpose};
 use crate::layout::{Group, Shape, union};
@@ -43,7 +43,7 @@ impl Fit<'_> {
         record: bool,
     ) -> Quality {
         for_each(self.executor, vertices.chunks_mut(8 * CHUNK).enumerate(), |(chunk, out)| {
-            dispatch!(self.simd.raw(), _ => self.box_vertices(chunk * 8 * CHUNK, out));
+            dispatch!(self.simd, _ => self.box_vertices(chunk * 8 * CHUNK, out));
         });
         let mut quality = Quality::default();
         for level in 0..self.shape.levels {
@@ -55,7 +55,7 @@ impl Fit<'_> {
             let total = Lock::new(Tally::default());
             for_each(self.executor, tasks.enumerate(), |(chunk, (out, sizes))| {
                 let first = chunk * CHUNK;
-                let own = dispatch!(self.simd.raw(), simd => {
+                let own = dispatch!(self.simd, simd => {
                     match (level, self.shape.arity) {
                         (0, 1) => self.box_primitives::<_, T, 1>(simd, corners, vertices, first, out),
                         (0, 2) => self.box_primitives::<_, T, 2>(simd, corners, vertices, first, out),

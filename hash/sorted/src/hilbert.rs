@@ -41,14 +41,15 @@ fn spread<S: Simd>(mut x: u32x8<S>) -> u32x8<S> {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch, prelude::*, u32x8};
+    use fearless_simd::{prelude::*, u32x8};
+    use pliant_core::{SimdLevel, dispatch};
 
     #[test]
     fn the_curve_visits_every_cell_by_steps_to_a_neighbour() {
         let mut path = [None; 4096];
         for i in 0..4096_u32 {
             let cell = [i % 16, i / 16 % 16, i / 256];
-            let key = dispatch!(Level::baseline(), simd => {
+            let key = dispatch!(SimdLevel::best(), simd => {
                 super::keys(simd, cell.map(|x| u32x8::splat(simd, x)), 4)[0]
             });
             path[key as usize] = Some(cell);

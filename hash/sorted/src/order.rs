@@ -1,8 +1,8 @@
 //! Sorting primitives so that consecutive ones lie close together.
 
-use fearless_simd::{dispatch, i32x8, prelude::*};
+use fearless_simd::{i32x8, prelude::*};
 use pliant_core::internal::{Lock, for_each, radix_sort};
-use pliant_core::{Aabb, Executor, Primitives, Serial, SimdLevel};
+use pliant_core::{Aabb, Executor, Primitives, Serial, SimdLevel, dispatch};
 
 use crate::hilbert;
 use crate::layout::Entry;
@@ -47,7 +47,7 @@ impl Order<'_> {
         let bits = (entries.len().ilog2() / 2 + 1).min(hilbert::MAX_BITS);
         let Some(grid) = self.grid(entries, bits, executor) else { return };
         for_each(executor, entries.chunks_mut(CHUNK), |chunk| {
-            dispatch!(self.simd.raw(), simd => self.hash(simd, &grid, chunk));
+            dispatch!(self.simd, simd => self.hash(simd, &grid, chunk));
         });
         radix_sort(entries, spare, 3 * bits, |entry| entry.key, executor);
 

@@ -7,9 +7,9 @@
 
 use core::ops::ControlFlow::{self, Continue};
 
-use fearless_simd::{dispatch, i32x8, mask32x8, prelude::*};
+use fearless_simd::{i32x8, mask32x8, prelude::*};
 use pliant_core::internal::{CarverMut, blocks_for};
-use pliant_core::{Batch, Block, Error, Pairing, Search, SimdLevel};
+use pliant_core::{Batch, Block, Error, Pairing, Search, SimdLevel, dispatch};
 
 use crate::lanes::{Probe, Real};
 use crate::layout::{self, Index, planes, union};
@@ -66,10 +66,10 @@ pub(crate) fn search(
     // If either side is sharp in `f32`, rounding the other adds few pairs.
     let _ = if let (Some(a), Some(b)) = (first_fine, second_fine) {
         let (first, second) = (&first.with(a), &second.with(b));
-        dispatch!(level.raw(), simd => Walk { simd, search, first, second }.run(place, lists, &mut output))
+        dispatch!(level, simd => Walk { simd, search, first, second }.run(place, lists, &mut output))
     } else {
         let (first, second) = (&first, &second);
-        dispatch!(level.raw(), simd => Walk { simd, search, first, second }.run(place, lists, &mut output))
+        dispatch!(level, simd => Walk { simd, search, first, second }.run(place, lists, &mut output))
     };
     Ok(())
 }

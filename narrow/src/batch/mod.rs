@@ -9,8 +9,7 @@ mod sieve;
 mod tet;
 mod triangle;
 
-use fearless_simd::dispatch;
-use pliant_core::{Error, Primitives, SimdLevel};
+use pliant_core::{Error, Primitives, SimdLevel, dispatch};
 
 use sieve::Mesh;
 
@@ -39,7 +38,7 @@ pub fn points_in_tets(
     seconds: &mut [u32],
 ) -> Result<usize, Error> {
     let (points, tets) = Mesh::pair(sets, firsts, seconds)?;
-    Ok(dispatch!(simd.raw(), simd => tet::keep(simd, points, tets, bodies, firsts, seconds)))
+    Ok(dispatch!(simd, simd => tet::keep(simd, points, tets, bodies, firsts, seconds)))
 }
 
 /// Keeps the pairs of a segment and a triangle that meet.
@@ -53,9 +52,7 @@ pub fn segments_meeting_triangles(
     seconds: &mut [u32],
 ) -> Result<usize, Error> {
     let (segments, triangles) = Mesh::pair(sets, firsts, seconds)?;
-    Ok(
-        dispatch!(simd.raw(), simd => triangle::keep_segments(simd, segments, triangles, firsts, seconds)),
-    )
+    Ok(dispatch!(simd, simd => triangle::keep_segments(simd, segments, triangles, firsts, seconds)))
 }
 
 /// Keeps the pairs of triangles that [meet](crate::triangles_meet), or in one body,
@@ -71,5 +68,5 @@ pub fn intersecting_triangles(
     seconds: &mut [u32],
 ) -> Result<usize, Error> {
     let (a, b) = Mesh::pair(sets, firsts, seconds)?;
-    Ok(dispatch!(simd.raw(), simd => triangle::keep_triangles(simd, a, b, bodies, firsts, seconds)))
+    Ok(dispatch!(simd, simd => triangle::keep_triangles(simd, a, b, bodies, firsts, seconds)))
 }

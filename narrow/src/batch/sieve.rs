@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 use glam::DVec3;
-use pliant_core::{Error, Primitives};
+use pliant_core::{Error, Primitives, kernel};
 
 use super::lanes::{LANES, Mask, Vector};
 
@@ -96,6 +96,13 @@ impl<S: Simd, const M: usize, const N: usize> Sieve<'_, S, M, N> {
     /// Decides the pairs that `filter` is certain of.
     #[inline(always)]
     pub(super) fn filter(&mut self, filter: impl Fn([Vector<S>; M], [Vector<S>; N]) -> Verdict<S>) {
+        if self.undecided > 0 {
+            kernel!(self.simd, self.run(filter));
+        }
+    }
+
+    #[inline(always)]
+    fn run(&mut self, filter: impl Fn([Vector<S>; M], [Vector<S>; N]) -> Verdict<S>) {
         let mut left = 0;
         for at in (0..self.undecided).step_by(LANES) {
             let (mut pairs, mut a, mut b) = ([0; LANES], [0; LANES], [0; LANES]);

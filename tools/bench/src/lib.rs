@@ -1,1 +1,0 @@
-//! Pliant side by side with its peers.

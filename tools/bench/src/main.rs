@@ -1,0 +1,76 @@
+//! Pliant side by side with its peers. `docs/benchmarks.md` explains the method.
+
+mod cliffs;
+mod ours;
+mod parry;
+mod peers;
+mod shapes;
+mod timing;
+mod workload;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, ValueEnum};
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// Times Pliant and its peers on the same moving frames, checks that their answers agree, and
+/// prints Markdown tables.
+#[derive(Parser)]
+struct Options {
+    /// The tables to print [default: all]
+    tables: Vec<Table>,
+    /// Only the rows whose job or scene contains this text
+    #[arg(long, default_value = "")]
+    only: String,
+    /// The thread counts to compare at
+    #[arg(long, value_delimiter = ',', default_value = "1,2")]
+    threads: Vec<usize>,
+    /// How often each frame is timed; the fastest time counts
+    #[arg(long, default_value_t = 3)]
+    passes: usize,
+    /// Times Pliant alone, as for a profiler
+    #[arg(long)]
+    alone: bool,
+    /// The folder of real meshes, whose rows are skipped without it
+    #[arg(skip = pliant_io::test_data())]
+    data: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Table {
+    /// Contacts, intersections and swept boxes against parry3d
+    Parry,
+    /// Awkward scenes against plain ones
+    Cliffs,
+}
+
+impl Options {
+    fn wants(&self, names: &[&str]) -> bool {
+        names.join(" ").contains(&self.only)
+    }
+}
+
+fn run(options: &Options) -> Result<()> {
+    for &table in Table::value_variants() {
+        if options.tables.is_empty() || options.tables.contains(&table) {
+            match table {
+                Table::Parry => peers::table(options)?,
+                Table::Cliffs => cliffs::table(options)?,
+            }
+            println!();
+        }
+    }
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    match run(&Options::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}

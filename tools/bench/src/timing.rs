@@ -1,0 +1,36 @@
+//! Timing contenders in turn.
+
+use std::time::Instant;
+
+use crate::Result;
+use crate::workload::Contender;
+
+/// Each contender's milliseconds per frame: the mean over the frames of each one's fastest pass.
+///
+/// Contenders take turns pass by pass, so that a busy spell of the machine slows all alike. A first
+/// pass, not timed, lets each size its buffers.
+pub fn race(
+    contenders: &mut [&mut dyn Contender],
+    frames: usize,
+    passes: usize,
+) -> Result<Vec<f64>> {
+    let mut best = vec![vec![f64::INFINITY; frames]; contenders.len()];
+    for pass in 0..=passes.max(1) {
+        for (contender, best) in contenders.iter_mut().zip(&mut best) {
+            // There and back, so that no frame jumps away from the one before.
+            for frame in (0..frames).chain((1..frames - 1).rev()) {
+                let start = Instant::now();
+                contender.run(frame)?;
+                if pass > 0 {
+                    best[frame] = best[frame].min(start.elapsed().as_secs_f64() * 1e3);
+                }
+            }
+        }
+    }
+    Ok(best.iter().map(|times| times.iter().sum::<f64>() / frames as f64).collect())
+}
+
+/// A time or a ratio, to about three digits.
+pub fn figure(x: f64) -> String {
+    format!("{x:.*}", (2 - x.abs().max(1e-4).log10().floor() as i32).max(0) as usize)
+}

@@ -1,0 +1,66 @@
+//! The same work for every contender: a job, on frames that move.
+
+use crate::shapes::Shape;
+
+/// Frames per workload.
+pub const FRAMES: usize = 6;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Job {
+    Contacts,
+    Intersections { skip_neighbours: bool },
+    SweptBoxes,
+}
+
+impl Job {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Contacts => "Vertex in tet",
+            Self::Intersections { skip_neighbours: true } => "Triangle pairs, neighbours skipped",
+            Self::Intersections { skip_neighbours: false } => "Triangle pairs with neighbours",
+            Self::SweptBoxes => "Swept triangle boxes",
+        }
+    }
+}
+
+/// All bodies at one time, and where they are at the end of the step if they move in it.
+#[derive(Clone)]
+pub struct Frame {
+    pub start: Vec<Shape>,
+    pub end: Option<Vec<Shape>>,
+}
+
+impl From<Vec<Shape>> for Frame {
+    fn from(start: Vec<Shape>) -> Self {
+        Self { start, end: None }
+    }
+}
+
+impl Frame {
+    pub fn map(&self, map: impl Fn(&Shape) -> Shape) -> Self {
+        let all = |shapes: &Vec<Shape>| shapes.iter().map(&map).collect();
+        Self { start: all(&self.start), end: self.end.as_ref().map(all) }
+    }
+
+    /// Frames in which a wave as long as the first body passes through this one.
+    pub fn waving(&self) -> Vec<Self> {
+        let length = self.start[0].size();
+        (0..FRAMES).map(|i| self.map(|shape| shape.waved(length, 0.2 * i as f64))).collect()
+    }
+
+    pub fn primitives(&self) -> usize {
+        self.start.iter().map(Shape::count).sum()
+    }
+}
+
+/// Results as pairs of numbers that run through all bodies, sorted.
+pub type Answer = Vec<(u32, u32)>;
+
+/// One way of doing a job.
+pub trait Contender {
+    /// Takes in a frame's positions and does the job. This is what is timed.
+    fn run(&mut self, frame: usize) -> crate::Result<()>;
+
+    /// What the latest run, which was of `frame`, found.
+    fn answer(&self, frame: usize) -> Answer;
+}
