@@ -1,0 +1,85 @@
+//! `pliant contacts`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use pliant::{BodyId, Contact, ContactOptions};
+
+use crate::bodies::Body;
+use crate::flags::Flags;
+use crate::marks::{Mark, Part, Place};
+use crate::query::{Collision, Query};
+use crate::table::{Row, Value};
+use crate::text::{Noun, tell};
+
+/// Find the vertices that lie in a solid
+///
+/// Each vertex of any body is reported once per solid that holds it, with the tet and its
+/// barycentric weights there. Touching counts. At least one mesh needs tets.
+#[derive(Args)]
+#[command(after_help = "\
+CSV columns: body,vertex,other_body,tet,w0,w1,w2,w3,depth,nx,ny,nz
+
+Examples:
+  pliant contacts samples/ring.mesh samples/bar.mesh --out contacts.png
+  pliant contacts liver.msh liver.msh --offset 1:0.5,-0.2,0 --format csv
+  pliant contacts liver.msh scalpel.stl --no-self --check")]
+pub struct Arguments {
+    /// Mesh files, a body each
+    #[arg(value_name = "MESH", required = true)]
+    meshes: Vec<PathBuf>,
+    /// How to work out penetration depths and normals
+    #[arg(long, value_enum, default_value_t = Depth::None)]
+    depth: Depth,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Depth {
+    /// Leave those columns empty
+    None,
+}
+
+pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    let mut query = Query::open(&arguments.meshes, arguments.flags)?;
+    if query.bodies.iter().all(|body| body.tets().is_empty()) {
+        tell(
+            "note",
+            "`contacts` needs tets, and no mesh has any; for surfaces use `pliant intersect`",
+        );
+    }
+    let options = match arguments.depth {
+        Depth::None => ContactOptions::new(),
+    };
+    let contacts = query.time(|scene, _| scene.contacts_with(options))?;
+    query.report(&contacts)
+}
+
+impl Row for Contact {
+    const COLUMNS: &[&str] =
+        &["body", "vertex", "other_body", "tet", "w0", "w1", "w2", "w3", "depth", "nx", "ny", "nz"];
+
+    fn values(&self) -> impl IntoIterator<Item = Value> {
+        let pair = [self.body.into(), self.vertex.into(), self.other_body.into(), self.tet.into()];
+        [pair, self.weights.map(Value::Real), [Value::Empty; 4]].into_iter().flatten()
+    }
+}
+
+impl Collision for Contact {
+    const NOUN: Noun = ["contact", "contacts"];
+    const RELATION: &str = "inside";
+
+    fn bodies(&self) -> [BodyId; 2] {
+        [self.body, self.other_body]
+    }
+
+    fn mark(&self, bodies: &[Body]) -> Mark {
+        Mark {
+            place: Place::Point(bodies[self.body.index()].point(self.vertex).into()),
+            parts: [(self.body, Part::Vertex(self.vertex)), (self.other_body, Part::Tet(self.tet))],
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! `pliant intersect`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Args;
+use pliant::{BodyId, Intersection, IntersectionOptions};
+
+use crate::bodies::Body;
+use crate::flags::Flags;
+use crate::marks::{Mark, Part, Place};
+use crate::query::{Collision, Query};
+use crate::table::{Row, Value};
+use crate::text::{Noun, tell};
+
+/// Find the triangles that meet other triangles or strands
+///
+/// A solid takes part with its boundary. Touching counts, except that triangles of one body may
+/// meet in a corner or an edge that they share, by index or by position.
+#[derive(Args)]
+#[command(after_help = "\
+CSV columns: body_a,face_a,body_b,face_b
+
+Examples:
+  pliant intersect cloth.obj --out crossings.png
+  pliant intersect shirt.obj torso.ply --no-self --format csv
+  pliant intersect part.stl --check")]
+pub struct Arguments {
+    /// Mesh files, a body each
+    #[arg(value_name = "MESH", required = true)]
+    meshes: Vec<PathBuf>,
+    /// Leave out triangles that share a vertex index, even if they cross; faster
+    #[arg(long, alias = "skip-neighbors")]
+    skip_neighbours: bool,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    let mut query = Query::open(&arguments.meshes, arguments.flags)?;
+    if query.bodies.iter().all(|body| body.triangles.is_empty()) {
+        tell("note", "`intersect` needs triangles or tets, and no mesh has any");
+    }
+    let options = IntersectionOptions::new().skip_neighbours(arguments.skip_neighbours);
+    let mut pairs = query.time(|scene, _| scene.intersections_with(options))?;
+    if query.draws() {
+        // Asked again, so that a picture does not change the time reported.
+        pairs = query.scene.intersections_with(options.locate(true))?;
+    }
+    query.report(&pairs)
+}
+
+impl Row for Intersection {
+    const COLUMNS: &[&str] = &["body_a", "face_a", "body_b", "face_b"];
+
+    fn values(&self) -> impl IntoIterator<Item = Value> {
+        [self.body_a.into(), self.element_a.into(), self.body_b.into(), self.element_b.into()]
+    }
+}
+
+impl Collision for Intersection {
+    const NOUN: Noun = ["intersecting pair", "intersecting pairs"];
+    const RELATION: &str = "with";
+
+    fn bodies(&self) -> [BodyId; 2] {
+        [self.body_a, self.body_b]
+    }
+
+    fn mark(&self, _: &[Body]) -> Mark {
+        let faces = [(self.body_a, self.element_a), (self.body_b, self.element_b)];
+        Mark {
+            place: self.meeting.map_or(Place::Unknown, Place::Segment),
+            parts: faces.map(|(body, face)| (body, Part::Face(face))),
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! The commands, a file each.
+//!
+//! A command opens a [`Query`](crate::query::Query), times its call into the library and reports
+//! the results. Their type says how they are printed ([`Row`](crate::table::Row)) and how they are
+//! counted and drawn ([`Collision`](crate::query::Collision)).
+
+mod contacts;
+mod info;
+mod intersect;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+#[derive(Subcommand)]
+pub enum Command {
+    Info(info::Arguments),
+    Contacts(contacts::Arguments),
+    Intersect(intersect::Arguments),
+}
+
+impl Command {
+    pub fn run(self) -> Result<ExitCode> {
+        match self {
+            Self::Info(arguments) => info::run(arguments),
+            Self::Contacts(arguments) => contacts::run(arguments),
+            Self::Intersect(arguments) => intersect::run(arguments),
+        }
+    }
+}

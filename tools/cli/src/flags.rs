@@ -1,0 +1,76 @@
+//! The flags that all commands share.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, ValueEnum};
+
+#[derive(Args)]
+#[command(next_help_heading = "Common options")]
+pub struct Flags {
+    /// What to print
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+    /// Move a body first, as in 1:0.5,-2,0; may be repeated
+    #[arg(long, value_name = "BODY:X,Y,Z")]
+    pub offset: Vec<Offset>,
+    /// Leave out the collisions of each body with itself
+    #[arg(long)]
+    pub no_self: bool,
+    /// The broad phase, which never changes the results
+    #[arg(long, value_enum, default_value_t = Strategy::Sorted)]
+    pub strategy: Strategy,
+    /// Threads to use, which never changes the results [default: one per core]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::from(0..=1024))]
+    pub threads: Option<usize>,
+    /// Report the fastest of N rounds of setting all positions and querying
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    pub repeat: u32,
+    /// Save the bodies with collisions marked: a .png picture, or a .vtu file for ParaView
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+    /// Exit with status 1 if anything collides
+    #[arg(long)]
+    pub check: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    /// A short summary for people
+    Text,
+    /// A header, then a row per result
+    Csv,
+    /// One object with count, seconds and results
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Strategy {
+    /// Sorted cells; needs no parameters
+    Sorted,
+}
+
+/// A shift of all vertices of one body.
+#[derive(Clone)]
+pub struct Offset {
+    pub body: usize,
+    pub shift: [f64; 3],
+}
+
+impl FromStr for Offset {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        const SHAPE: &str = "expected a body and three numbers, as in 1:0.5,-2,0";
+        let (body, shift) = text.split_once(':').ok_or(SHAPE)?;
+        let body = body.trim().parse().map_err(|_| format!("`{body}` is not a body's number"))?;
+        let number = |word: &str| {
+            let finite = word.trim().parse().ok().filter(|x: &f64| x.is_finite());
+            finite.ok_or_else(|| format!("`{word}` is not a finite number"))
+        };
+        let shift: Vec<f64> = shift.split(',').map(number).collect::<Result<_, _>>()?;
+        Ok(Self { body, shift: shift.try_into().map_err(|_| SHAPE)? })
+    }
+}

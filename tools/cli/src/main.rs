@@ -1,0 +1,43 @@
+//! The `pliant` command. `docs/command-line.md` is its manual.
+
+mod bodies;
+mod commands;
+mod destination;
+mod flags;
+mod groups;
+mod marks;
+mod picture;
+mod query;
+mod table;
+mod text;
+mod vtu;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Finds the collisions of meshes, exactly.
+///
+/// Each mesh file is one body, numbered from 0: a solid if it has tets, else a shell, a strand or
+/// particles. Reads Gmsh, TetGen, Medit, VTK, VTU, OBJ, PLY, STL and OFF.
+#[derive(Parser)]
+#[command(name = "pliant", version, after_help = AFTER_HELP)]
+struct Arguments {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  pliant info liver.msh
+  pliant contacts samples/ring.mesh samples/bar.mesh --out contacts.png
+  pliant intersect cloth.obj --check
+
+Exit status: 0 on success, 1 if --check finds a collision, 2 on any error.";
+
+fn main() -> ExitCode {
+    Arguments::parse().command.run().unwrap_or_else(|error| {
+        text::tell("error", format_args!("{error:#}"));
+        ExitCode::from(2)
+    })
+}

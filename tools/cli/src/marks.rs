@@ -1,0 +1,41 @@
+//! Collisions as `--out` shows them, whichever query found them.
+
+use pliant::BodyId;
+
+use crate::bodies::Body;
+
+/// One collision.
+pub struct Mark {
+    pub place: Place,
+    pub parts: [(BodyId, Part); 2],
+}
+
+/// Where a collision is.
+#[derive(Clone, Copy)]
+pub enum Place {
+    Point([f64; 3]),
+    Segment([[f64; 3]; 2]),
+    /// Not worked out, as only pictures need it.
+    Unknown,
+}
+
+/// What collides, by its index in a body.
+#[derive(Clone, Copy)]
+pub enum Part {
+    Vertex(u32),
+    /// One of [`Body::triangles`], or a strand's segment.
+    Face(u32),
+    Tet(u32),
+}
+
+impl Part {
+    /// Its vertices in `body`.
+    pub fn corners<'a>(&'a self, body: &'a Body) -> &'a [u32] {
+        match self {
+            Self::Vertex(vertex) => std::slice::from_ref(vertex),
+            Self::Face(face) if body.triangles.is_empty() => &body.segments()[*face as usize],
+            Self::Face(face) => &body.triangles[*face as usize],
+            Self::Tet(tet) => &body.tets()[*tet as usize],
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! Wording for people.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+/// A noun's singular and plural.
+pub type Noun = [&'static str; 2];
+
+pub const VERTEX: Noun = ["vertex", "vertices"];
+
+/// As in "1 vertex" or "2 vertices".
+pub fn counted(count: usize, noun: Noun) -> String {
+    format!("{count} {}", noun[usize::from(count != 1)])
+}
+
+/// Writes a labelled line to standard error. Unlike `eprintln!`, it survives a closed pipe.
+pub fn tell(label: &str, message: impl Display) {
+    let _ = writeln!(io::stderr(), "{label}: {message}");
+}
+
+/// The lines, each ended, but of a long list only the first few.
+pub fn shortened(mut lines: impl ExactSizeIterator<Item = String>) -> String {
+    const MOST: usize = 12;
+    let shown: String = lines.by_ref().take(MOST).map(|line| line + "\n").collect();
+    match lines.len() {
+        0 => shown,
+        left => format!("{shown}  ... and {left} more\n"),
+    }
+}

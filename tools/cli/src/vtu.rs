@@ -1,0 +1,62 @@
+//! Bodies and their collisions for ParaView.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use pliant_io::{Array, Cells, Error, write_vtu};
+
+use crate::bodies::Body;
+use crate::marks::{Mark, Part};
+
+/// Writes the bodies, with an array `collides` on the vertices and another on the cells.
+pub fn write(path: &Path, bodies: &[Body], marks: &[Mark]) -> Result<(), Error> {
+    let mut parts = vec![Vec::new(); bodies.len()];
+    for (id, part) in marks.iter().flat_map(|mark| mark.parts) {
+        parts[id.index()].push(part);
+    }
+    let array = |marked: fn(&Body, &[Part]) -> Vec<bool>| {
+        let values = bodies.iter().zip(&parts).flat_map(|(body, parts)| marked(body, parts));
+        [Array::marks("collides", values)]
+    };
+    write_vtu(path, bodies.iter().map(|body| &body.mesh), &array(vertices), &array(cells))
+}
+
+/// The corners of a tet that holds a vertex are left out: they may be far from the other body.
+fn vertices(body: &Body, parts: &[Part]) -> Vec<bool> {
+    let mut marked = vec![false; body.mesh.positions.len()];
+    for part in parts.iter().filter(|part| !matches!(part, Part::Tet(_))) {
+        part.corners(body).iter().for_each(|&vertex| marked[vertex as usize] = true);
+    }
+    marked
+}
+
+/// A face of a solid marks its tet.
+fn cells(body: &Body, parts: &[Part]) -> Vec<bool> {
+    let count = match &body.mesh.cells {
+        Cells::Tets(tets) => tets.len(),
+        Cells::Triangles(triangles) => triangles.len(),
+        Cells::Segments(segments) => segments.len(),
+        Cells::Points => return vertices(body, parts),
+    };
+    let mut marked = vec![false; count];
+    let mut faces = HashSet::new();
+    for &part in parts {
+        match part {
+            Part::Face(face) if !body.tets().is_empty() => {
+                faces.insert(sorted(body.triangles[face as usize]));
+            }
+            Part::Face(cell) | Part::Tet(cell) => marked[cell as usize] = true,
+            Part::Vertex(_) => {}
+        }
+    }
+    for (marked, &[a, b, c, d]) in marked.iter_mut().zip(body.tets()) {
+        let own = [[a, b, c], [a, b, d], [a, c, d], [b, c, d]];
+        *marked |= own.into_iter().any(|face| faces.contains(&sorted(face)));
+    }
+    marked
+}
+
+fn sorted(mut face: [u32; 3]) -> [u32; 3] {
+    face.sort_unstable();
+    face
+}
