@@ -3,13 +3,14 @@
 use crate::error::check_count;
 use crate::{Aabb, Elements, Error, MAX_COORDINATE, Positions};
 
-/// Requires a thickness, margin or distance from 0 to [`MAX_COORDINATE`].
+/// Requires a thickness, margin or distance from 0 to [`MAX_COORDINATE`], and returns it as Pliant
+/// reads it: as zero if it is under [`MIN_COORDINATE`](crate::MIN_COORDINATE).
 ///
 /// # Errors
 /// [`Error::BadDistance`], naming `vertex`.
 pub fn check_radius(radius: f64, vertex: Option<usize>) -> Result<f64, Error> {
     let good = (0.0..=MAX_COORDINATE).contains(&radius);
-    if good { Ok(radius) } else { Err(Error::BadDistance { vertex }) }
+    if good { Ok(crate::coordinates::flush(radius)) } else { Err(Error::BadDistance { vertex }) }
 }
 
 /// Elements at their positions: still or swept through a step, bare or grown by a radius.

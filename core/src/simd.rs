@@ -50,7 +50,6 @@ impl Default for SimdLevel {
 
 /// The token of the baseline's instructions.
 #[inline(always)]
-
 pub fn baseline() -> impl fearless_simd::Simd {
     macro_rules! choose {
         ($($name:ident if $condition:meta),*) => {

@@ -5,7 +5,7 @@ use core::mem::swap;
 use crate::Executor;
 use crate::executor::for_each;
 
-/// The widest digit. Its counters take 1 KiB of stack.
+/// The width of the top digit. The others may have a bit more, whose counters take 2 KiB of stack.
 const DIGIT_BITS: u32 = 8;
 const BUCKETS: usize = 1 << DIGIT_BITS;
 /// From this length on, splitting by the top digit first pays, by using threads and the cache.
@@ -29,21 +29,21 @@ pub fn radix_sort<T: Copy + Send + Sync>(
     }
 }
 
-/// Copies `from` to `to` in the order of `digit`, and returns where each bucket ends.
-#[inline]
-fn scatter<T: Copy>(from: &[T], to: &mut [T], digit: impl Fn(&T) -> usize) -> [u32; BUCKETS] {
-    let mut next = [0_u32; BUCKETS];
-    from.iter().for_each(|item| next[digit(item) % BUCKETS] += 1);
+/// Copies `from` to `to` in the order of `digit`. `ends`, all zero and as many as a power of two,
+/// then tells where each bucket ends.
+#[inline(always)]
+fn scatter<T: Copy>(from: &[T], to: &mut [T], ends: &mut [u32], digit: impl Fn(&T) -> usize) {
+    let Some(mask) = ends.len().checked_sub(1) else { return };
+    from.iter().for_each(|item| ends[digit(item) & mask] += 1);
     let mut total = 0;
-    for slot in &mut next {
+    for slot in &mut *ends {
         total += core::mem::replace(slot, total);
     }
     for item in from {
-        let slot = &mut next[digit(item) % BUCKETS];
+        let slot = &mut ends[digit(item) & mask];
         to[*slot as usize] = *item;
         *slot += 1;
     }
-    next
 }
 
 fn sort_from_bottom<T: Copy>(
@@ -52,14 +52,18 @@ fn sort_from_bottom<T: Copy>(
     bits: u32,
     key: &impl Fn(&T) -> u32,
 ) {
-    if items.len() <= 48 {
+    if items.len() <= 32 || bits == 0 {
         items.sort_unstable_by_key(key);
         return;
     }
-    let passes = bits.div_ceil(DIGIT_BITS);
-    let (mut from, mut to) = (items, spare);
+    // A pass costs about as much per counter as a quarter of an item.
+    let passes = bits.div_ceil((items.len().ilog2() + 2).min(DIGIT_BITS + 1));
+    let width = bits.div_ceil(passes);
+    let (mut from, mut to, mut ends) = (items, spare, [0; 2 * BUCKETS]);
     for pass in 0..passes {
-        scatter(from, to, |item| (key(item) >> (pass * DIGIT_BITS)) as usize);
+        let ends = &mut ends[..1 << width];
+        ends.fill(0);
+        scatter(from, to, ends, |item| (key(item) >> (pass * width)) as usize);
         swap(&mut from, &mut to);
     }
     if passes % 2 == 1 {
@@ -82,7 +86,7 @@ fn sort_from_top<T: Copy + Send + Sync>(
     let mut ends = [[0_u32; BUCKETS]; MAX_CHUNKS];
     let chunks = items.chunks(chunk).zip(spare.chunks_mut(chunk)).zip(&mut ends);
     for_each(executor, chunks, |((from, to), ends)| {
-        *ends = scatter(from, to, |item| (key(item) >> shift) as usize);
+        scatter(from, to, ends, |item| (key(item) >> shift) as usize);
     });
 
     let piece = |ends: &[u32; BUCKETS], bucket: usize| {

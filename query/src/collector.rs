@@ -19,14 +19,10 @@ pub(crate) struct Run {
 }
 
 const RUN_WORDS: usize = size_of::<Run>() / size_of::<u32>();
-/// Lets a whole vector be loaded from any second id on.
-pub(crate) const PADDING: usize = 8;
 
 /// The blocks for so many pairs and runs, and for sorting the runs.
 pub(crate) fn blocks(pairs: usize, runs: usize) -> usize {
-    blocks_for::<u32>(
-        runs.saturating_mul(2 * RUN_WORDS).saturating_add(pairs).saturating_add(PADDING),
-    )
+    blocks_for::<u32>(runs.saturating_mul(2 * RUN_WORDS).saturating_add(pairs))
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -98,7 +94,6 @@ fn run_length(ids: &[u32]) -> usize {
 
 /// What a [`Collector`] left in its memory.
 pub(crate) struct Collected<'a> {
-    /// The second ids, and [`PADDING`] more.
     pub seconds: &'a [u32],
     pub runs: &'a mut [Run],
     pub spare: &'a mut [Run],
@@ -115,8 +110,7 @@ impl<'a> Collected<'a> {
         if memory.len() < needed {
             return Err(Error::ScratchFull { needed: needed.saturating_add(other) });
         }
-        let (seconds, rest) =
-            cast_slice_mut::<Block, u32>(memory).split_at_mut(counts.pairs + PADDING);
+        let (seconds, rest) = cast_slice_mut::<Block, u32>(memory).split_at_mut(counts.pairs);
         let words = counts.runs * RUN_WORDS;
         let (spare, runs) = rest.split_at_mut(rest.len() - words);
         Ok(Self { seconds, runs: cast_slice_mut(runs), spare: cast_slice_mut(&mut spare[..words]) })

@@ -1,11 +1,10 @@
 //! Putting a query's pairs in order.
 
-use fearless_simd::prelude::*;
 use pliant_core::internal::{for_each, radix_sort};
 use pliant_core::{Error, dispatch};
 
-use crate::collector::{Collected, PADDING, Run};
-use crate::{Pairs, Query, Row, network};
+use crate::collector::{Collected, Run};
+use crate::{Pairs, Query, Row};
 
 /// Pairs per task.
 const TASK: u32 = 1 << 14;
@@ -30,9 +29,12 @@ impl<'a> Found<'a> {
         let Collected { seconds, mut runs, spare } = collected;
         let bits = u32::BITS - runs.iter().fold(0, |any, run| any | run.first).leading_zeros();
         radix_sort(runs, spare, bits, |run| run.first, query.executor);
-        let mut pairs = seconds.len() - PADDING;
+        for row in runs.chunk_by_mut(|a, b| a.first == b.first).filter(|row| row.len() > 1) {
+            row.sort_unstable_by_key(|run| (run.offset, seconds[run.start as usize]));
+        }
+        let mut pairs = seconds.len();
         if lowest {
-            pairs = keep_lowest(runs, seconds);
+            pairs = keep_lowest(runs);
             runs = &mut runs[..pairs];
         }
         let cap = query.caps.most_results();
@@ -85,17 +87,14 @@ impl<'a> Found<'a> {
             Some((runs, out.split_off_mut(..length as usize)?))
         });
         for_each(self.query.executor, tasks, |(runs, out)| {
-            dispatch!(self.query.simd, simd => sort_rows(simd, runs, self.seconds, out));
+            dispatch!(self.query.simd, _ => sort_rows(runs, self.seconds, out));
         });
         Ok(Pairs::new(rows, partners))
     }
 }
 
-/// Of runs of one pair each, moves the lowest per first id and body to the front, and counts them.
-fn keep_lowest(runs: &mut [Run], seconds: &[u32]) -> usize {
-    for row in runs.chunk_by_mut(|a, b| a.first == b.first) {
-        row.sort_unstable_by_key(|run| (run.offset, seconds[run.start as usize]));
-    }
+/// Of sorted runs of one pair each, moves the lowest per first id and body to the front, and counts them.
+fn keep_lowest(runs: &mut [Run]) -> usize {
     let mut kept = 0;
     for at in 0..runs.len() {
         let run = runs[at];
@@ -109,29 +108,21 @@ fn keep_lowest(runs: &mut [Run], seconds: &[u32]) -> usize {
 
 /// Fills `out` with the second ids of `runs`, sorted row by row.
 #[inline(always)]
-fn sort_rows<S: Simd>(simd: S, runs: &[Run], seconds: &[u32], mut out: &mut [u32]) {
-    let mut joined = [0; network::MOST + PADDING];
-    for row in runs.chunk_by(|a, b| a.first == b.first) {
-        let length: usize = row.iter().map(|run| run.length as usize).sum();
-        let join = |to: &mut [u32]| {
-            let ids = |run: &Run| seconds[run.start as usize..][..run.length as usize].iter();
-            let mut to = to.iter_mut();
-            for run in row {
-                ids(run).zip(&mut to).for_each(|(id, to)| *to = id.wrapping_add(run.offset));
-            }
-        };
-        if length == 1 || length > network::MOST {
-            join(&mut out[..length]);
-            out[..length].sort_unstable();
-        } else {
-            let (values, offset) = if let [run] = row {
-                (&seconds[run.start as usize..], run.offset)
-            } else {
-                join(&mut joined);
-                (&joined[..], 0)
-            };
-            network::sort(simd, values, length, offset, out);
+fn sort_rows(runs: &[Run], seconds: &[u32], mut out: &mut [u32]) {
+    for runs in runs.chunk_by(|a, b| a.first == b.first) {
+        let mut length = 0;
+        for run in runs {
+            let ids = &seconds[run.start as usize..][..run.length as usize];
+            out[length..]
+                .iter_mut()
+                .zip(ids)
+                .for_each(|(out, id)| *out = id.wrapping_add(run.offset));
+            length += ids.len();
         }
-        out = &mut out[length..];
+        let Some(row) = out.split_off_mut(..length) else { return };
+        // Long rows mostly come sorted. With no early exit, this check is vectorised.
+        if row.iter().zip(&row[1..]).fold(false, |any, (a, b)| any | (a > b)) {
+            row.sort_unstable();
+        }
     }
 }

@@ -23,7 +23,7 @@
 //!     Side::new(Indexed { primitives: tets, index: &tet_index }),
 //! );
 //!
-//! let (mut scratch, mut rows, mut partners) = ([Block::ZERO; 256], [Row::default(); 8], [0; 8]);
+//! let (mut scratch, mut rows, mut partners) = ([Block::ZERO; 1024], [Row::default(); 8], [0; 8]);
 //! let query = Query::new(&sorted, &Serial);
 //! let pairs = query.contacts(&[job], &mut scratch)?.sort_into(&mut rows, &mut partners)?;
 //! assert!(pairs.iter().eq([(4, 0)]));
@@ -34,7 +34,6 @@
 mod collector;
 mod found;
 mod job;
-mod network;
 mod overlap;
 mod pairs;
 mod run;

@@ -145,12 +145,14 @@ impl<'a> Job<'a> {
     }
 }
 
-/// Of pairs that follow each other with the same first id, keeps the one with the lowest second.
+/// Of nearby pairs with the same first id, keeps the one with the lowest second.
 fn keep_lowest(firsts: &mut [u32], seconds: &mut [u32]) -> usize {
-    let mut kept = 0;
+    let mut kept = 0_usize;
     for at in 0..firsts.len() {
-        if kept > 0 && firsts[kept - 1] == firsts[at] {
-            seconds[kept - 1] = seconds[kept - 1].min(seconds[at]);
+        // The default strategy works on eight points at a time.
+        if let Some(same) = (kept.saturating_sub(8)..kept).find(|&same| firsts[same] == firsts[at])
+        {
+            seconds[same] = seconds[same].min(seconds[at]);
         } else {
             (firsts[kept], seconds[kept]) = (firsts[at], seconds[at]);
             kept += 1;

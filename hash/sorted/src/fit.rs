@@ -70,8 +70,8 @@ impl Fit<'_> {
                 total.drift += own.drift;
             });
             let total = total.into_inner();
-            // At worst all blurred groups pair up, which is harmless while that is linear work.
-            quality.blurred |= level == 0 && total.blurred.saturating_pow(2) > range.len();
+            // A blurred group may overlap all of another index, which is linear work for only a few.
+            quality.blurred |= level == 0 && total.blurred > 2;
             quality.drifted |= total.drift > 2.0 * range.len() as f64;
         }
         quality
@@ -99,14 +99,14 @@ impl Fit<'_> {
         first: usize,
         out: &mut [Group<T>],
     ) {
-        let empty = [T::INFINITY; 8];
+        let empty = [T::EMPTY; 8];
         for (out, corners) in out.iter_mut().zip(&corners.as_chunks::<N>().0[first..]) {
             let mut boxes = [load(simd, &empty); 8];
             for (lane, all) in boxes.iter_mut().enumerate() {
                 for corner in corners {
                     // An unused lane names no vertex, and so stays empty.
                     let vertex = vertices.get(corner[lane] as u32 as usize).unwrap_or(&empty);
-                    *all = all.min(load(simd, vertex));
+                    *all = all.max(load(simd, vertex));
                 }
             }
             *out = group::<S, T>(boxes);
@@ -117,7 +117,7 @@ impl Fit<'_> {
 #[inline(always)]
 fn box_groups<S: Simd, T: Real>(simd: S, below: &[Group<T>], out: &mut [Group<T>]) {
     for (out, below) in out.iter_mut().zip(below.chunks(8)) {
-        let mut boxes = [load(simd, &[T::INFINITY; 8]); 8];
+        let mut boxes = [load(simd, &[T::EMPTY; 8]); 8];
         for (slot, group) in boxes.iter_mut().zip(below) {
             *slot = load(simd, union(group));
         }
@@ -127,7 +127,7 @@ fn box_groups<S: Simd, T: Real>(simd: S, below: &[Group<T>], out: &mut [Group<T>
 
 #[inline(always)]
 fn group<S: Simd, T: Real>(b: [T::Lanes<S>; 8]) -> Group<T> {
-    let all = b[0].min(b[1]).min(b[2].min(b[3])).min(b[4].min(b[5]).min(b[6].min(b[7])));
+    let all = b[0].max(b[1]).max(b[2].max(b[3])).max(b[4].max(b[5]).max(b[6].max(b[7])));
     let [p0, p1, p2, p3, p4, p5] = transpose::<S, T>(b);
     [p0, p1, p2, p3, p4, p5, all.to_array()]
 }
@@ -137,7 +137,7 @@ fn measure<T: Real>(groups: &[Group<T>], sizes: &mut [f64], record: bool) -> Tal
     let mut tally = Tally::default();
     for (group, sorted) in groups.iter().zip(sizes) {
         let bound = |k: usize| -> f64 { union(group)[k].into() };
-        let size = -(bound(0) + bound(3) + (bound(1) + bound(4)) + (bound(2) + bound(5)));
+        let size = bound(0) + bound(3) + (bound(1) + bound(4)) + (bound(2) + bound(5));
         // Under 128 steps of `f32` around the group, or near where `f32` underflows.
         let distance = bound(0).abs() + bound(1).abs() + bound(2).abs();
         tally.blurred += usize::from(size < distance / 65_536.0 + 1e-34);

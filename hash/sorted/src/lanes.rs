@@ -1,35 +1,36 @@
 //! Eight boxes at a time, in `f32` or `f64`.
 //!
-//! A box is stored as its least coordinates and its *negated* greatest ones. A union is then one
-//! `min`, and the gap between two boxes along an axis is one sum, whose sign rounding cannot change.
+//! A box is stored as its *negated* least coordinates and its greatest ones. A union is then one
+//! `max`, and two boxes overlap if six sums are not negative. Rounding cannot change a sum's sign.
 //!
 //! Bounds are rounded to the nearest `f32`, not outward. Rounding never reverses an order, so
-//! boxes that overlap still do, and only a gap of exactly zero can hide a miss.
+//! boxes that overlap still do, and only a sum of exactly zero can hide a miss.
 
 use bytemuck::Pod;
-use fearless_simd::{f32x8, f64x8, mask32x8, prelude::*};
+use fearless_simd::{f32x8, f64x8, i32x8, prelude::*};
 use pliant_core::Aabb;
 
-/// A box as `[min x, y, z, -max x, y, z]` and two unused lanes.
+/// A box as `[-min x, y, z, max x, y, z]` and two unused lanes.
 pub(crate) type Packed<T> = [T; 8];
 
 /// The precision of an index.
 pub(crate) trait Real: SimdFloatElement + Pod + Send + Sync + Into<f64> {
     type Lanes<S: Simd>: SimdFloat<S, Element = Self, Array = [Self; 8]>;
-    const INFINITY: Self;
+    /// Every bound of a box that overlaps nothing.
+    const EMPTY: Self;
     const ZERO: Self;
-    /// Whether bounds are stored as they are.
-    const EXACT: bool;
 
     fn round(x: f64) -> Self;
-    fn at_most<S: Simd>(a: Self::Lanes<S>, b: Self::Lanes<S>) -> mask32x8<S>;
+    /// A value with the sign bit set where either has it, in the cheapest way.
+    fn either_negative<S: Simd>(a: Self::Lanes<S>, b: Self::Lanes<S>) -> Self::Lanes<S>;
+    /// Integers with the signs of `a`, which are zero only where a rounded `a` is.
+    fn signs<S: Simd>(a: Self::Lanes<S>) -> i32x8<S>;
 }
 
 impl Real for f32 {
     type Lanes<S: Simd> = f32x8<S>;
-    const INFINITY: Self = f32::INFINITY;
+    const EMPTY: Self = f32::NEG_INFINITY;
     const ZERO: Self = 0.0;
-    const EXACT: bool = false;
 
     #[inline(always)]
     fn round(x: f64) -> Self {
@@ -37,16 +38,20 @@ impl Real for f32 {
     }
 
     #[inline(always)]
-    fn at_most<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> mask32x8<S> {
-        a.simd_le(b)
+    fn either_negative<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+        f32x8::from_bits(a.to_bits() | b.to_bits())
+    }
+
+    #[inline(always)]
+    fn signs<S: Simd>(a: f32x8<S>) -> i32x8<S> {
+        a.bitcast()
     }
 }
 
 impl Real for f64 {
     type Lanes<S: Simd> = f64x8<S>;
-    const INFINITY: Self = f64::INFINITY;
+    const EMPTY: Self = f64::NEG_INFINITY;
     const ZERO: Self = 0.0;
-    const EXACT: bool = true;
 
     #[inline(always)]
     fn round(x: f64) -> Self {
@@ -54,16 +59,47 @@ impl Real for f64 {
     }
 
     #[inline(always)]
-    fn at_most<S: Simd>(a: f64x8<S>, b: f64x8<S>) -> mask32x8<S> {
-        a.simd.cast_mask64x8_to_mask32x8(a.simd_le(b))
+    fn either_negative<S: Simd>(a: f64x8<S>, b: f64x8<S>) -> f64x8<S> {
+        f64x8::from_bits(a.to_bits() | b.to_bits())
+    }
+
+    #[inline(always)]
+    fn signs<S: Simd>(a: f64x8<S>) -> i32x8<S> {
+        let (low, high) = a.split();
+        low.bitcast::<i32x8<S>>().unzip_high(high.bitcast::<i32x8<S>>()) | 1
     }
 }
 
 #[inline(always)]
 pub(crate) fn pack<T: Real>(Aabb { min, max }: Aabb) -> Packed<T> {
-    let round = T::round;
-    let [x, y, z] = [round(min[0]), round(min[1]), round(min[2])];
-    [x, y, z, round(-max[0]), round(-max[1]), round(-max[2]), T::ZERO, T::ZERO]
+    // Adding zero turns -0 into 0, so that no sum of bounds is -0.
+    let round = |x: f64| T::round(x) + T::ZERO;
+    let [x, y, z] = [round(-min[0]), round(-min[1]), round(-min[2])];
+    [x, y, z, round(max[0]), round(max[1]), round(max[2]), T::ZERO, T::ZERO]
+}
+
+/// A bit for each lane that is negative.
+#[inline(always)]
+pub(crate) fn negative<S: Simd>(values: i32x8<S>) -> u64 {
+    values.simd_lt(0).to_bitmask()
+}
+
+#[inline(always)]
+pub(crate) fn iota<S: Simd>(simd: S) -> i32x8<S> {
+    i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7])
+}
+
+/// Appends the lanes where `choice` is negative at `length`, and returns the new length.
+/// It may write over eight entries.
+#[inline(always)]
+pub(crate) fn append<S: Simd>(
+    list: &mut [i32],
+    length: usize,
+    values: i32x8<S>,
+    choice: i32x8<S>,
+) -> usize {
+    values.compress(choice.simd_lt(0)).store_slice(&mut list[length..][..8]);
+    length + negative(choice).count_ones() as usize
 }
 
 #[inline(always)]
@@ -94,20 +130,28 @@ impl<S: Simd, T: Real> Probe<S, T> {
         Self::new(simd, [p[0][i], p[1][i], p[2][i], p[3][i], p[4][i], p[5][i]])
     }
 
-    /// The widest gap along an axis to each of eight boxes: at most zero where they overlap.
     #[inline(always)]
-    pub(crate) fn gaps(&self, simd: S, planes: &[[T; 8]; 6]) -> T::Lanes<S> {
-        let own = &self.0;
-        let x = (own[3] + load(simd, &planes[0])).max(own[0] + load(simd, &planes[3]));
-        let y = (own[4] + load(simd, &planes[1])).max(own[1] + load(simd, &planes[4]));
-        let z = (own[5] + load(simd, &planes[2])).max(own[2] + load(simd, &planes[5]));
-        x.max(y).max(z)
+    fn sums(&self, simd: S, planes: &[[T; 8]; 6]) -> [T::Lanes<S>; 6] {
+        let mut sums = self.0;
+        for (k, sum) in sums.iter_mut().enumerate() {
+            *sum += load(simd, &planes[(k + 3) % 6]);
+        }
+        sums
     }
 
-    /// Which of eight boxes this one overlaps.
+    /// Negative for those of eight boxes that this one misses.
     #[inline(always)]
-    pub(crate) fn overlaps(&self, simd: S, planes: &[[T; 8]; 6]) -> mask32x8<S> {
-        T::at_most(self.gaps(simd, planes), T::Lanes::<S>::splat(simd, T::ZERO))
+    pub(crate) fn misses(&self, simd: S, planes: &[[T; 8]; 6]) -> i32x8<S> {
+        let [a, b, c, d, e, f] = self.sums(simd, planes);
+        let or = T::either_negative;
+        T::signs(or(or(or(a, b), or(c, d)), or(e, f)))
+    }
+
+    /// As [`misses`](Self::misses), and zero where rounding may hide a miss.
+    #[inline(always)]
+    pub(crate) fn slack(&self, simd: S, planes: &[[T; 8]; 6]) -> i32x8<S> {
+        let [a, b, c, d, e, f] = self.sums(simd, planes);
+        T::signs(a.min(b).min(c.min(d)).min(e.min(f)))
     }
 }
 

@@ -12,7 +12,7 @@ use crate::lanes::{Packed, Real};
 /// 8¹⁰ is the most primitives there can be.
 pub(crate) const MAX_LEVELS: usize = 10;
 
-/// Eight boxes as six planes, then their union. Unused lanes hold infinity, which overlaps nothing.
+/// Eight boxes as six planes, then their union. Unused lanes hold an empty box.
 pub(crate) type Group<T> = [[T; 8]; 7];
 
 /// All groups of an index in `f64`.
@@ -28,6 +28,9 @@ pub(crate) fn planes<T>(group: &Group<T>) -> &[[T; 8]; 6] {
 pub(crate) fn union<T>(group: &Group<T>) -> &Packed<T> {
     &group[6]
 }
+
+/// The least and the greatest vertex index in a group of level 0.
+pub(crate) type Span = [u32; 2];
 
 /// A primitive and its place on the curve.
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
@@ -110,6 +113,7 @@ impl Shape {
             blocks_for::<Group<f32>>(groups),
             blocks_for::<[i32; 8]>(groups),
             blocks_for::<[i32; 8]>(self.corners()),
+            blocks_for::<Span>(self.starts[1] as usize),
             blocks_for::<f64>(groups),
             self.temporary(),
             if fine { blocks_for::<Group<f64>>(groups) } else { 0 },
@@ -127,6 +131,7 @@ pub(crate) struct Parts<'a> {
     pub ids: &'a mut [[i32; 8]],
     /// Per group of level 0, and per corner: the vertex indices.
     pub corners: &'a mut [[i32; 8]],
+    pub spans: &'a mut [Span],
     /// Per group: its size when the primitives were last sorted.
     pub sizes: &'a mut [f64],
     pub temporary: &'a mut [Block],
@@ -142,6 +147,7 @@ impl<'a> Parts<'a> {
             coarse: memory.take(groups)?,
             ids: memory.take(groups)?,
             corners: memory.take(shape.corners())?,
+            spans: memory.take(shape.starts[1] as usize)?,
             sizes: memory.take(groups)?,
             temporary: memory.take(shape.temporary())?,
             fine: memory.take(groups).zip(memory.take(shape.vertices)),
@@ -156,6 +162,7 @@ pub(crate) struct Index<'a, T> {
     pub groups: &'a [Group<T>],
     pub ids: &'a [[i32; 8]],
     pub corners: &'a [[i32; 8]],
+    pub spans: &'a [Span],
 }
 
 impl<'a> Index<'a, f32> {
@@ -167,7 +174,9 @@ impl<'a> Index<'a, f32> {
         let mut carve = || {
             let header: Header = *memory.take(1)?.first()?;
             let (groups, ids) = (memory.take(count)?, memory.take(count)?);
-            let index = Self { shape, groups, ids, corners: memory.take(shape.corners())? };
+            let (corners, spans) =
+                (memory.take(shape.corners())?, memory.take(shape.starts[1] as usize)?);
+            let index = Self { shape, groups, ids, corners, spans };
             if header != shape.header(true) {
                 return (header == shape.header(false)).then_some((index, None));
             }
@@ -179,6 +188,6 @@ impl<'a> Index<'a, f32> {
     }
 
     pub(crate) fn with<T: Real>(self, groups: &'a [Group<T>]) -> Index<'a, T> {
-        Index { shape: self.shape, groups, ids: self.ids, corners: self.corners }
+        Index { shape: self.shape, groups, ids: self.ids, corners: self.corners, spans: self.spans }
     }
 }

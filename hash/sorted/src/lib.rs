@@ -16,7 +16,7 @@
 //! let primitives = Primitives::new(positions.view(), segments)?;
 //!
 //! let sorted = Sorted::default();
-//! let (mut index, mut scratch) = ([Block::ZERO; 32], [Block::ZERO; 256]);
+//! let (mut index, mut scratch) = ([Block::ZERO; 32], [Block::ZERO; 1024]);
 //! sorted.build(&primitives, &mut index, &Serial)?;
 //! let set = Indexed { primitives, index: &index };
 //! let search = Search::new(set, set, Pairing::WithinAscending);
@@ -37,6 +37,7 @@ mod fit;
 mod hilbert;
 mod lanes;
 mod layout;
+mod leaf;
 mod order;
 mod output;
 mod search;
