@@ -1,0 +1,6 @@
+//! The tests on pairs, against rational arithmetic.
+
+mod batch;
+mod cases;
+mod meeting;
+mod single;

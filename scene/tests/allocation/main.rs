@@ -1,0 +1,89 @@
+//! A frame that needs no more room than an earlier one allocates nothing.
+#![allow(unsafe_code, reason = "an allocator, and a thread pool that borrows its work")]
+
+#[path = "../scene/support/bodies.rs"]
+mod bodies;
+mod counter;
+mod pool;
+
+use bodies::{Place, crowd, describe};
+use counter::Counter;
+use pliant::CandidateKind::{EdgeEdge, FaceFace, VertexFace, VertexTet};
+use pliant::{
+    BodyId, CandidateOptions, ContactOptions, Error, Executor, IntersectionOptions, Scene, Scope,
+    Serial,
+};
+
+/// Runs every query, holds all results at once, and returns how many there were.
+fn query(scene: &mut Scene, scope: Scope<'_>) -> Result<usize, Error> {
+    let contacts = scene.contacts_with(ContactOptions::new().scope(scope))?;
+    let options = IntersectionOptions::new().scope(scope);
+    let located = scene.intersections_with(options.locate(true))?;
+    let strangers = scene.intersections_with(options.skip_neighbours(true))?;
+    let options = CandidateOptions::new().scope(scope);
+    let candidates = [
+        scene.candidates_with(VertexTet, options)?,
+        scene.candidates_with(FaceFace, options.margin(0.01))?,
+        scene.candidates_with(VertexFace, options.swept(true))?,
+        scene.candidates_with(EdgeEdge, options.swept(true).margin(0.01))?,
+    ];
+    let pairs: usize = candidates.iter().map(|found| found.iter().count()).sum();
+    Ok(contacts.into_iter().count() + located.len() + strangers.len() + pairs)
+}
+
+fn assert_steady(
+    executor: impl Executor + Send + 'static,
+    counter: &'static Counter,
+) -> Result<(), Error> {
+    counter.watch_this_thread();
+    let (mut bodies, mut scene) = (crowd(), Scene::new());
+    bodies[0].vertex_masks = Some((0..bodies[0].positions.len() as u32).map(|v| v % 4).collect());
+    scene.set_executor(executor);
+    let ids: Vec<BodyId> =
+        bodies.iter().map(|body| scene.add(describe(body))).collect::<Result<_, _>>()?;
+    scene.exclude(ids[0], ids[3])?;
+    scene.exclude_vertices(ids[0], &[1, 2, 3], ids[1], &[4, 5, 6])?;
+
+    // Bodies breathe, then grow so much that their indexes are sorted again.
+    let poses = [1.0, 1.01, -3.0].map(|scale: f64| -> Vec<_> {
+        let pose = |start: Vec<_>| [start.clone(), start.shaken(7, 0.02)];
+        bodies
+            .iter()
+            .map(|body| pose(body.positions.clone().map(|p| p.map(|x| x * scale))))
+            .collect()
+    });
+    let mut cycle = || -> Result<usize, Error> {
+        let mut results = 0;
+        let scopes = [Scope::All, Scope::Involving(&ids[1..40]), Scope::Among(&ids[2..])];
+        for (frame, (pose, scope)) in poses.iter().zip(scopes).enumerate() {
+            for (&id, [start, end]) in ids.iter().zip(pose) {
+                if frame == 1 {
+                    scene.set_positions(id, start)?;
+                } else {
+                    scene.set_step(id, start, end)?;
+                }
+            }
+            results += query(&mut scene, scope)?;
+        }
+        Ok(results)
+    };
+    let cold = counter.count();
+    let results = cycle()?;
+    let warm = counter.count();
+    assert!(warm > cold && results > 100_000);
+    assert_eq!([cycle()?, cycle()?], [results; 2]);
+    assert_eq!(counter.count() - warm, 0);
+    Ok(())
+}
+
+#[test]
+fn steady_frames_allocate_nothing_on_one_thread() -> Result<(), Error> {
+    static COUNTER: Counter = Counter::new();
+    assert_steady(Serial, &COUNTER)
+}
+
+#[test]
+fn steady_frames_allocate_nothing_on_several_threads() -> Result<(), Error> {
+    static COUNTER: Counter = Counter::new();
+    assert_steady(pool::Pool::new(3, || COUNTER.watch_this_thread()), &COUNTER)
+}

@@ -1,0 +1,11 @@
+//! Test scenes, and a mirror that keeps the library's scene and the oracle's alike.
+//!
+//! To cover a new query, give it a variant of [`Ask`].
+
+mod ask;
+pub mod bodies;
+pub mod generate;
+mod mirror;
+
+pub use ask::{Ask, KINDS, Record};
+pub use mirror::Mirror;
