@@ -1,0 +1,4 @@
+//! Whole queries without a scene, in memory that the caller lends.
+
+mod buffers;
+mod meshes;
