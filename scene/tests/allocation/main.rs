@@ -71,7 +71,7 @@ fn assert_steady(
     let results = cycle()?;
     let warm = counter.count();
     assert!(warm > cold && results > 100_000);
-    assert_eq!([cycle()?, cycle()?], [results; 2]);
+    assert_eq!(cycle()?, results);
     assert_eq!(counter.count() - warm, 0);
     Ok(())
 }

@@ -80,7 +80,7 @@ fn thousands_of_identical_boxes_all_pair_up() {
     let sorted = Sorted::default();
     let same = |count| Set::boxes(vec![cube([1.0; 3], 1.0); count]);
     assert_eq!(check_all(sorted, same(20), same(5000), "identical").exact, 100_000);
-    // Neighbours all, and more than fit one list.
+    // All are neighbours, so that skipping them leaves nothing but the count of overlaps.
     let fan = Set::new(vec![[0.0; 3], [1.0; 3]], [0, 1].repeat(2100), 2).indexed_by(sorted);
     assert_eq!(check(sorted, &fan, None, "a fan").exact, 2100 * 2099 / 2);
 }
