@@ -47,6 +47,17 @@ fn hundreds_of_bodies_match_the_oracle_in_any_scope() {
 }
 
 #[test]
+fn an_exclusion_does_not_return_with_a_vertex_that_was_cut_away() {
+    let mut mirror = Mirror::of([block([1; 3]), cloud(4, 1.0)]);
+    let [solid, dust] = mirror.ids()[..] else { unreachable!() };
+    mirror.exclude_vertices(solid, vec![0], dust, vec![0, 3]);
+    for (particles, contacts) in [(4, 2), (3, 2), (4, 3)] {
+        mirror.replace(dust, cloud(particles, 1.0));
+        assert_eq!(mirror.check(Ask::Contacts).len(), contacts);
+    }
+}
+
+#[test]
 fn triangles_and_edges_are_numbered_as_documented() {
     let mut generator = Generator::new(0);
     for body in (0..300).map(|_| generator.body()) {
