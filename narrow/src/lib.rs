@@ -27,7 +27,11 @@ use pliant_core::internal::flush;
 /// The points as Pliant reads them, or `None` if one is out of range.
 fn read<const N: usize>(points: [[f64; 3]; N]) -> Option<[DVec3; N]> {
     let good = points.as_flattened().iter().all(|x| x.abs() <= MAX_COORDINATE);
-    good.then(|| points.map(|p| DVec3::from_array(p.map(flush))))
+    let mut read = [DVec3::ZERO; N];
+    for (read, [x, y, z]) in read.iter_mut().zip(points) {
+        *read = DVec3::new(flush(x), flush(y), flush(z));
+    }
+    good.then_some(read)
 }
 
 /// The barycentric weights of `point` if it lies in `tet`, which may be inverted.

@@ -11,7 +11,8 @@ pub(crate) fn segment_triangle([p, q]: [DVec3; 2], [a, b, c]: [DVec3; 3]) -> Opt
         return None;
     }
     if let Some(point) = zero_between([p, q], [volume(a, b, c, p), volume(a, b, c, q)]) {
-        return Some([point; 2]);
+        // On a segment much longer than the triangle, rounding could put the point far outside.
+        return Some([point.max(a.min(b).min(c)).min(a.max(b).max(c)); 2]);
     }
     // In one plane, the common part ends at a corner of either, or where two edges cross.
     let ends = [p, q].map(|end| meets_triangle([end; 2], [a, b, c]).then_some(end));

@@ -47,6 +47,7 @@ pub(crate) fn normal_signs(triangle: [DVec3; 3]) -> [Sign; 3] {
 }
 
 /// det(b - a, c - a, d - a), with a relative error under 2⁻³⁷.
+#[inline]
 pub(crate) fn volume(a: DVec3, b: DVec3, c: DVec3, d: DVec3) -> f64 {
     let (u, v, w) = (b - a, c - a, d - a);
     let rounded = u.dot(v.cross(w));

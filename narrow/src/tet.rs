@@ -28,5 +28,8 @@ pub(crate) fn holds(p: DVec3, tet: [DVec3; 4]) -> bool {
 pub(crate) fn weights(p: DVec3, tet: [DVec3; 4]) -> Option<[f64; 4]> {
     let volumes = parts(p, tet, volume);
     let total: f64 = volumes.iter().sum();
-    inside(volumes.map(sign)).then(|| volumes.map(|part| (part / total).abs()))
+    let [a, b, c, d] = volumes;
+    let weight = |part: f64| (part / total).abs();
+    inside([sign(a), sign(b), sign(c), sign(d)])
+        .then(|| [weight(a), weight(b), weight(c), weight(d)])
 }

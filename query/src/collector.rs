@@ -1,34 +1,41 @@
 //! Collecting the pairs of all workers in one piece of lent memory.
 //!
-//! Pairs that follow each other with the same first id make a *run*, which stores that id once.
-//! Second ids fill the memory from the front, and runs from the back.
+//! Pairs that follow each other with one first id and ascending second ids make a *run*, which
+//! stores the first id once. Second ids fill the memory from the front, and runs from the back.
 
 use bytemuck::{Pod, Zeroable, cast_slice_mut};
+use fearless_simd::{prelude::*, u32x8};
+use pliant_core::Block;
 use pliant_core::internal::{Lock, blocks_for};
-use pliant_core::{Block, Error};
 
-/// Some second ids that share a first one.
+/// Ascending second ids that share a first one.
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Run {
     pub first: u32,
+    /// Where the second ids are stored.
     pub start: u32,
+    /// Their number; once the runs are in order, the number of pairs up to this run's end.
     pub length: u32,
     /// To be added to the second ids. It also tells which body they are of.
     pub offset: u32,
 }
 
-const RUN_WORDS: usize = size_of::<Run>() / size_of::<u32>();
-
-/// The blocks for so many pairs and runs, and for sorting the runs.
-pub(crate) fn blocks(pairs: usize, runs: usize) -> usize {
-    blocks_for::<u32>(runs.saturating_mul(2 * RUN_WORDS).saturating_add(pairs))
-}
+pub(crate) const RUN_WORDS: usize = size_of::<Run>() / size_of::<u32>();
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Counts {
     pub pairs: usize,
     pub runs: usize,
+}
+
+impl Counts {
+    /// The blocks to collect so much and put it in order: a header, the second ids, room to sort
+    /// the runs or else to merge them, and the runs.
+    pub(crate) fn blocks(self) -> usize {
+        let runs = self.runs.saturating_mul(RUN_WORDS);
+        1 + blocks_for::<u32>(self.pairs.saturating_add(runs.max(self.pairs)).saturating_add(runs))
+    }
 }
 
 pub(crate) struct Collector<'a> {
@@ -37,42 +44,53 @@ pub(crate) struct Collector<'a> {
 
 impl<'a> Collector<'a> {
     pub(crate) fn new(memory: &'a mut [Block]) -> Self {
-        Self { state: Lock::new((Counts::default(), cast_slice_mut(memory))) }
+        let free = cast_slice_mut(memory.get_mut(1..).unwrap_or_default());
+        Self { state: Lock::new((Counts::default(), free)) }
     }
 
     /// Stores the pairs with `offsets` added to their ids, and returns how many pairs there are now.
     /// Once the memory is full it only counts them.
-    pub(crate) fn push(&self, firsts: &[u32], seconds: &[u32], offsets: [u32; 2]) -> usize {
-        let changes = firsts
-            .iter()
-            .zip(&firsts[1.min(firsts.len())..])
-            .fold(0_u32, |n, (a, b)| n + u32::from(a != b));
-        let runs = changes as usize + usize::from(!firsts.is_empty());
-        let (before, room) = {
-            let (counts, free) = &mut *self.state.lock();
-            let before = *counts;
-            *counts = Counts { pairs: before.pairs + seconds.len(), runs: before.runs + runs };
-            let front = free.split_off_mut(..seconds.len());
-            let back =
-                free.len().checked_sub(runs * RUN_WORDS).and_then(|at| free.split_off_mut(at..));
-            (before.pairs, front.zip(back))
-        };
-        if let Some((front, back)) = room {
-            front.copy_from_slice(seconds);
-            let mut start = 0;
-            for run in cast_slice_mut::<u32, Run>(back) {
-                let length = run_length(&firsts[start..]);
-                let first = firsts[start].wrapping_add(offsets[0]);
-                *run = Run {
-                    first,
-                    start: (before + start) as u32,
-                    length: length as u32,
-                    offset: offsets[1],
-                };
-                start += length;
+    #[inline(always)]
+    pub(crate) fn push<S: Simd>(
+        &self,
+        simd: S,
+        mut firsts: &[u32],
+        mut seconds: &[u32],
+        offsets: [u32; 2],
+    ) -> usize {
+        let mut total = 0;
+        while !firsts.is_empty() {
+            let mut ends = [0; 128];
+            let runs = find_ends(simd, firsts, seconds, &mut ends);
+            let end = ends[runs - 1] as usize;
+            let (before, room) = self.reserve(Counts { pairs: end, runs });
+            if let Some((front, back)) = room {
+                front.copy_from_slice(&seconds[..end]);
+                let mut start = 0;
+                for (run, end) in back.iter_mut().zip(ends) {
+                    let first = firsts[start as usize].wrapping_add(offsets[0]);
+                    *run = Run {
+                        first,
+                        start: before as u32 + start,
+                        length: end - start,
+                        offset: offsets[1],
+                    };
+                    start = end;
+                }
             }
+            (firsts, seconds, total) = (&firsts[end..], &seconds[end..], before + end);
         }
-        before + seconds.len()
+        total
+    }
+
+    /// The number of pairs so far, and room for `more` if there is any.
+    fn reserve(&self, more: Counts) -> (usize, Option<(&'a mut [u32], &'a mut [Run])>) {
+        let (counts, free) = &mut *self.state.lock();
+        let before = *counts;
+        *counts = Counts { pairs: before.pairs + more.pairs, runs: before.runs + more.runs };
+        let front = free.split_off_mut(..more.pairs);
+        let at = free.len().checked_sub(more.runs * RUN_WORDS);
+        (before.pairs, front.zip(at.and_then(|at| free.split_off_mut(at..)).map(cast_slice_mut)))
     }
 
     pub(crate) fn counts(self) -> Counts {
@@ -80,39 +98,35 @@ impl<'a> Collector<'a> {
     }
 }
 
-/// How many of the leading ids equal the first.
-fn run_length(ids: &[u32]) -> usize {
-    let differs = |id: &u32| *id != ids[0];
-    let whole = ids
-        .as_chunks::<8>()
-        .0
-        .iter()
-        .take_while(|chunk| !chunk.iter().fold(false, |any, id| any | differs(id)));
-    let at = 8 * whole.count();
-    ids[at..].iter().position(differs).map_or(ids.len(), |more| at + more)
-}
-
-/// What a [`Collector`] left in its memory.
-pub(crate) struct Collected<'a> {
-    pub seconds: &'a [u32],
-    pub runs: &'a mut [Run],
-    pub spare: &'a mut [Run],
-}
-
-impl<'a> Collected<'a> {
-    /// `other` is the rest of the scratch, in blocks, which an error's size includes.
-    pub(crate) fn open(
-        memory: &'a mut [Block],
-        counts: Counts,
-        other: usize,
-    ) -> Result<Self, Error> {
-        let needed = blocks(counts.pairs, counts.runs);
-        if memory.len() < needed {
-            return Err(Error::ScratchFull { needed: needed.saturating_add(other) });
+/// Notes where the first runs of the pairs end, as many as fit, and returns how many it found.
+#[inline(always)]
+fn find_ends<S: Simd>(simd: S, firsts: &[u32], seconds: &[u32], ends: &mut [u32; 128]) -> usize {
+    let (mut runs, mut at) = (0, 0);
+    let chunks =
+        |ids| <[u32]>::as_chunks::<8>(ids).0.iter().map(|ids| u32x8::load_array_ref(simd, ids));
+    for ((a, b), (c, d)) in
+        chunks(&firsts[1..]).zip(chunks(firsts)).zip(chunks(&seconds[1..]).zip(chunks(seconds)))
+    {
+        let mut bits = (a.simd_ne(b) | c.simd_lt(d)).to_bitmask();
+        while bits != 0 {
+            ends[runs] = at as u32 + 1 + bits.trailing_zeros();
+            runs += 1;
+            if runs == ends.len() {
+                return runs;
+            }
+            bits &= bits - 1;
         }
-        let (seconds, rest) = cast_slice_mut::<Block, u32>(memory).split_at_mut(counts.pairs);
-        let words = counts.runs * RUN_WORDS;
-        let (spare, runs) = rest.split_at_mut(rest.len() - words);
-        Ok(Self { seconds, runs: cast_slice_mut(runs), spare: cast_slice_mut(&mut spare[..words]) })
+        at += 8;
     }
+    for end in at + 1..=firsts.len() {
+        if runs < ends.len()
+            && (end == firsts.len()
+                || firsts[end] != firsts[end - 1]
+                || seconds[end] < seconds[end - 1])
+        {
+            ends[runs] = end as u32;
+            runs += 1;
+        }
+    }
+    runs
 }

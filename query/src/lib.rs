@@ -1,12 +1,12 @@
 //! Whole collision queries over mesh views. `no_std`, no allocation.
 //!
 //! A query runs over [`Job`]s, each a pair of indexed sets of primitives, on any strategy and
-//! executor. It leaves what it [`Found`] in lent scratch, to be sorted into lent output.
+//! executor. It leaves sorted [`Pairs`] in lent output.
 //!
 //! ```
 //! use pliant_core::{Block, BroadPhase, Elements, Indexed, Positions, Primitives, Serial};
 //! use pliant_hash_sorted::Sorted;
-//! use pliant_query::{Job, Query, Row, Side};
+//! use pliant_query::{Job, Query, Side};
 //!
 //! // One body: a tet, and a fifth vertex inside it.
 //! let positions = [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0], [0.25; 3]];
@@ -23,22 +23,21 @@
 //!     Side::new(Indexed { primitives: tets, index: &tet_index }),
 //! );
 //!
-//! let (mut scratch, mut rows, mut partners) = ([Block::ZERO; 1024], [Row::default(); 8], [0; 8]);
+//! let (mut scratch, mut output) = ([Block::ZERO; 512], [Block::ZERO; 8]);
 //! let query = Query::new(&sorted, &Serial);
-//! let pairs = query.contacts(&[job], &mut scratch)?.sort_into(&mut rows, &mut partners)?;
+//! let pairs = query.contacts(&[job], &mut scratch, &mut output)?;
 //! assert!(pairs.iter().eq([(4, 0)]));
 //! # Ok::<(), pliant_core::Error>(())
 //! ```
 #![no_std]
 
 mod collector;
-mod found;
 mod job;
+mod order;
 mod overlap;
 mod pairs;
 mod run;
 
-pub use found::Found;
 pub use job::{Job, Jobs, Side};
-pub use pairs::{Pairs, Row};
+pub use pairs::Pairs;
 pub use run::{Caps, Query};

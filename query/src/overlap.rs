@@ -1,11 +1,11 @@
 //! The queries whose results are pairs of primitives that overlap.
 
-use pliant_core::{Block, Error};
+use pliant_core::{Block, Error, dispatch};
 use pliant_narrow::batch::{self, Bodies};
 
-use crate::collector::{Collected, Collector};
+use crate::collector::Collector;
 use crate::run::{Plan, Wanted};
-use crate::{Found, Job, Jobs, Query};
+use crate::{Job, Jobs, Pairs, Query};
 
 /// A vertex's hits in one body mostly come in one batch, and all but the lowest are dropped there.
 /// This many more than the cap are allowed, so that the few others end no query early.
@@ -14,7 +14,7 @@ const REPEATS: usize = 1 << 20;
 /// Moves the pairs of a batch that are results to the front, and returns their number.
 type Test<'a> = dyn Fn(&Job<'_>, &mut [u32], &mut [u32]) -> Result<usize, Error> + Sync + 'a;
 
-impl<'a> Query<'a> {
+impl Query<'_> {
     /// Finds the points (each job's first side) that lie in tets (its second).
     ///
     /// A point comes once per job, with the lowest tet that holds it. Within one body, a tet does
@@ -26,13 +26,11 @@ impl<'a> Query<'a> {
     pub fn contacts<'s>(
         &self,
         jobs: &dyn Jobs,
-        scratch: &'s mut [Block],
-    ) -> Result<Found<'s>, Error>
-    where
-        'a: 's,
-    {
+        scratch: &mut [Block],
+        output: &'s mut [Block],
+    ) -> Result<Pairs<'s>, Error> {
         let wanted = Wanted { skip_neighbours: true, final_pairs: false };
-        self.collect(jobs, wanted, true, scratch, &|job, points, tets| {
+        self.collect(jobs, wanted, true, scratch, output, &|job, points, tets| {
             let hits =
                 batch::points_in_tets(self.simd, job.sets(), job.bodies(true), points, tets)?;
             Ok(keep_lowest(&mut points[..hits], tets))
@@ -50,13 +48,11 @@ impl<'a> Query<'a> {
         &self,
         jobs: &dyn Jobs,
         skip_neighbours: bool,
-        scratch: &'s mut [Block],
-    ) -> Result<Found<'s>, Error>
-    where
-        'a: 's,
-    {
+        scratch: &mut [Block],
+        output: &'s mut [Block],
+    ) -> Result<Pairs<'s>, Error> {
         let wanted = Wanted { skip_neighbours, final_pairs: false };
-        self.collect(jobs, wanted, false, scratch, &|job, firsts, seconds| {
+        self.collect(jobs, wanted, false, scratch, output, &|job, firsts, seconds| {
             let [a, b] = job.sets();
             match (job.first.arity(), job.second.arity()) {
                 (2, _) => batch::segments_meeting_triangles(self.simd, [a, b], firsts, seconds),
@@ -81,13 +77,11 @@ impl<'a> Query<'a> {
     pub fn candidates<'s>(
         &self,
         jobs: &dyn Jobs,
-        scratch: &'s mut [Block],
-    ) -> Result<Found<'s>, Error>
-    where
-        'a: 's,
-    {
+        scratch: &mut [Block],
+        output: &'s mut [Block],
+    ) -> Result<Pairs<'s>, Error> {
         let wanted = Wanted { skip_neighbours: true, final_pairs: true };
-        self.collect(jobs, wanted, false, scratch, &|_, firsts, _| Ok(firsts.len()))
+        self.collect(jobs, wanted, false, scratch, output, &|_, firsts, _| Ok(firsts.len()))
     }
 
     /// Collects the pairs that pass `test`; with `lowest`, only the lowest per first id and job.
@@ -96,20 +90,14 @@ impl<'a> Query<'a> {
         jobs: &dyn Jobs,
         wanted: Wanted,
         lowest: bool,
-        scratch: &'s mut [Block],
+        scratch: &mut [Block],
+        output: &'s mut [Block],
         test: &Test<'_>,
-    ) -> Result<Found<'s>, Error>
-    where
-        'a: 's,
-    {
+    ) -> Result<Pairs<'s>, Error> {
         let plan = Plan::new(*self, jobs);
-        let own = plan.scratch_size();
-        let needed = own.saturating_add(crate::collector::blocks(0, 0));
-        let (searches, memory) =
-            scratch.split_at_mut_checked(own).ok_or(Error::ScratchFull { needed })?;
         let cap = self.caps.most_results();
-        let counts = plan.guard(wanted, searches, |overlaps, searches| {
-            let collector = Collector::new(memory);
+        let counts = plan.guard(wanted, scratch, |overlaps, searches| {
+            let collector = Collector::new(output);
             let receive = |job: &Job<'_>, firsts: &mut [u32], seconds: &mut [u32]| {
                 let hits = test(job, firsts, seconds)?;
                 if hits == 0 {
@@ -120,14 +108,15 @@ impl<'a> Query<'a> {
                 if !lowest && !wanted.final_pairs {
                     lower_first(firsts, seconds, core::mem::take(&mut offsets));
                 }
-                let over =
-                    collector.push(firsts, seconds, offsets) > cap + usize::from(lowest) * REPEATS;
+                let over = dispatch!(self.simd, simd => collector.push(simd, firsts, seconds, offsets))
+                    > cap + usize::from(lowest) * REPEATS;
                 if over { Err(Error::TooManyResults { cap }) } else { Ok(()) }
             };
             plan.search(wanted, overlaps, searches, Some(&receive))?;
             Ok(collector.counts())
         })?;
-        Found::new(*self, Collected::open(memory, counts, own)?, lowest)
+        crate::order::order(self, output, counts, lowest)?;
+        Ok(Pairs::open(output))
     }
 }
 

@@ -1,35 +1,47 @@
-//! Sorted pairs of ids, stored row by row.
+//! A query's sorted pairs of ids.
 
-/// The pairs that share a first id.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Row {
-    /// The first id.
-    pub first: u32,
-    /// Where this row's partners end and the next row's start.
-    pub end: u32,
-}
+use core::fmt;
+
+use bytemuck::cast_slice;
+use pliant_core::Block;
+
+use crate::collector::{Counts, RUN_WORDS, Run};
 
 /// Pairs of ids, sorted by the first and then by the second.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+///
+/// The second ids that share a first one lie together, so a pair takes little more than four bytes.
+#[derive(Clone, Copy, Default)]
 pub struct Pairs<'a> {
-    rows: &'a [Row],
-    partners: &'a [u32],
+    words: &'a [u32],
+    runs: &'a [Run],
 }
 
 impl<'a> Pairs<'a> {
-    /// Views again the used parts of slices that [`sort_into`](crate::Found::sort_into) filled.
-    pub fn new(rows: &'a [Row], partners: &'a [u32]) -> Self {
-        Self { rows, partners }
+    /// The blocks of output that suffice for so many pairs. For contacts, count each point once per
+    /// tet that holds it.
+    pub fn output_size(pairs: usize) -> usize {
+        Counts { pairs, runs: pairs }.blocks()
     }
 
-    /// One row per first id, ascending.
-    pub fn rows(&self) -> &'a [Row] {
-        self.rows
+    /// Views again the `output` that a query filled. Any other memory gives pairs without meaning.
+    pub fn open(output: &'a [Block]) -> Self {
+        let open = || {
+            let (header, words) = output.split_at_checked(1)?;
+            let (header, words): (&[u32], &[u32]) = (cast_slice(header), cast_slice(words));
+            let at = words.len().checked_sub((header[0] as usize).checked_mul(RUN_WORDS)?)?;
+            Some(Self { words, runs: cast_slice(&words[at..]).get(..header[1] as usize)? })
+        };
+        open().unwrap_or_default()
     }
 
-    /// The second id of every pair.
-    pub fn partners(&self) -> &'a [u32] {
-        self.partners
+    /// The number of pairs.
+    pub fn len(&self) -> usize {
+        self.runs.last().map_or(0, |run| run.length as usize)
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
     }
 
     /// All pairs.
@@ -39,12 +51,28 @@ impl<'a> Pairs<'a> {
 
     /// The pairs from the one numbered `start` on, found in logarithmic time.
     pub fn iter_from(&self, start: usize) -> impl ExactSizeIterator<Item = (u32, u32)> + use<'a> {
-        let Self { rows, partners } = *self;
-        let mut row = rows.partition_point(|row| row.end as usize <= start);
-        (start..partners.len()).map(move |at| {
-            // No row is empty.
-            row += usize::from(rows.get(row).is_some_and(|row| row.end as usize == at));
-            (rows.get(row).map_or(u32::MAX, |row| row.first), partners[at])
+        let Self { words, runs } = *self;
+        let (before, mut runs) =
+            runs.split_at(runs.partition_point(|run| run.length as usize <= start));
+        let mut run = Run {
+            length: before.last().map_or(0, |run| run.length),
+            ..bytemuck::Zeroable::zeroed()
+        };
+        (start.min(self.len()) as u32..self.len() as u32).map(move |at| {
+            // No run is empty. From here on, `start` is where pair 0 would be stored.
+            if at >= run.length
+                && let Some(&next) = runs.split_off_first()
+            {
+                run = Run { start: next.start.wrapping_sub(run.length), ..next };
+            }
+            let second = words.get(run.start.wrapping_add(at) as usize).copied().unwrap_or(0);
+            (run.first, second.wrapping_add(run.offset))
         })
+    }
+}
+
+impl fmt::Debug for Pairs<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
     }
 }

@@ -10,6 +10,8 @@ use crate::{Job, Jobs};
 
 /// Jobs with fewer primitives than this in all are done sooner than a thread wakes.
 const PARALLEL_FROM: usize = 4096;
+/// Each worker takes scratch of its own, so their number has a limit.
+const MAX_WORKERS: usize = 256;
 /// Small jobs are handed out together, up to this many primitives.
 const TASK: usize = 8192;
 
@@ -47,8 +49,8 @@ impl Caps {
 
 /// How queries are run: on which strategy, threads and instructions, and within which limits.
 ///
-/// Every query can fail with [`Error::ScratchFull`], which holds the length to retry with,
-/// [`Error::TooManyResults`], [`Error::TooManyOverlaps`], [`Error::Cancelled`],
+/// Every query can fail with [`Error::ScratchFull`] or [`Error::OutputFull`], which hold the
+/// length to retry with, [`Error::TooManyResults`], [`Error::TooManyOverlaps`], [`Error::Cancelled`],
 /// [`Error::NotIndexed`], or [`Error::WrongArity`] for a job of the wrong kinds of primitive.
 #[derive(Clone, Copy)]
 pub struct Query<'a> {
@@ -104,9 +106,9 @@ impl<'a> Query<'a> {
         Self { cancel: Some(flag), ..self }
     }
 
-    /// The blocks of scratch that suffice for `jobs` if they have at most `results` results.
-    pub fn scratch_size(&self, jobs: &dyn Jobs, results: usize) -> usize {
-        Plan::new(*self, jobs).scratch_size() + crate::collector::blocks(results, results)
+    /// The blocks of scratch that any query of `jobs` takes.
+    pub fn scratch_size(&self, jobs: &dyn Jobs) -> usize {
+        Plan::new(*self, jobs).scratch_size()
     }
 
     pub(crate) fn check_cancelled(&self) -> Result<(), Error> {
@@ -126,7 +128,11 @@ impl<'a> Plan<'a> {
             primitives = primitives.saturating_add(m + n);
             most_pairs = most_pairs.saturating_add(m as u64 * n as u64);
         }
-        let workers = if primitives < PARALLEL_FROM { 1 } else { query.executor.threads().max(1) };
+        let workers = if primitives < PARALLEL_FROM {
+            1
+        } else {
+            query.executor.threads().clamp(1, MAX_WORKERS)
+        };
         let share = query.strategy.scratch_size(largest[0], largest[1]);
         Self { query, jobs, workers, share, primitives, most_pairs }
     }
@@ -147,6 +153,9 @@ impl<'a> Plan<'a> {
         mut attempt: impl FnMut(u64, &mut [Block]) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.query.check_cancelled()?;
+        if scratch.len() < self.scratch_size() {
+            return Err(Error::ScratchFull { needed: self.scratch_size() });
+        }
         let cap = self.query.caps.overlaps;
         let suspicious = (128 * self.primitives as u64).max(1 << 22);
         if suspicious < cap && cap < self.most_pairs && !wanted.final_pairs {

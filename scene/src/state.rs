@@ -99,8 +99,10 @@ impl State {
 
     /// The positions of the corners of an element of `set`, which has `N` of them.
     pub(crate) fn corners<const N: usize>(&self, set: Set, element: u32) -> [[f64; 3]; N] {
-        self.topology.elements(set).arrays()[element as usize]
-            .map(|vertex| self.points()[vertex as usize])
+        let corners: &[u32; N] = &self.topology.elements(set).arrays()[element as usize];
+        let (points, mut out) = (self.points(), [[0.0; 3]; N]);
+        out.iter_mut().zip(corners).for_each(|(out, &vertex)| *out = points[vertex as usize]);
+        out
     }
 
     pub(crate) fn count(&self, set: Set) -> usize {

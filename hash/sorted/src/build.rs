@@ -80,14 +80,6 @@ fn sort(fit: &Fit<'_>, parts: &mut Parts<'_>) -> Option<()> {
         }
     });
 
-    for (span, corners) in parts.spans.iter_mut().zip(parts.corners.chunks(shape.arity)) {
-        // An unused lane's -1 is the least as it is, and the greatest without a sign.
-        let corners = corners.as_flattened().iter();
-        *span = [
-            corners.clone().fold(u32::MAX, |least, &v| least.min(v as u32)),
-            corners.fold(0, |most, &v| v.max(most)) as u32,
-        ];
-    }
     for level in 1..shape.levels {
         let (below, above) = parts.ids.split_at_mut(shape.level(level).start);
         for (out, below) in above.iter_mut().zip(below[shape.level(level - 1)].chunks(8)) {

@@ -63,7 +63,11 @@ impl Fit<'_> {
                         (0, _) => self.box_primitives::<_, T, 4>(simd, corners, vertices, first, out),
                         _ => box_groups(simd, &below[8 * first..], out),
                     }
-                    measure(out, sizes, record)
+                    let mut tally = measure(out, sizes, record);
+                    if level == 0 {
+                        tally.blurred = self.count_blurred(&corners[first * self.shape.arity..], out);
+                    }
+                    tally
                 });
                 let mut total = total.lock();
                 total.blurred += own.blurred;
@@ -71,10 +75,35 @@ impl Fit<'_> {
             });
             let total = total.into_inner();
             // A blurred group may overlap all of another index, which is linear work for only a few.
-            quality.blurred |= level == 0 && total.blurred > 2;
+            quality.blurred |= total.blurred > 2;
             quality.drifted |= total.drift > 2.0 * range.len() as f64;
         }
         quality
+    }
+
+    /// The groups that `f32` squeezes into a few steps, along an axis on which they are not flat.
+    #[inline(always)]
+    fn count_blurred<T: Real>(&self, corners: &[[i32; 8]], groups: &[Group<T>]) -> usize {
+        let mut count = 0;
+        for (group, corners) in groups.iter().zip(corners.chunks(self.shape.arity)) {
+            let bounds = union(group);
+            // Under 128 steps, or near where `f32` underflows.
+            let narrow = |k: usize| {
+                bounds[k] + bounds[k + 3]
+                    < T::round((bounds[k] - bounds[k + 3]).into().abs()) * T::round(1.0 / 131_072.0)
+                        + T::round(1e-34)
+            };
+            if narrow(0) | narrow(1) | narrow(2) {
+                let points = corners
+                    .as_flattened()
+                    .iter()
+                    .filter_map(|&vertex| self.primitives.start().get(vertex as usize));
+                let all = points.map(|&point| Aabb::point(point)).fold(Aabb::EMPTY, Aabb::union);
+                let flat = |k: usize| all.min[k] == all.max[k];
+                count += usize::from((0..3).all(narrow) || (0..3).any(|k| narrow(k) && !flat(k)));
+            }
+        }
+        count
     }
 
     #[inline(always)]
@@ -138,9 +167,6 @@ fn measure<T: Real>(groups: &[Group<T>], sizes: &mut [f64], record: bool) -> Tal
     for (group, sorted) in groups.iter().zip(sizes) {
         let bound = |k: usize| -> f64 { union(group)[k].into() };
         let size = bound(0) + bound(3) + (bound(1) + bound(4)) + (bound(2) + bound(5));
-        // Under 128 steps of `f32` around the group, or near where `f32` underflows.
-        let distance = bound(0).abs() + bound(1).abs() + bound(2).abs();
-        tally.blurred += usize::from(size < distance / 65_536.0 + 1e-34);
         if record {
             *sorted = size;
         } else {

@@ -19,8 +19,11 @@ pub(crate) trait Real: SimdFloatElement + Pod + Send + Sync + Into<f64> {
     /// Every bound of a box that overlaps nothing.
     const EMPTY: Self;
     const ZERO: Self;
+    /// A width that can still be divided by.
+    const LEAST_WIDTH: f64;
 
     fn round(x: f64) -> Self;
+    fn narrow<S: Simd>(a: Self::Lanes<S>) -> f32x8<S>;
     /// A value with the sign bit set where either has it, in the cheapest way.
     fn either_negative<S: Simd>(a: Self::Lanes<S>, b: Self::Lanes<S>) -> Self::Lanes<S>;
     /// Integers with the signs of `a`, which are zero only where a rounded `a` is.
@@ -30,11 +33,17 @@ pub(crate) trait Real: SimdFloatElement + Pod + Send + Sync + Into<f64> {
 impl Real for f32 {
     type Lanes<S: Simd> = f32x8<S>;
     const EMPTY: Self = f32::NEG_INFINITY;
+    const LEAST_WIDTH: f64 = 1e-33;
     const ZERO: Self = 0.0;
 
     #[inline(always)]
     fn round(x: f64) -> Self {
         x as f32
+    }
+
+    #[inline(always)]
+    fn narrow<S: Simd>(a: f32x8<S>) -> f32x8<S> {
+        a
     }
 
     #[inline(always)]
@@ -51,11 +60,18 @@ impl Real for f32 {
 impl Real for f64 {
     type Lanes<S: Simd> = f64x8<S>;
     const EMPTY: Self = f64::NEG_INFINITY;
+    const LEAST_WIDTH: f64 = 1e-200;
     const ZERO: Self = 0.0;
 
     #[inline(always)]
     fn round(x: f64) -> Self {
         x
+    }
+
+    #[inline(always)]
+    fn narrow<S: Simd>(a: f64x8<S>) -> f32x8<S> {
+        let (low, high) = a.split();
+        low.narrow(high)
     }
 
     #[inline(always)]

@@ -29,9 +29,6 @@ pub(crate) fn union<T>(group: &Group<T>) -> &Packed<T> {
     &group[6]
 }
 
-/// The least and the greatest vertex index in a group of level 0.
-pub(crate) type Span = [u32; 2];
-
 /// A primitive and its place on the curve.
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -113,7 +110,6 @@ impl Shape {
             blocks_for::<Group<f32>>(groups),
             blocks_for::<[i32; 8]>(groups),
             blocks_for::<[i32; 8]>(self.corners()),
-            blocks_for::<Span>(self.starts[1] as usize),
             blocks_for::<f64>(groups),
             self.temporary(),
             if fine { blocks_for::<Group<f64>>(groups) } else { 0 },
@@ -131,7 +127,6 @@ pub(crate) struct Parts<'a> {
     pub ids: &'a mut [[i32; 8]],
     /// Per group of level 0, and per corner: the vertex indices.
     pub corners: &'a mut [[i32; 8]],
-    pub spans: &'a mut [Span],
     /// Per group: its size when the primitives were last sorted.
     pub sizes: &'a mut [f64],
     pub temporary: &'a mut [Block],
@@ -147,7 +142,6 @@ impl<'a> Parts<'a> {
             coarse: memory.take(groups)?,
             ids: memory.take(groups)?,
             corners: memory.take(shape.corners())?,
-            spans: memory.take(shape.starts[1] as usize)?,
             sizes: memory.take(groups)?,
             temporary: memory.take(shape.temporary())?,
             fine: memory.take(groups).zip(memory.take(shape.vertices)),
@@ -162,7 +156,15 @@ pub(crate) struct Index<'a, T> {
     pub groups: &'a [Group<T>],
     pub ids: &'a [[i32; 8]],
     pub corners: &'a [[i32; 8]],
-    pub spans: &'a [Span],
+}
+
+impl<T> Index<'_, T> {
+    /// The vertex indices of the primitive at `place`.
+    #[inline(always)]
+    pub(crate) fn corners_at(&self, place: usize) -> impl Iterator<Item = i32> {
+        let arity = self.shape.arity;
+        self.corners[place / 8 * arity..][..arity].iter().map(move |lanes| lanes[place % 8])
+    }
 }
 
 impl<'a> Index<'a, f32> {
@@ -174,9 +176,8 @@ impl<'a> Index<'a, f32> {
         let mut carve = || {
             let header: Header = *memory.take(1)?.first()?;
             let (groups, ids) = (memory.take(count)?, memory.take(count)?);
-            let (corners, spans) =
-                (memory.take(shape.corners())?, memory.take(shape.starts[1] as usize)?);
-            let index = Self { shape, groups, ids, corners, spans };
+            let corners = memory.take(shape.corners())?;
+            let index = Self { shape, groups, ids, corners };
             if header != shape.header(true) {
                 return (header == shape.header(false)).then_some((index, None));
             }
@@ -188,6 +189,6 @@ impl<'a> Index<'a, f32> {
     }
 
     pub(crate) fn with<T: Real>(self, groups: &'a [Group<T>]) -> Index<'a, T> {
-        Index { shape: self.shape, groups, ids: self.ids, corners: self.corners, spans: self.spans }
+        Index { shape: self.shape, groups, ids: self.ids, corners: self.corners }
     }
 }

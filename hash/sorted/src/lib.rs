@@ -38,8 +38,10 @@ mod hilbert;
 mod lanes;
 mod layout;
 mod leaf;
+mod neighbours;
 mod order;
 mod output;
+mod rows;
 mod search;
 
 use core::ops::ControlFlow;

@@ -1,25 +1,28 @@
-//! Turning tiles into batches of pairs.
+//! Collecting pairs into batches.
 
 use core::ops::ControlFlow::{self, Continue};
 
 use bytemuck::cast_slice_mut;
-use fearless_simd::{i32x8, prelude::*};
-use pliant_core::internal::radix_sort;
-use pliant_core::{Batch, Serial};
-
-use crate::lanes::append;
-use crate::leaf::Tile;
+use pliant_core::{Batch, Search};
 
 /// A batch is handed on after this many overlaps, even if all were skipped neighbours.
 const MAX_OVERLAPS: usize = 1 << 16;
 
+/// Marks a second id whose rounded box only touches the first's, so that the true ones may not.
+pub(crate) const TIE: i32 = i32::MIN;
+/// A batch is handed on at about this length, so that it stays in the nearest cache.
+const USUAL: usize = 1024;
+
 pub(crate) struct Output<'a> {
+    pub search: &'a Search<'a>,
     pub receive: &'a mut dyn FnMut(Batch<'_>) -> ControlFlow<()>,
-    /// Both hold a row of every primitive that the tiles of one list can have, and eight more.
+    /// Both hold every primitive of one list of groups, and 64 more.
     pub firsts: &'a mut [i32],
     pub seconds: &'a mut [i32],
-    /// Twice the room for those primitives: each one's id, and the own lanes that it pairs with.
-    pub partners: &'a mut [[i32; 2]],
+    /// Room for one round of [`Walk::pair`](crate::search::Walk::pair).
+    pub tests: &'a mut [i32],
+    /// Whether a pair may be marked as a [`TIE`].
+    pub tied: bool,
     pub length: usize,
     pub overlaps: usize,
 }
@@ -27,7 +30,10 @@ pub(crate) struct Output<'a> {
 impl Output<'_> {
     /// Hands on what has been collected.
     pub(crate) fn flush(&mut self) -> ControlFlow<()> {
-        let length = core::mem::take(&mut self.length);
+        let mut length = core::mem::take(&mut self.length);
+        if core::mem::take(&mut self.tied) {
+            length = self.settle_ties(length);
+        }
         let overlaps = core::mem::take(&mut self.overlaps);
         if length == 0 && overlaps == 0 {
             return Continue(());
@@ -38,111 +44,52 @@ impl Output<'_> {
     }
 
     #[inline(always)]
-    fn make_room(&mut self, pairs: usize) -> ControlFlow<()> {
-        let full = self.length + pairs > self.seconds.len() || self.overlaps > MAX_OVERLAPS;
+    pub(crate) fn make_room(&mut self, pairs: usize) -> ControlFlow<()> {
+        let full = self.length + pairs > self.seconds.len()
+            || self.length > USUAL
+            || self.overlaps > MAX_OVERLAPS;
         if full { self.flush() } else { Continue(()) }
     }
 
-    /// Adds the pairs in any order. `own` are the own group's ids, and `others` those of all groups.
+    /// Tests the marked pairs in `f64`, and returns how many pairs are left.
+    fn settle_ties(&mut self, length: usize) -> usize {
+        let Search { first, second, .. } = self.search;
+        let mut kept = 0;
+        for at in 0..length {
+            let (a, b) = (self.firsts[at], self.seconds[at] & !TIE);
+            let certain = self.seconds[at] == b;
+            (self.firsts[kept], self.seconds[kept]) = (a, b);
+            kept += usize::from(
+                certain
+                    || first
+                        .primitives
+                        .bounds(a as u32)
+                        .overlaps(&second.primitives.bounds(b as u32)),
+            );
+        }
+        kept
+    }
+
+    /// Adds the `chosen` `ids` to an open row. There must be room for 64.
     #[inline(always)]
-    pub(crate) fn add_pairs(
-        &mut self,
-        own: &[i32; 8],
-        others: &[[i32; 8]],
-        tiles: &[Tile],
-    ) -> ControlFlow<()> {
-        for tile in tiles {
-            self.make_room(64)?;
-            let (other, mut pairs) = (&others[tile.group as usize], tile.pairs);
-            let firsts = self.firsts[self.length..][..64].as_chunks_mut::<4>().0;
-            let seconds = self.seconds[self.length..][..64].as_chunks_mut::<4>().0;
-            self.length += pairs.count_ones() as usize;
-            // Four at a time, used or not: most tiles then take one round, which is predictable.
-            for (firsts, seconds) in firsts.iter_mut().zip(seconds) {
-                for (first, second) in firsts.iter_mut().zip(seconds) {
-                    let bit = pairs.trailing_zeros() as usize;
-                    (*first, *second) = (own[bit / 8 % 8], other[bit % 8]);
-                    pairs &= pairs.wrapping_sub(1);
-                }
-                if pairs == 0 {
-                    break;
-                }
+    pub(crate) fn add_seconds(&mut self, ids: &[i32; 64], mut chosen: u64) {
+        let seconds = self.seconds[self.length..][..64].as_chunks_mut::<8>().0;
+        self.length += chosen.count_ones() as usize;
+        for seconds in seconds {
+            if chosen == 0 {
+                break;
+            }
+            for second in seconds {
+                *second = ids[chosen.trailing_zeros() as usize % 64];
+                chosen &= chosen.wrapping_sub(1);
             }
         }
-        Continue(())
     }
 
-    /// Adds the pairs row by row, each ascending. The eight rows share one sort.
+    /// Gives the pairs from `start` on their first id.
     #[inline(always)]
-    pub(crate) fn add_rows<S: Simd>(
-        &mut self,
-        simd: S,
-        own: &[i32; 8],
-        others: &[[i32; 8]],
-        tiles: &[Tile],
-    ) -> ControlFlow<()> {
-        let (partners, spare) = self.partners.split_at_mut(self.partners.len() / 2);
-        let (mut count, mut least, mut greatest) =
-            (0, i32x8::splat(simd, i32::MAX), i32x8::splat(simd, 0));
-        for tile in tiles {
-            let ids = &others[tile.group as usize];
-            let lanes = i32x8::load_array_ref(simd, ids);
-            (least, greatest) = (least.min(lanes & i32::MAX), greatest.max(lanes));
-            let (out, mut added) = (&mut partners[count..][..8], 0);
-            for (&id, lanes) in ids.iter().zip(transpose(tile.pairs).to_le_bytes()) {
-                out[added % 8] = [id, i32::from(lanes)];
-                added += usize::from(lanes != 0);
-            }
-            count += added;
-        }
-        if count == 0 {
-            return self.make_room(0);
-        }
-        let least = least.reduce_min();
-        let bits = i32::BITS - (greatest.reduce_max() - least).leading_zeros();
-        radix_sort(
-            &mut partners[..count],
-            &mut spare[..count],
-            bits,
-            |partner| (partner[0] - least) as u32,
-            &Serial,
-        );
-
-        // Eight ids, then their lanes, and so on.
-        let chunks = count.div_ceil(8);
-        partners[count..8 * chunks].fill([0; 2]);
-        for chunk in cast_slice_mut::<_, [[i32; 8]; 2]>(&mut partners[..8 * chunks]) {
-            let (ids, lanes) =
-                i32x8::load_array(simd, chunk[0]).deinterleave(i32x8::load_array(simd, chunk[1]));
-            *chunk = [ids.to_array(), lanes.to_array()];
-        }
-        for (lane, &id) in own.iter().enumerate() {
-            self.make_room(8 * chunks + 8)?;
-            let mut length = self.length;
-            for [ids, lanes] in
-                bytemuck::cast_slice::<_, [[i32; 8]; 2]>(&self.partners[..8 * chunks])
-            {
-                let choice = i32x8::load_array_ref(simd, lanes) << (31 - lane as u32);
-                length = append(self.seconds, length, i32x8::load_array_ref(simd, ids), choice);
-            }
-            self.firsts[self.length..self.length + (length - self.length).next_multiple_of(8)]
-                .as_chunks_mut()
-                .0
-                .fill([id; 8]);
-            self.length = length;
-        }
-        Continue(())
+    pub(crate) fn close_row(&mut self, start: usize, first: i32) {
+        let firsts = &mut self.firsts[start..][..(self.length - start).next_multiple_of(8)];
+        firsts.as_chunks_mut().0.fill([first; 8]);
     }
-}
-
-/// Swaps bit `8 i + j` with bit `8 j + i`.
-#[inline(always)]
-fn transpose(mut bits: u64) -> u64 {
-    for (shift, mask) in
-        [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0xf0f0_f0f0)]
-    {
-        let swapped = (bits ^ bits >> shift) & mask;
-        bits ^= swapped ^ swapped << shift;
-    }
-    bits
 }

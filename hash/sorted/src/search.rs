@@ -2,7 +2,7 @@
 //!
 //! The search walks down the first index, and carries along a list of the second's groups that
 //! are near the place it is at. Every step tests one box against eight and appends the hits without
-//! a branch. At the bottom, [`Leaf`] tests a group of primitives against its whole list.
+//! a branch. At the bottom, [`Walk::pair`] tests a group of primitives against its whole list.
 
 use core::ops::ControlFlow::{self, Continue};
 
@@ -12,11 +12,12 @@ use pliant_core::{Batch, Block, Error, Pairing, Search, SimdLevel, dispatch, ker
 
 use crate::lanes::{Probe, Real, append, iota, negative};
 use crate::layout::{self, Group, Index, planes, union};
-use crate::leaf::{Leaf, Tile};
+use crate::leaf::ROUND;
 use crate::output::Output;
+use crate::rows::RowScratch;
 
 /// The longest list. A longer one is worked off in pieces.
-const MAX_LIST: usize = 512;
+const MAX_LIST: usize = 1024;
 /// A list this long is of groups much smaller than the first index's, which is then split first.
 const LONG: usize = 64;
 
@@ -25,7 +26,7 @@ pub(crate) fn split(first: usize, second: usize) -> (usize, usize) {
     let most = (first.max(second) / 256).clamp(1, 1024);
     let most = if first.max(second) < 2048 { 1 } else { most };
     let top = layout::levels(first) - 1;
-    let level = (0..top).find(|&level| layout::groups(first, level) <= most).unwrap_or(top);
+    let level = (1..top).find(|&level| layout::groups(first, level) <= most).unwrap_or(top);
     (level, if second == 0 { 0 } else { layout::groups(first, level) })
 }
 
@@ -33,7 +34,7 @@ pub(crate) fn split(first: usize, second: usize) -> (usize, usize) {
 struct Room {
     /// The longest list, and the eight lanes that a store may write beyond it.
     list: usize,
-    /// One list per level of either index.
+    /// Two lists per level of the first index, and one per level of the second.
     lists: usize,
     batch: usize,
 }
@@ -43,8 +44,8 @@ impl Room {
         let list = layout::groups(second, 0).min(MAX_LIST) + 8;
         Self {
             list,
-            lists: list * (layout::levels(first) + layout::levels(second)),
-            batch: 8 * list + 64,
+            lists: list * (2 * layout::levels(first) + layout::levels(second)),
+            batch: (8 * list + 64).max(64 * ROUND.min(list)),
         }
     }
 }
@@ -52,14 +53,16 @@ impl Room {
 pub(crate) fn scratch_size(first: usize, second: usize) -> usize {
     let Room { list, lists, batch } = Room::new(first, second);
     blocks_for::<i32>(lists)
-        + blocks_for::<Tile>(list)
+        + blocks_for::<i32>(8 * ROUND)
         + 2 * blocks_for::<i32>(batch)
-        + blocks_for::<[i32; 2]>(16 * list)
+        + RowScratch::blocks(list)
 }
 
 /// What a search writes to.
 struct Work<'a> {
-    tiles: &'a mut [Tile],
+    /// The length of each list.
+    list: usize,
+    rows: RowScratch<'a>,
     output: Output<'a>,
 }
 
@@ -76,12 +79,12 @@ pub(crate) fn search(
     let (room, mut scratch) = (Room::new(m, n), CarverMut(scratch));
     let arrays = (
         scratch.take(room.lists),
-        scratch.take(room.list),
+        scratch.take(8 * ROUND),
         scratch.take(room.batch),
         scratch.take(room.batch),
     );
-    let ((Some(lists), Some(tiles), Some(firsts), Some(seconds)), Some(partners)) =
-        (arrays, scratch.take(16 * room.list))
+    let ((Some(lists), Some(tests), Some(firsts), Some(seconds)), Some(rows)) =
+        (arrays, RowScratch::carve(&mut scratch, room.list))
     else {
         return Err(Error::ScratchFull { needed: scratch_size(m, n) });
     };
@@ -94,8 +97,18 @@ pub(crate) fn search(
         Near { level: second.shape.levels - 1, groups: &[0] },
     );
     let work = &mut Work {
-        tiles,
-        output: Output { receive, firsts, seconds, partners, length: 0, overlaps: 0 },
+        list: room.list,
+        rows,
+        output: Output {
+            search,
+            receive,
+            firsts,
+            seconds,
+            tests,
+            tied: false,
+            length: 0,
+            overlaps: 0,
+        },
     };
     let flow = if let (Some(a), Some(b)) = (first_fine, second_fine) {
         let (first, second) = (&first.with(a), &second.with(b));
@@ -124,11 +137,12 @@ struct Near<'a> {
     groups: &'a [i32],
 }
 
-struct Walk<'a, S, T> {
-    simd: S,
-    search: &'a Search<'a>,
-    first: &'a Index<'a, T>,
-    second: &'a Index<'a, T>,
+/// One search, on one set of instructions and in one precision.
+pub(crate) struct Walk<'a, S, T> {
+    pub simd: S,
+    pub search: &'a Search<'a>,
+    pub first: &'a Index<'a, T>,
+    pub second: &'a Index<'a, T>,
 }
 
 impl<S: Simd, T: Real> Walk<'_, S, T> {
@@ -143,24 +157,34 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
     ) -> ControlFlow<()> {
         kernel!(self.simd, {
             if own.level == 0 && near.level == 0 {
-                return self.pair(own.index, near.groups, work);
+                return self.pair(own.index, near.groups, &mut work.output);
             }
-            let (list, lists) = lists.split_at_mut(work.tiles.len());
-            if own.level > 0 && (near.level <= own.level || near.groups.len() > LONG) {
+            let (list, lists) = lists.split_at_mut(work.list);
+            let in_rows = own.level == 1 && near.level <= 1 && self.wants_rows(own.index, near);
+            if in_rows && near.level == 0 {
+                return self.rows(own.index, near.groups, &mut work.rows, &mut work.output);
+            }
+            if own.level > 0 && !in_rows && (near.level <= own.level || near.groups.len() > LONG) {
                 return self.split_own(own, near, list, lists, work);
             }
             let mut rest = near;
             while !rest.groups.is_empty() {
                 let groups = self.split_near(own, &mut rest, list);
                 if groups.is_empty() {
-                } else if own.level == 0 && near.level == 1 {
-                    self.pair(own.index, groups, work)?;
+                } else if in_rows {
+                    self.rows(own.index, groups, &mut work.rows, &mut work.output)?;
                 } else {
                     self.visit(own, Near { level: near.level - 1, groups }, lists, work)?;
                 }
             }
             Continue(())
         })
+    }
+
+    /// Whether the own `group` of level 1 is best paired with `near` in sorted rows.
+    fn wants_rows(&self, group: usize, near: Near<'_>) -> bool {
+        let all_kept = !self.search.loose && self.search.pairing != Pairing::Within;
+        all_kept && near.groups.len() <= 4 * LONG && self.is_compact(group)
     }
 
     #[inline(always)]
@@ -180,22 +204,31 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
     ) -> ControlFlow<()> {
         let (group, others) =
             (self.group(own), &self.second.groups[self.second.shape.level(near.level)]);
-        let (mut length, mut all_miss) = (0, i32x8::splat(self.simd, -1));
-        for &other in near.groups {
-            let misses = Probe::of_box(self.simd, union(&others[other as usize]))
-                .misses(self.simd, planes(group));
-            list[length] = other;
-            length += usize::from(negative(misses) != 0xff);
-            all_miss &= misses;
+        let (masks, lists) = lists.split_at_mut(list.len());
+        let mut lanes = 0;
+        for (mask, &other) in masks.iter_mut().zip(near.groups) {
+            let probe = Probe::of_box(self.simd, union(&others[other as usize]));
+            *mask = negative(!probe.misses(self.simd, planes(group))) as i32;
+            lanes |= *mask;
         }
-        let mut lanes = negative(!all_miss);
         while lanes != 0 {
-            let below = Place {
-                level: own.level - 1,
-                index: 8 * own.index + lanes.trailing_zeros() as usize,
-            };
-            self.visit(below, Near { groups: &list[..length], ..near }, lists, work)?;
+            let (lane, mut length) = (lanes.trailing_zeros() as usize, 0);
             lanes &= lanes - 1;
+            for (&other, mask) in near.groups.iter().zip(&*masks) {
+                list[length] = other;
+                length += (mask >> lane & 1) as usize;
+            }
+            let below = Place { level: own.level - 1, index: 8 * own.index + lane };
+            let mut near = Near { groups: &list[..length], ..near };
+            if (below.level, near.level) != (0, 1) {
+                self.visit(below, near, lists, work)?;
+                continue;
+            }
+            // The usual step at the bottom, which is too frequent to go through `visit`.
+            while !near.groups.is_empty() {
+                let groups = self.split_near(below, &mut near, &mut lists[..work.list]);
+                self.pair(below.index, groups, &mut work.output)?;
+            }
         }
         Continue(())
     }
@@ -209,8 +242,10 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
         // Within one set, a pair belongs to its first primitive in the index, or to its lower id.
         let (least_place, least_id) = match self.search.pairing {
             Pairing::Within => ((own.index << (3 * own.level) >> (3 * (near.level - 1))) as i32, 0),
-            Pairing::WithinAscending if own.level == 0 => {
-                (0, (i32x8::load_array(simd, self.first.ids[own.index]) & i32::MAX).reduce_min())
+            Pairing::WithinAscending if own.level <= 1 => {
+                let ids = &self.first.ids.as_flattened()[..self.first.shape.count];
+                let size = 8 << (3 * own.level);
+                (0, ids[own.index * size..].iter().take(size).copied().fold(i32::MAX, i32::min))
             }
             _ => (0, 0),
         };
@@ -241,20 +276,5 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
             );
         }
         &list[..length]
-    }
-
-    /// Pairs the primitives of the own `group` with those of `others`.
-    fn pair(&self, group: usize, others: &[i32], work: &mut Work<'_>) -> ControlFlow<()> {
-        let Self { simd, search, first, second } = *self;
-        kernel!(simd, {
-            let (tiles, overlaps) =
-                Leaf { simd, search, first, second, group }.tiles(others, work.tiles);
-            work.output.overlaps += overlaps;
-            if search.loose {
-                work.output.add_pairs(&first.ids[group], second.ids, tiles)
-            } else {
-                work.output.add_rows(simd, &first.ids[group], second.ids, tiles)
-            }
-        })
     }
 }

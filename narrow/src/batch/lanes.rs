@@ -20,6 +20,17 @@ pub(super) fn bound<S: Simd>(sizes: Real<S>) -> Real<S> {
     sizes.mul_add(RELATIVE, ABSOLUTE)
 }
 
+/// The error bound of a sum of up to four determinants, each of vectors whose squared lengths
+/// multiply to at most `squares`.
+///
+/// A determinant's terms add up to at most 1.16 times the product of the lengths, and none is
+/// rounded more than twelve times. That makes 56 × 2⁻⁵³, well under 2⁻⁴⁵. Where `squares` underflows,
+/// the constant takes over.
+#[inline(always)]
+pub(super) fn bound_by_squares<S: Simd>(squares: Real<S>) -> Real<S> {
+    (squares + 1e-240).sqrt() * (4.0 * RELATIVE)
+}
+
 /// Where a rounded value's true sign is certain.
 #[derive(Clone, Copy)]
 pub(super) struct Signs<S: Simd> {
@@ -77,11 +88,19 @@ pub(super) struct Vector<S: Simd> {
 impl<S: Simd> Vector<S> {
     #[inline(always)]
     pub(super) fn gather(simd: S, [a, b, c, d]: [&[f64; 3]; LANES]) -> Self {
+        let ac = Real::load_array(simd, [a[0], a[1], c[0], c[1]]);
+        let bd = Real::load_array(simd, [b[0], b[1], d[0], d[1]]);
         Self {
-            x: Real::load_array(simd, [a[0], b[0], c[0], d[0]]),
-            y: Real::load_array(simd, [a[1], b[1], c[1], d[1]]),
+            x: Real::load_array(simd, [ac[0], bd[0], ac[2], bd[2]]),
+            y: Real::load_array(simd, [ac[1], bd[1], ac[3], bd[3]]),
             z: Real::load_array(simd, [a[2], b[2], c[2], d[2]]),
         }
+    }
+
+    /// The dot product, plus `term`.
+    #[inline(always)]
+    pub(super) fn dot_add(self, other: Self, term: Real<S>) -> Real<S> {
+        self.x.mul_add(other.x, self.y.mul_add(other.y, self.z.mul_add(other.z, term)))
     }
 
     #[inline(always)]

@@ -11,8 +11,6 @@ mod triangle;
 
 use pliant_core::{Error, Primitives, SimdLevel, dispatch};
 
-use sieve::Mesh;
-
 /// Whether two sets of primitives belong to one body, in which neighbours do not collide.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Bodies {
@@ -37,8 +35,7 @@ pub fn points_in_tets(
     firsts: &mut [u32],
     seconds: &mut [u32],
 ) -> Result<usize, Error> {
-    let (points, tets) = Mesh::pair(sets, firsts, seconds)?;
-    Ok(dispatch!(simd, simd => tet::keep(simd, points, tets, bodies, firsts, seconds)))
+    dispatch!(simd, simd => tet::keep(simd, sets, bodies, firsts, seconds))
 }
 
 /// Keeps the pairs of a segment and a triangle that meet.
@@ -51,8 +48,7 @@ pub fn segments_meeting_triangles(
     firsts: &mut [u32],
     seconds: &mut [u32],
 ) -> Result<usize, Error> {
-    let (segments, triangles) = Mesh::pair(sets, firsts, seconds)?;
-    Ok(dispatch!(simd, simd => triangle::keep_segments(simd, segments, triangles, firsts, seconds)))
+    dispatch!(simd, simd => triangle::keep_segments(simd, sets, firsts, seconds))
 }
 
 /// Keeps the pairs of triangles that [meet](crate::triangles_meet), or in one body,
@@ -67,6 +63,5 @@ pub fn intersecting_triangles(
     firsts: &mut [u32],
     seconds: &mut [u32],
 ) -> Result<usize, Error> {
-    let (a, b) = Mesh::pair(sets, firsts, seconds)?;
-    Ok(dispatch!(simd, simd => triangle::keep_triangles(simd, a, b, bodies, firsts, seconds)))
+    dispatch!(simd, simd => triangle::keep_triangles(simd, sets, bodies, firsts, seconds))
 }

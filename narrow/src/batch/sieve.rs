@@ -4,19 +4,20 @@ use fearless_simd::prelude::*;
 use glam::DVec3;
 use pliant_core::{Error, Primitives, kernel};
 
-use super::lanes::{LANES, Mask, Vector};
+use super::lanes::{LANES, Mask, Real, Vector};
 
 /// Pairs per round: few enough that their vertices stay in cache from filter to filter.
 const ROUND: usize = 256;
 
 /// Primitives of `N` corners.
 #[derive(Clone, Copy)]
-pub(super) struct Mesh<'a, const N: usize> {
+struct Mesh<'a, const N: usize> {
     points: &'a [[f64; 3]],
     elements: &'a [[u32; N]],
 }
 
 impl<'a, const N: usize> Mesh<'a, N> {
+    #[inline(always)]
     fn new(set: &Primitives<'a>, ids: &[u32]) -> Result<Self, Error> {
         let elements = set.elements();
         if elements.arity() != N {
@@ -32,36 +33,36 @@ impl<'a, const N: usize> Mesh<'a, N> {
         Ok(Self { points: set.start(), elements: elements.arrays() })
     }
 
-    /// Checks that the ids pair up and are of these sets.
-    pub(super) fn pair<const M: usize>(
-        [first, second]: [&Primitives<'a>; 2],
-        firsts: &[u32],
-        seconds: &[u32],
-    ) -> Result<(Self, Mesh<'a, M>), Error> {
-        if firsts.len() != seconds.len() {
-            return Err(Error::WrongCount { expected: firsts.len(), found: seconds.len() });
+    /// The corners of a primitive whose id [`new`](Self::new) has checked.
+    ///
+    /// Bounds checks here are a third of a filter's instructions.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    fn points(&self, id: u32) -> [&'a [f64; 3]; N] {
+        // SAFETY: a mesh is made and used only within `keep`, which passes it only ids of the slice
+        // that `new` checked: against the number of elements, or for points, of vertices.
+        let indices =
+            if N == 1 { [id; N] } else { unsafe { *self.elements.get_unchecked(id as usize) } };
+        let mut points = [&[0.0; 3]; N];
+        for (point, vertex) in points.iter_mut().zip(indices) {
+            // SAFETY: as above, and `Primitives` holds only indices below its number of vertices.
+            *point = unsafe { self.points.get_unchecked(vertex as usize) };
         }
-        Ok((Self::new(first, firsts)?, Mesh::new(second, seconds)?))
+        points
     }
 
     #[inline(always)]
-    fn indices(&self, id: u32) -> [u32; N] {
-        if N == 1 { [id; N] } else { self.elements[id as usize] }
-    }
-
-    #[inline(always)]
-    pub(super) fn corners(&self, id: u32) -> [DVec3; N] {
-        self.indices(id).map(|vertex| self.points[vertex as usize].into())
+    fn corners(&self, id: u32) -> [DVec3; N] {
+        self.points(id).map(|&point| point.into())
     }
 
     #[inline(always)]
     fn gather<S: Simd>(&self, simd: S, ids: [u32; LANES]) -> [Vector<S>; N] {
-        let (a, b) = (self.indices(ids[0]), self.indices(ids[1]));
-        let (c, d) = (self.indices(ids[2]), self.indices(ids[3]));
+        let (a, b, c, d) =
+            (self.points(ids[0]), self.points(ids[1]), self.points(ids[2]), self.points(ids[3]));
         let mut corners = [Vector::gather(simd, [&[0.0; 3]; LANES]); N];
         for (k, corner) in corners.iter_mut().enumerate() {
-            let point = |vertex: u32| &self.points[vertex as usize];
-            *corner = Vector::gather(simd, [point(a[k]), point(b[k]), point(c[k]), point(d[k])]);
+            *corner = Vector::gather(simd, [a[k], b[k], c[k], d[k]]);
         }
         corners
     }
@@ -74,6 +75,12 @@ pub(super) struct Verdict<S: Simd> {
 }
 
 impl<S: Simd> Verdict<S> {
+    /// A hit where `margin` is certainly positive, and a miss where it is certainly negative.
+    #[inline(always)]
+    pub(super) fn of(margin: Real<S>, bound: Real<S>) -> Self {
+        Self { hit: margin.simd_gt(bound), miss: margin.simd_lt(-bound) }
+    }
+
     #[inline(always)]
     pub(super) fn misses(miss: Mask<S>) -> Self {
         Self { hit: miss & !miss, miss }
@@ -116,11 +123,13 @@ impl<S: Simd, const M: usize, const N: usize> Sieve<'_, S, M, N> {
             let used = (1 << (self.undecided - at).min(LANES)) - 1;
             let hit = verdict.hit.to_bitmask() & used;
             let open = !(verdict.hit | verdict.miss).to_bitmask() & used;
-            if hit | open != 0 {
+            for (lane, pair) in pairs.into_iter().enumerate() {
+                self.open[left % ROUND] = pair;
+                left += (open >> lane & 1) as usize;
+            }
+            if hit != 0 {
                 for (lane, pair) in pairs.into_iter().enumerate() {
                     self.hits[usize::from(pair / 64)] |= (hit >> lane & 1) << (pair % 64);
-                    self.open[left] = pair;
-                    left += (open >> lane & 1) as usize;
                 }
             }
         }
@@ -132,12 +141,16 @@ impl<S: Simd, const M: usize, const N: usize> Sieve<'_, S, M, N> {
 #[inline(always)]
 pub(super) fn keep<S: Simd, const M: usize, const N: usize>(
     simd: S,
-    meshes: (Mesh<'_, M>, Mesh<'_, N>),
+    sets: [&Primitives<'_>; 2],
     firsts: &mut [u32],
     seconds: &mut [u32],
     filters: impl Fn(&mut Sieve<'_, S, M, N>),
     exact: impl Fn([DVec3; M], [DVec3; N]) -> bool,
-) -> usize {
+) -> Result<usize, Error> {
+    if firsts.len() != seconds.len() {
+        return Err(Error::WrongCount { expected: firsts.len(), found: seconds.len() });
+    }
+    let meshes = (Mesh::<M>::new(sets[0], firsts)?, Mesh::<N>::new(sets[1], seconds)?);
     let mut kept = 0;
     for start in (0..firsts.len()).step_by(ROUND) {
         let undecided = (firsts.len() - start).min(ROUND);
@@ -160,5 +173,5 @@ pub(super) fn keep<S: Simd, const M: usize, const N: usize>(
             }
         }
     }
-    kept
+    Ok(kept)
 }

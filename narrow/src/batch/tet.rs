@@ -1,23 +1,23 @@
 //! The filter for points against tets.
 
 use fearless_simd::prelude::*;
+use pliant_core::{Error, Primitives};
 
 use super::Bodies;
-use super::lanes::{Signs, Vector, bound};
-use super::sieve::{self, Mesh, Verdict};
+use super::lanes::{Vector, bound_by_squares};
+use super::sieve::{self, Verdict};
 
 #[inline(always)]
 pub(super) fn keep<S: Simd>(
     simd: S,
-    points: Mesh<'_, 1>,
-    tets: Mesh<'_, 4>,
+    sets: [&Primitives<'_>; 2],
     bodies: Bodies,
     firsts: &mut [u32],
     seconds: &mut [u32],
-) -> usize {
+) -> Result<usize, Error> {
     sieve::keep(
         simd,
-        (points, tets),
+        sets,
         firsts,
         seconds,
         #[inline(always)]
@@ -34,11 +34,12 @@ pub(super) fn keep<S: Simd>(
 fn volumes<S: Simd>([p]: [Vector<S>; 1], tet: [Vector<S>; 4]) -> Verdict<S> {
     let (a, b, c, d) = (tet[0] - p, tet[1] - p, tet[2] - p, tet[3] - p);
     let (ab, cd) = (a.cross(b), c.cross(d));
-    let (a_size, b_size, c_size, d_size) = (a.size(), b.size(), c.size(), d.size());
-    let (ab_size, cd_size) = (a_size * b_size, c_size * d_size);
-    let s0 = Signs::of(b.dot(cd), bound(b_size * cd_size));
-    let s1 = Signs::of(a.dot(cd), bound(a_size * cd_size)).flipped();
-    let s2 = Signs::of(d.dot(ab), bound(d_size * ab_size));
-    let s3 = Signs::of(c.dot(ab), bound(c_size * ab_size)).flipped();
-    Verdict { hit: s0.and(s1).and(s2.and(s3)).either(), miss: s0.or(s1).or(s2.or(s3)).both() }
+    let (v0, v1, v2, v3) = (b.dot(cd), a.dot(cd), d.dot(ab), c.dot(ab));
+    let (aa, bb, cc, dd) = (a.dot(a), b.dot(b), c.dot(c), d.dot(d));
+    let bound = bound_by_squares((aa * bb).mul_add(cc + dd, cc * dd * (aa + bb)));
+    // The volumes are v0, -v1, v2 and -v3. This is positive if they all have one sign.
+    let margin = v0.min(v2).min(-v1.max(v3)).max(v1.min(v3).min(-v0.max(v2)));
+    let verdict = Verdict::of(margin, bound);
+    // Every pair of a mesh that has collapsed to a point would otherwise need the exact test.
+    Verdict { miss: verdict.miss | (aa + bb + cc + dd).simd_eq(0.0), ..verdict }
 }

@@ -1,10 +1,11 @@
 //! The filters for triangles against triangles and segments.
 
 use fearless_simd::prelude::*;
+use pliant_core::{Error, Primitives};
 
 use super::Bodies;
-use super::lanes::{Mask, Real, Signs, Vector, bound};
-use super::sieve::{self, Mesh, Verdict};
+use super::lanes::{Mask, Real, Signs, Vector, bound, bound_by_squares};
+use super::sieve::{self, Verdict};
 use crate::{segment, triangle};
 
 type Triangle<S> = [Vector<S>; 3];
@@ -17,32 +18,42 @@ const EDGES: [(usize, usize, usize); 3] = [(0, 1, 2), (1, 2, 0), (2, 0, 1)];
 #[inline(always)]
 pub(super) fn keep_triangles<S: Simd>(
     simd: S,
-    first: Mesh<'_, 3>,
-    second: Mesh<'_, 3>,
+    sets: [&Primitives<'_>; 2],
     bodies: Bodies,
     firsts: &mut [u32],
     seconds: &mut [u32],
-) -> usize {
+) -> Result<usize, Error> {
     let one = bodies != Bodies::Two;
     sieve::keep(
         simd,
-        (first, second),
+        sets,
         firsts,
         seconds,
         #[inline(always)]
         |sieve| {
-            // Taking no corner as common only makes the first two filters decide less.
+            // Taking no corner as common only makes a filter decide less.
+            let common = bodies == Bodies::One;
             sieve.filter(
                 #[inline(always)]
-                |a, b| beside_planes(a, b, bodies == Bodies::One),
+                |a, b| beside_planes(a, b, bodies),
             );
+            // Neighbours that are still undecided mostly lie near one plane; other pairs mostly cross.
+            for in_view in [common, !common] {
+                if in_view {
+                    sieve.filter(
+                        #[inline(always)]
+                        |a, b| apart_in_view(a, b, one),
+                    );
+                } else {
+                    sieve.filter(
+                        #[inline(always)]
+                        |a, b| edges_through(a, b, common),
+                    );
+                }
+            }
             sieve.filter(
                 #[inline(always)]
-                |a, b| apart_in_view(a, b, one),
-            );
-            sieve.filter(
-                #[inline(always)]
-                |a, b| edges_through(short_edge_first(a), short_edge_first(b), one),
+                |a, b| beside_needle(short_edge_first(a), short_edge_first(b), one),
             );
         },
         if one { triangle::neighbours_intersect } else { triangle::meet },
@@ -52,14 +63,13 @@ pub(super) fn keep_triangles<S: Simd>(
 #[inline(always)]
 pub(super) fn keep_segments<S: Simd>(
     simd: S,
-    segments: Mesh<'_, 2>,
-    triangles: Mesh<'_, 3>,
+    sets: [&Primitives<'_>; 2],
     firsts: &mut [u32],
     seconds: &mut [u32],
-) -> usize {
+) -> Result<usize, Error> {
     sieve::keep(
         simd,
-        (segments, triangles),
+        sets,
         firsts,
         seconds,
         #[inline(always)]
@@ -136,9 +146,54 @@ fn on_one_side<S: Simd>([a, b, c]: [Signs<S>; 3], shared: Shared<S>) -> Mask<S> 
     a.unless(shared[0]).and(b.unless(shared[1])).and(c.unless(shared[2])).either() & !three(shared)
 }
 
+/// As [`on_one_side`], from the corners' heights and one bound for all.
+#[inline(always)]
+fn clear_of_plane<S: Simd>(
+    heights: [Real<S>; 3],
+    shared: Shared<S>,
+    one_body: bool,
+    bound: Real<S>,
+) -> Mask<S> {
+    let (mut low, mut high) = (heights, heights);
+    if one_body {
+        for i in 0..3 {
+            (low[i], high[i]) = (
+                shared[i].select(bound + bound, low[i]),
+                shared[i].select(-bound - bound, high[i]),
+            );
+        }
+    }
+    let clear =
+        low[0].min(low[1]).min(low[2]).max(-high[0].max(high[1]).max(high[2])).simd_gt(bound);
+    if one_body { clear & !three(shared) } else { clear }
+}
+
 /// Decides most pairs on a curved surface.
 #[inline(always)]
-fn beside_planes<S: Simd>(a: Triangle<S>, b: Triangle<S>, one_body: bool) -> Verdict<S> {
+fn beside_planes<S: Simd>(a: Triangle<S>, b: Triangle<S>, bodies: Bodies) -> Verdict<S> {
+    let one_body = bodies == Bodies::One;
+    let (of_a, of_b) = shared(a, b, one_body);
+    let (between, back) = (b[0] - a[0], a[0] - b[0]);
+    let (au, av, bu, bv) = (a[1] - a[0], a[2] - a[0], b[1] - b[0], b[2] - b[0]);
+    let (a_normal, b_normal) = (au.cross(av), bu.cross(bv));
+    let (a_base, b_base) = (b_normal.dot(back), a_normal.dot(between));
+    let a_heights = [a_base, b_normal.dot_add(au, a_base), b_normal.dot_add(av, a_base)];
+    let b_heights = [b_base, a_normal.dot_add(bu, b_base), a_normal.dot_add(bv, b_base)];
+    let (auu, avv, buu, bvv) = (au.dot(au), av.dot(av), bu.dot(bu), bv.dot(bv));
+    let longest = between.dot_add(between, auu + avv + (buu + bvv));
+    let bound = bound_by_squares(auu.mul_add(avv, buu * bvv) * longest);
+    // Every pair of a mesh that has collapsed to a point would otherwise need the exact test.
+    let collapsed = longest.simd_eq(if bodies == Bodies::Two { -1.0 } else { 0.0 });
+    Verdict::misses(
+        collapsed
+            | clear_of_plane(a_heights, of_a, one_body, bound)
+            | clear_of_plane(b_heights, of_b, one_body, bound),
+    )
+}
+
+/// As [`beside_planes`], with a bound per corner, for triangles of very different proportions.
+#[inline(always)]
+fn beside_needle<S: Simd>(a: Triangle<S>, b: Triangle<S>, one_body: bool) -> Verdict<S> {
     let (of_a, of_b) = shared(a, b, one_body);
     Verdict::misses(
         on_one_side(Plane::of(b).sides(a), of_a) | on_one_side(Plane::of(a).sides(b), of_b),
@@ -211,32 +266,31 @@ fn short_edge_first<S: Simd>([a, b, c]: Triangle<S>) -> Triangle<S> {
     ]
 }
 
-/// How the line from `p` to `q` passes each edge of `triangle`.
-#[inline(always)]
-fn passes<S: Simd>(p: Vector<S>, q: Vector<S>, [a, b, c]: Triangle<S>) -> [Signs<S>; 3] {
-    [pass(p, q, a, b), pass(p, q, b, c), pass(p, q, a, c).flipped()]
-}
-
+/// How the line from `p` to `q` passes the edge.
 #[inline(always)]
 fn pass<S: Simd>(p: Vector<S>, q: Vector<S>, from: Vector<S>, to: Vector<S>) -> Signs<S> {
     let (u, v, w) = (q - p, from - p, to - from);
     Signs::of(u.dot(v.cross(w)), bound(u.size() * v.size() * w.size()))
 }
 
-/// A segment against a triangle, from the sides of its ends and how it passes the edges.
+/// A segment pierces a triangle if its ends lie on opposite sides, and it passes all edges alike.
 #[inline(always)]
-fn pierces<S: Simd>(p: Signs<S>, q: Signs<S>, [a, b, c]: [Signs<S>; 3]) -> Verdict<S> {
+fn segment_through<S: Simd>([p, q]: [Vector<S>; 2], triangle: Triangle<S>) -> Verdict<S> {
+    let triangle @ [a, b, c] = short_edge_first(triangle);
+    let plane = Plane::of(triangle);
+    let (start, end) = (plane.side(p), plane.side(q));
+    let (ab, bc, ca) = (pass(p, q, a, b), pass(p, q, b, c), pass(p, q, a, c).flipped());
     Verdict {
-        hit: p.and(q.flipped()).either() & a.and(b).and(c).either(),
-        miss: p.and(q).either() | a.or(b).or(c).both(),
+        hit: start.and(end.flipped()).either() & ab.and(bc).and(ca).either(),
+        miss: start.and(end).either() | ab.or(bc).or(ca).both(),
     }
 }
 
+/// The same test as one number, which is positive if the edge pierces and negative if it misses.
+/// Its error is no more than that of the heights of its ends and of how it passes the edges.
 #[inline(always)]
-fn segment_through<S: Simd>([p, q]: [Vector<S>; 2], triangle: Triangle<S>) -> Verdict<S> {
-    let triangle = short_edge_first(triangle);
-    let plane = Plane::of(triangle);
-    pierces(plane.side(p), plane.side(q), passes(p, q, triangle))
+fn piercing<S: Simd>(p: Real<S>, q: Real<S>, [a, b, c]: [Real<S>; 3]) -> Real<S> {
+    p.max(q).min(-p.min(q)).min(a.min(b).min(c).max(-a.max(b).max(c)))
 }
 
 /// Decides pairs in general position: triangles with at most one common corner intersect if and
@@ -244,18 +298,34 @@ fn segment_through<S: Simd>([p, q]: [Vector<S>; 2], triangle: Triangle<S>) -> Ve
 #[inline(always)]
 fn edges_through<S: Simd>(a: Triangle<S>, b: Triangle<S>, one_body: bool) -> Verdict<S> {
     let (of_a, of_b) = shared(a, b, one_body);
-    let (a_sides, b_sides) = (Plane::of(b).sides(a), Plane::of(a).sides(b));
-    let [p, q, r] = passes(a[0], a[2], b);
-    // Swapping two edges leaves their determinant as it is, so one table serves both triangles.
-    let table =
-        [passes(a[0], a[1], b), passes(a[1], a[2], b), [p.flipped(), q.flipped(), r.flipped()]];
-    let mut all = Verdict::misses(!(two(of_a) | two(of_b)));
-    for (i, j, _) in EDGES {
-        let own = pierces(a_sides[i], a_sides[j], table[i]);
-        let other = pierces(b_sides[i], b_sides[j], [table[0][i], table[1][i], table[2][i]]);
-        all.hit |= own.hit | other.hit;
-        all.miss &= (own.miss | of_a[i] | of_a[j]) & (other.miss | of_b[i] | of_b[j]);
+    let (u, v, w) = (a[1] - a[0], a[2] - a[0], [b[0] - a[0], b[1] - a[0], b[2] - a[0]]);
+    let normal = u.cross(v);
+    let b_heights = [normal.dot(w[0]), normal.dot(w[1]), normal.dot(w[2])];
+    // How edge i of `a` passes edge j of `b`, in Plücker coordinates about the first corner of `a`.
+    let mut passes = [[u.x; 3]; 3];
+    for (j, next, _) in EDGES {
+        let moment = w[j].cross(w[next]);
+        let (first, last) = (u.dot(moment), v.dot(moment));
+        (passes[0][j], passes[2][j]) = (first, -last);
+        passes[1][j] = last - first + (b_heights[next] - b_heights[j]);
     }
-    all.miss |= on_one_side(a_sides, of_a) | on_one_side(b_sides, of_b);
-    all
+    // The moments add up to the normal of `b`, so a row adds up to the change in height along its edge.
+    let [first, _, last] = passes;
+    let base = -w[2].dot(w[0].cross(w[1]));
+    let a_heights =
+        [base, base + first[0] + first[1] + first[2], base - last[0] - last[1] - last[2]];
+    let squares =
+        u.dot_add(u, v.dot_add(v, w[0].dot_add(w[0], w[1].dot_add(w[1], w[2].dot(w[2])))));
+    let bound = bound_by_squares(squares * squares * squares);
+
+    let mut margin = -bound - bound;
+    for (i, j, _) in EDGES {
+        let own = piercing(a_heights[i], a_heights[j], passes[i]);
+        let other =
+            piercing(b_heights[i], b_heights[j], [passes[0][i], passes[1][i], passes[2][i]]);
+        margin = (of_a[i] | of_a[j]).select(margin, margin.max(own));
+        margin = (of_b[i] | of_b[j]).select(margin, margin.max(other));
+    }
+    let verdict = Verdict::of(margin, bound);
+    Verdict { miss: verdict.miss & !(two(of_a) | two(of_b)), ..verdict }
 }

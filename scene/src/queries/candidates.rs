@@ -39,7 +39,7 @@ pub struct Candidate {
     pub element_b: u32,
 }
 
-/// Candidates, ordered by their fields. There may be millions, so each is stored in about four bytes.
+/// Candidates, ordered by their fields. There may be millions, so each takes only a few bytes.
 ///
 /// Like [`Results`](crate::Results), it does not borrow the scene.
 #[derive(Clone)]
@@ -48,7 +48,7 @@ pub struct Candidates(Arc<Table>);
 impl Candidates {
     /// The number of candidates.
     pub fn len(&self) -> usize {
-        self.0.count
+        self.0.len()
     }
 
     /// Whether there are none.
@@ -143,8 +143,8 @@ impl Scene {
             CandidateKind::EdgeEdge => Request::alike(scope, reach, |_| Set::Edges),
         };
         let table = pools.candidates.fill(|table| {
-            engine.pairs(bodies, exclusions, &request, table, |query, jobs, scratch| {
-                query.candidates(jobs, scratch)
+            engine.pairs(bodies, exclusions, &request, table, |query, jobs, scratch, output| {
+                query.candidates(jobs, scratch, output).map(drop)
             })
         });
         table.map(Candidates)

@@ -65,9 +65,13 @@ impl Scene {
         let Self { bodies, exclusions, engine, pools, .. } = self;
         let request =
             Request::across(options.scope, Reach::default(), |_| Set::Vertices, |_| Set::Tets);
-        engine.pairs(bodies, exclusions, &request, &mut pools.pairs, |query, jobs, scratch| {
-            query.contacts(jobs, scratch)
-        })?;
+        engine.pairs(
+            bodies,
+            exclusions,
+            &request,
+            &mut pools.pairs,
+            |query, jobs, scratch, output| query.contacts(jobs, scratch, output).map(drop),
+        )?;
         let blank = Contact {
             body: BodyId::NONE,
             vertex: 0,

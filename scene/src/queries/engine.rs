@@ -8,7 +8,7 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use pliant_core::Block;
 use pliant_core::internal::for_each;
 use pliant_hash_sorted::Sorted;
-use pliant_query::{Found, Jobs, Query, Row};
+use pliant_query::{Jobs, Pairs, Query};
 
 use crate::exclusions::Exclusions;
 use crate::id::Bodies;
@@ -44,30 +44,27 @@ pub(crate) type Named = (BodyId, u32);
 /// Sorted pairs of primitives.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Table {
-    /// Neither list ever shrinks, so that refilling it writes each entry once.
-    rows: Vec<Row>,
-    partners: Vec<u32>,
-    row_count: usize,
-    pub count: usize,
+    memory: Vec<Block>,
     numberings: [Numbering; 2],
 }
 
 impl Table {
-    /// The pairs from the one numbered `start` on.
-    pub(crate) fn iter_from(&self, start: usize) -> impl ExactSizeIterator<Item = [Named; 2]> {
-        let pairs =
-            pliant_query::Pairs::new(&self.rows[..self.row_count], &self.partners[..self.count]);
-        pairs
-            .iter_from(start)
-            .map(|(a, b)| [self.numberings[0].split(a), self.numberings[1].split(b)])
+    pub(crate) fn len(&self) -> usize {
+        Pairs::open(&self.memory).len()
     }
 
-    fn fill(&mut self, found: &Found<'_>, numberings: &[Numbering; 2]) -> Result<(), Cause> {
-        (self.row_count, self.count) = (found.rows(), found.pairs());
-        self.rows.resize(self.rows.len().max(self.row_count), Row::default());
-        self.partners.resize(self.partners.len().max(self.count), 0);
-        self.numberings.iter_mut().zip(numberings).for_each(|(own, other)| own.copy_from(other));
-        found.sort_into(&mut self.rows, &mut self.partners).map(drop)
+    /// The pairs from the one numbered `start` on.
+    pub(crate) fn iter_from(&self, start: usize) -> impl ExactSizeIterator<Item = [Named; 2]> {
+        let pairs = Pairs::open(&self.memory).iter_from(start);
+        pairs.map(|(a, b)| [self.numberings[0].split(a), self.numberings[1].split(b)])
+    }
+}
+
+/// Makes `memory` at least `needed` long, with some to spare. What it held is lost.
+fn grow(memory: &mut Vec<Block>, needed: usize) {
+    if needed > memory.len() {
+        *memory = Vec::new();
+        memory.resize(needed + needed / 4, Block::ZERO);
     }
 }
 
@@ -79,7 +76,7 @@ impl Engine {
         exclusions: &Exclusions,
         request: &Request<'_>,
         table: &mut Table,
-        find: impl for<'s> Fn(&Query<'s>, &dyn Jobs, &'s mut [Block]) -> Result<Found<'s>, Cause>,
+        find: impl Fn(&Query<'_>, &dyn Jobs, &mut [Block], &mut [Block]) -> Result<(), Cause>,
     ) -> Result<(), Error> {
         let strategy = Sorted::new(self.simd);
         self.plan.list(bodies, exclusions, request, self.caps)?;
@@ -89,16 +86,20 @@ impl Engine {
             .with_simd(self.simd)
             .with_caps(self.caps)
             .cancelled_by(&self.cancel);
-        // Running out of scratch means searching twice, so the first query starts with some room.
-        let mut needed = if self.scratch.is_empty() { query.scratch_size(&jobs, 1024) } else { 0 };
+        table
+            .numberings
+            .iter_mut()
+            .zip(&self.plan.numberings)
+            .for_each(|(own, all)| own.copy_from(all));
+        grow(&mut self.scratch, query.scratch_size(&jobs));
+        // Running out of output means searching twice, so the first query starts with some room.
+        grow(&mut table.memory, Pairs::output_size(1024));
         loop {
-            if needed > self.scratch.len() {
-                self.scratch = Vec::new();
-                self.scratch.resize(needed + needed / 4, Block::ZERO);
-            }
-            match find(&query, &jobs, &mut self.scratch) {
-                Ok(found) => return Ok(table.fill(&found, &self.plan.numberings)?),
-                Err(Cause::ScratchFull { needed: more }) if more > needed => needed = more,
+            match find(&query, &jobs, &mut self.scratch, &mut table.memory) {
+                Ok(()) => return Ok(()),
+                Err(Cause::OutputFull { needed }) if needed > table.memory.len() => {
+                    grow(&mut table.memory, needed)
+                }
                 Err(cause) => {
                     if cause == Cause::Cancelled {
                         self.cancel.store(false, Relaxed);
@@ -117,7 +118,7 @@ impl Engine {
         blank: T,
         record: impl Fn([Named; 2]) -> T + Sync,
     ) {
-        records.resize(table.count, blank);
+        records.resize(table.len(), blank);
         for_each(&*self.executor, records.chunks_mut(TASK).enumerate(), |(task, out)| {
             out.iter_mut()
                 .zip(table.iter_from(task * TASK))

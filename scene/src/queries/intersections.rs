@@ -100,9 +100,15 @@ impl Scene {
             either_way: true,
             ..Request::alike(options.scope, Reach::default(), elements)
         };
-        engine.pairs(bodies, exclusions, &request, &mut pools.pairs, |query, jobs, scratch| {
-            query.intersections(jobs, options.skip_neighbours, scratch)
-        })?;
+        engine.pairs(
+            bodies,
+            exclusions,
+            &request,
+            &mut pools.pairs,
+            |query, jobs, scratch, output| {
+                query.intersections(jobs, options.skip_neighbours, scratch, output).map(drop)
+            },
+        )?;
         let none = BodyId::NONE;
         let blank =
             Intersection { body_a: none, element_a: 0, body_b: none, element_b: 0, meeting: None };

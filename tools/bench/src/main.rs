@@ -5,6 +5,7 @@ mod ours;
 mod parry;
 mod peers;
 mod shapes;
+mod textbook;
 mod timing;
 mod workload;
 

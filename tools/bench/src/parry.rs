@@ -1,19 +1,20 @@
-//! parry3d's tree as a contender, with every advantage that can be given to it.
+//! parry3d's tree as a contender.
 //!
-//! It gets `f32` positions ready made, leaves its results unsorted and with repeats, and borrows
-//! Pliant's SIMD exact tests, without which the answers would not be equal.
+//! It gets `f32` positions ready made. Its own tests of triangles and tets are slow and in `f32`,
+//! so [`textbook`] lends it faster ones whose answers equal Pliant's.
 
 use std::fmt;
 
+use glam::DVec3;
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vector;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhLeafUpdateStatus, BvhWorkspace};
-use pliant_core::{Elements, Positions, Primitives, SimdLevel};
-use pliant_narrow::batch::{self, Bodies};
+use pliant_core::{Elements, Positions, Primitives};
 use rayon::prelude::*;
 
 use crate::Result;
 use crate::shapes::{Point, Shape};
+use crate::textbook::{self, Sorter};
 use crate::workload::{Answer, Contender, Frame, Job};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -81,7 +82,6 @@ impl fmt::Display for Setup {
 pub struct Merged {
     job: Job,
     elements: Elements<Vec<u32>>,
-    vertices: Elements<Vec<u32>>,
     body_of_element: Vec<u32>,
     /// Per frame, the start of the step and its end if there is one.
     exact: Vec<Vec<Positions<Vec<Point>>>>,
@@ -108,7 +108,6 @@ impl Merged {
         Ok(Self {
             job,
             elements: Elements::new(first.corners, first.arity, count)?,
-            vertices: Elements::new((0..count as u32).collect(), 1, count)?,
             body_of_element: sizes.zip(0..).flat_map(|(size, body)| vec![body; size]).collect(),
             exact: exact.collect::<Result<_>>()?,
             rounded: frames
@@ -118,9 +117,9 @@ impl Merged {
         })
     }
 
-    fn primitives<'a>(&'a self, frame: usize, elements: &'a Elements<Vec<u32>>) -> Primitives<'a> {
+    fn primitives(&self, frame: usize) -> Primitives<'_> {
         let ends = &self.exact[frame];
-        let still = Primitives::new(ends[0].view(), elements.view());
+        let still = Primitives::new(ends[0].view(), self.elements.view());
         still
             .and_then(|still| still.swept_to(ends[ends.len() - 1].view()))
             .expect("all frames are of one mesh")
@@ -138,55 +137,36 @@ impl Merged {
     }
 }
 
-/// Collects box pairs, and tests them a batch at a time.
+/// Tests box pairs, and keeps those that are results.
 #[derive(Default)]
-struct Sink {
-    firsts: Vec<u32>,
-    seconds: Vec<u32>,
-    hits: Answer,
-}
+struct Sink(Answer);
 
 impl Sink {
     #[inline]
     fn push(&mut self, mesh: &Merged, frame: usize, a: u32, b: u32) {
-        let elements = mesh.elements.view();
-        let neighbours = match mesh.job {
-            Job::Contacts => elements.arrays::<4>()[b as usize].contains(&a),
-            Job::Intersections { skip_neighbours: false } => false,
-            _ => {
-                let [own, other] = [a, b].map(|id| elements.arrays::<3>()[id as usize]);
-                own.iter().fold(false, |any, &v| {
-                    any | (v == other[0]) | (v == other[1]) | (v == other[2])
-                })
+        let (elements, points) = (mesh.elements.view(), mesh.exact[frame][0].view().points());
+        let point = |vertex: u32| DVec3::from(points[vertex as usize]);
+        if mesh.job == Job::Contacts {
+            let tet @ [p, q, r, s] = elements.arrays()[b as usize];
+            if !tet.contains(&a)
+                && textbook::in_tet(point(a), [point(p), point(q), point(r), point(s)])
+            {
+                self.0.push((a, b));
             }
-        };
-        if neighbours {
-        } else if mesh.job == Job::SweptBoxes {
-            self.hits.push((a, b));
-        } else {
-            self.firsts.push(a);
-            self.seconds.push(b);
-            if self.firsts.len() == 1024 {
-                self.flush(mesh, frame);
-            }
+            return;
         }
-    }
-
-    fn flush(&mut self, mesh: &Merged, frame: usize) {
-        let (points, elements) =
-            (mesh.primitives(frame, &mesh.vertices), mesh.primitives(frame, &mesh.elements));
-        let (simd, a, b) = (SimdLevel::best(), &mut self.firsts, &mut self.seconds);
-        let hits = match mesh.job {
-            Job::Contacts => batch::points_in_tets(simd, [&points, &elements], Bodies::One, a, b),
-            Job::Intersections { skip_neighbours } => {
-                let bodies =
-                    if skip_neighbours { Bodies::OneWithoutNeighbours } else { Bodies::One };
-                batch::intersecting_triangles(simd, [&elements; 2], bodies, a, b)
-            }
-            Job::SweptBoxes => Ok(0),
-        };
-        self.hits
-            .extend(a.drain(..).zip(b.drain(..)).take(hits.expect("the ids are of this mesh")));
+        let (own, other): ([u32; 3], [u32; 3]) =
+            (elements.arrays()[a as usize], elements.arrays()[b as usize]);
+        let corners = |[p, q, r]: [u32; 3]| [point(p), point(q), point(r)];
+        let neighbours = own
+            .iter()
+            .fold(false, |any, &v| any | (v == other[0]) | (v == other[1]) | (v == other[2]));
+        if !neighbours
+            && (mesh.job == Job::SweptBoxes
+                || textbook::triangles_cross(corners(own), corners(other)))
+        {
+            self.0.push((a.min(b), a.max(b)));
+        }
     }
 }
 
@@ -229,12 +209,21 @@ pub struct Parry<'a> {
     elements: Tree,
     vertices: Tree,
     sinks: Vec<Sink>,
+    sorter: Sorter,
 }
 
 impl<'a> Parry<'a> {
     pub fn new(mesh: &'a Merged, setup: Setup, pool: &'a rayon::ThreadPool) -> Self {
         let sinks = (0..64).map(|_| Sink::default()).collect();
-        Self { mesh, setup, pool, elements: Tree::default(), vertices: Tree::default(), sinks }
+        Self {
+            mesh,
+            setup,
+            pool,
+            elements: Tree::default(),
+            vertices: Tree::default(),
+            sinks,
+            sorter: Sorter::default(),
+        }
     }
 
     fn search<const N: usize>(&mut self, frame: usize) {
@@ -248,7 +237,7 @@ impl<'a> Parry<'a> {
         if setup.trees != Trees::Elements {
             vertices.update(setup.update, points.len(), point_box);
         }
-        sinks.iter_mut().for_each(|sink| sink.hits.clear());
+        sinks.iter_mut().for_each(|sink| sink.0.clear());
         match (mesh.job, setup.trees) {
             (Job::Contacts, Trees::Elements) => share(sinks, points.len(), |sink, i| {
                 elements
@@ -278,7 +267,6 @@ impl<'a> Parry<'a> {
                 });
             }
         }
-        sinks.par_iter_mut().for_each(|sink| sink.flush(mesh, frame));
     }
 }
 
@@ -297,18 +285,19 @@ impl Contender for Parry<'_> {
         Ok(())
     }
 
+    fn put_in_order(&mut self) {
+        let lists: Vec<&[(u32, u32)]> = self.sinks.iter().map(|sink| &sink.0[..]).collect();
+        let ids = self.mesh.elements.count().max(self.mesh.elements.vertices());
+        self.pool.install(|| self.sorter.sort(&lists, ids));
+    }
+
     fn answer(&self, frame: usize) -> Answer {
-        let mesh = self.mesh;
-        let order = |&(a, b): &(u32, u32)| {
-            if mesh.job == Job::Contacts { (a, b) } else { (a.min(b), a.max(b)) }
-        };
-        let mut pairs: Answer = self.sinks.iter().flat_map(|sink| &sink.hits).map(order).collect();
-        pairs.sort_unstable();
+        let (mesh, mut pairs) = (self.mesh, self.sorter.pairs());
         if mesh.job == Job::Contacts {
             pairs.dedup_by_key(|&mut (vertex, tet)| (vertex, mesh.body_of_element[tet as usize]));
         } else if mesh.job == Job::SweptBoxes {
             // Rounding to `f32` makes a few more boxes touch.
-            let boxes = mesh.primitives(frame, &mesh.elements);
+            let boxes = mesh.primitives(frame);
             pairs.retain(|&(a, b)| boxes.bounds(a).overlaps(&boxes.bounds(b)));
         }
         pairs

@@ -25,18 +25,13 @@ enum Source {
 
 const SKIPPING: Job = Job::Intersections { skip_neighbours: true };
 
-const ROWS: [(Job, &str, Source); 9] = [
+const ROWS: [(Job, &str, Source); 8] = [
     (Job::Contacts, "100 bars", Source::Bars(100)),
     (Job::Contacts, "1,000 bars", Source::Bars(1000)),
     (Job::Contacts, "100 bars, placed anew each frame", Source::JumpingBars(100)),
     (Job::Contacts, "armadillo-55k twice", Source::Twice("tets/armadillo-55k.msh")),
     (SKIPPING, "cloth-ball", Source::File("frames/cloth-ball/t1.ply")),
     (SKIPPING, "armadillo twice", Source::Twice("surfaces/armadillo.obj")),
-    (
-        Job::Intersections { skip_neighbours: false },
-        "cloth-ball",
-        Source::File("frames/cloth-ball/t1.ply"),
-    ),
     (Job::SweptBoxes, "cloth-ball", Source::Step("frames/cloth-ball")),
     (Job::SweptBoxes, "armadillo-rollers", Source::Step("frames/armadillo-rollers")),
 ];
@@ -70,9 +65,9 @@ impl Source {
 
 pub fn table(options: &Options) -> Result<()> {
     println!(
-        "| Job | Scene | Elements | Results | Threads | Pliant, ms | parry3d, ms | Its best setup | Ratio |"
+        "| Job | Scene | Elements | Results | Threads | Pliant, ms | parry3d, ms | Its best setup | Ratio | To parry3d unsorted |"
     );
-    println!("|---|---|--:|--:|--:|--:|--:|---|--:|");
+    println!("|---|---|--:|--:|--:|--:|--:|---|--:|--:|");
     for (job, name, source) in ROWS.iter().filter(|row| options.wants(&[row.0.name(), row.1])) {
         let Some(frames) = source.frames(options.data.as_deref())? else { continue };
         let merged = Merged::new(*job, &frames)?;
@@ -91,15 +86,16 @@ pub fn table(options: &Options) -> Result<()> {
             let results = agreed_results(&mut all, frames.len())
                 .map_err(|error| format!("{name}: {error}"))?;
             let times = race(&mut all, frames.len(), options.passes)?;
-            let best = peers.iter().zip(&times[1..]).min_by(|a, b| a.1.total_cmp(b.1));
-            let peer = best.map_or("| |".into(), |(peer, time)| {
-                format!("{} | {} | **{:.1}**", figure(*time), peer.setup, time / times[0])
+            let best = peers.iter().zip(&times[1..]).min_by(|a, b| a.1.total.total_cmp(&b.1.total));
+            let peer = best.map_or("| | |".into(), |(peer, time)| {
+                let [sorted, unsorted] = [time.total, time.found].map(|time| time / times[0].total);
+                format!("{} | {} | **{sorted:.1}** | {unsorted:.1}", figure(time.total), peer.setup)
             });
             let elements = frames[0].primitives();
             println!(
                 "| {} | {name} | {elements} | {results} | {threads} | {} | {peer} |",
                 job.name(),
-                figure(times[0])
+                figure(times[0].total)
             );
         }
     }
@@ -132,6 +128,7 @@ fn agreed_results(contenders: &mut [&mut dyn Contender], frames: usize) -> Resul
     let mut total = 0;
     for frame in 0..frames {
         contenders.iter_mut().try_for_each(|contender| contender.run(frame))?;
+        contenders.iter_mut().for_each(|contender| contender.put_in_order());
         let ours = contenders[0].answer(frame);
         if let Some(other) =
             contenders[1..].iter().map(|peer| peer.answer(frame)).find(|other| *other != ours)

@@ -5,6 +5,14 @@ use std::time::Instant;
 use crate::Result;
 use crate::workload::Contender;
 
+/// Milliseconds per frame.
+#[derive(Clone, Copy)]
+pub struct Time {
+    /// Until the results are found, in any order.
+    pub found: f64,
+    pub total: f64,
+}
+
 /// Each contender's milliseconds per frame: the mean over the frames of each one's fastest pass.
 ///
 /// Contenders take turns pass by pass, so that a busy spell of the machine slows all alike. A first
@@ -13,21 +21,28 @@ pub fn race(
     contenders: &mut [&mut dyn Contender],
     frames: usize,
     passes: usize,
-) -> Result<Vec<f64>> {
-    let mut best = vec![vec![f64::INFINITY; frames]; contenders.len()];
+) -> Result<Vec<Time>> {
+    let mut best = vec![vec![[f64::INFINITY; 2]; frames]; contenders.len()];
     for pass in 0..=passes.max(1) {
         for (contender, best) in contenders.iter_mut().zip(&mut best) {
             // There and back, so that no frame jumps away from the one before.
             for frame in (0..frames).chain((1..frames - 1).rev()) {
                 let start = Instant::now();
                 contender.run(frame)?;
-                if pass > 0 {
-                    best[frame] = best[frame].min(start.elapsed().as_secs_f64() * 1e3);
+                let found = start.elapsed();
+                contender.put_in_order();
+                for (best, time) in
+                    best[frame].iter_mut().zip([found, start.elapsed()]).filter(|_| pass > 0)
+                {
+                    *best = best.min(time.as_secs_f64() * 1e3);
                 }
             }
         }
     }
-    Ok(best.iter().map(|times| times.iter().sum::<f64>() / frames as f64).collect())
+    let mean = |times: &[[f64; 2]], i: usize| {
+        times.iter().map(|time| time[i]).sum::<f64>() / frames as f64
+    };
+    Ok(best.iter().map(|times| Time { found: mean(times, 0), total: mean(times, 1) }).collect())
 }
 
 /// A time or a ratio, to about three digits.

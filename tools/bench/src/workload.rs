@@ -61,6 +61,9 @@ pub trait Contender {
     /// Takes in a frame's positions and does the job. This is what is timed.
     fn run(&mut self, frame: usize) -> crate::Result<()>;
 
+    /// Sorts the results, if [`run`](Self::run) has not. This is timed too.
+    fn put_in_order(&mut self) {}
+
     /// What the latest run, which was of `frame`, found.
     fn answer(&self, frame: usize) -> Answer;
 }
