@@ -6,22 +6,19 @@ use fastrand::Rng;
 use pliant_core::{Block, Error, Executor, Serial};
 use pliant_hash_sorted::Sorted;
 use pliant_parallel::Rayon;
-use pliant_query::{Found, Job, Query, Row};
+use pliant_query::{Job, Pairs, Query};
 
 use crate::meshes::{Kind, Set, Solids};
 
-/// The pairs, sorted into exactly the room that they are said to take.
-fn pairs(found: &Found<'_>) -> Vec<(u32, u32)> {
-    let (mut rows, mut partners) = (vec![Row::default(); found.rows()], vec![0; found.pairs()]);
-    found.sort_into(&mut rows, &mut partners).unwrap().iter().collect()
-}
-
+/// Runs a query in exactly the scratch that it asks for, and so many `blocks` of output.
 fn run(kind: Kind, query: &Query, jobs: &[Job], blocks: usize) -> Result<Vec<(u32, u32)>, Error> {
-    kind.find(query, jobs, &mut vec![Block::ZERO; blocks]).map(|found| pairs(&found))
+    let [mut scratch, mut output] =
+        [query.scratch_size(&jobs), blocks].map(|n| vec![Block::ZERO; n]);
+    kind.find(query, jobs, &mut scratch, &mut output).map(|pairs| pairs.iter().collect())
 }
 
 #[test]
-fn full_scratch_gives_the_size_that_gets_each_stage_through() {
+fn full_buffers_give_the_size_to_retry_with() {
     let (sorted, threads) = (Sorted::default(), Rayon::with_threads(3).unwrap());
     let cases: [(_, _, &dyn Executor); 3] =
         [(0, 1, &Serial), (20, 4, &Serial), (300, 30, &threads)];
@@ -31,70 +28,65 @@ fn full_scratch_gives_the_size_that_gets_each_stage_through() {
         for kind in Kind::ALL {
             let (jobs, expected) = (solids.jobs(kind), solids.expected(kind));
             assert_eq!(expected.is_empty(), count == 0);
-            let (mut blocks, mut retries) = (0, 0);
-            while let Err(Error::ScratchFull { needed }) = run(kind, &query, &jobs, blocks) {
-                retries += 1;
-                assert!(needed > blocks && retries <= 2, "{kind:?}: {needed} after {blocks}");
-                blocks = needed;
+            let needed = query.scratch_size(&jobs.as_slice());
+            for short in [0, needed / 2, needed - 1] {
+                let outcome = kind.find(&query, &jobs, &mut vec![Block::ZERO; short], &mut []);
+                assert_eq!(outcome.err(), Some(Error::ScratchFull { needed }), "{kind:?}");
             }
-            assert_eq!(run(kind, &query, &jobs, blocks), Ok(expected), "{kind:?}");
 
-            // Wherever the results run out of room, one retry is enough.
-            let least = query.scratch_size(&jobs.as_slice(), 0);
-            for short in (least..blocks).rev().step_by(blocks / 40 + 1) {
-                let full = Err(Error::ScratchFull { needed: blocks });
+            let full = run(kind, &query, &jobs, 0);
+            let Err(Error::OutputFull { needed }) = full else { panic!("{kind:?}: {full:?}") };
+            for short in (0..needed).rev().step_by(needed / 40 + 1) {
                 assert_eq!(run(kind, &query, &jobs, short), full, "{kind:?}");
             }
+            assert_eq!(run(kind, &query, &jobs, needed), Ok(expected), "{kind:?}");
         }
     }
 }
 
 #[test]
-fn the_estimated_scratch_suffices() {
+fn the_estimated_output_suffices() {
     let sorted = Sorted::default();
     let query = Query::new(&sorted, &Serial);
-    for (seed, kind) in (0..12).zip(Kind::ALL.into_iter().cycle()) {
+    for (seed, kind) in (0..12).zip([Kind::Intersections, Kind::Candidates].into_iter().cycle()) {
         let solids = Solids::random(&mut Rng::with_seed(seed), 1 + 3 * seed as u32, 6);
         let (jobs, expected) = (solids.jobs(kind), solids.expected(kind));
-        let blocks = query.scratch_size(&jobs.as_slice(), expected.len());
+        let blocks = Pairs::output_size(expected.len());
         assert_eq!(run(kind, &query, &jobs, blocks), Ok(expected), "seed {seed}");
     }
 }
 
 #[test]
-fn the_estimated_scratch_suffices_for_points_that_many_tets_hold() {
+fn a_point_that_many_tets_hold_comes_once_with_the_lowest() {
     let corners = [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
-    let points = Set::new(&[[0.25; 3]; 500], (0..500).collect(), 1);
+    let points = Set::new(&[[0.25; 3]; 100], (0..100).collect(), 1);
     let sorted = Sorted::default();
     let query = Query::new(&sorted, &Serial);
-    for copies in [1, 24, 3000] {
+    for copies in [1, 24, 5000] {
         let tets = Set::new(&corners, [0, 1, 2, 3].repeat(copies), 4);
         let jobs = [Job::between(points.side(), tets.side())];
-        let found = run(Kind::Contacts, &query, &jobs, query.scratch_size(&jobs, 500));
-        let lowest = found.map(|pairs| pairs.into_iter().eq((0..500).map(|point| (point, 0))));
-        assert_eq!(lowest, Ok(true), "{copies} tets");
+        let found = run(Kind::Contacts, &query, &jobs, Pairs::output_size(100 * copies));
+        assert_eq!(found, Ok((0..100).map(|point| (point, 0)).collect()), "{copies} tets");
     }
 }
 
 #[test]
-fn full_output_gives_the_length_to_retry_with() {
+fn output_can_be_opened_again_and_read_from_any_place_on() {
     let above = (0..400).map(|i| [f64::from(i / 20 + 1) / 64.0, f64::from(i % 20 + 1) / 64.0, 0.0]);
     let points = Set::new(&above.collect::<Vec<_>>(), (0..400).collect(), 1);
     let triangle = Set::new(&[[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]], vec![0, 1, 2], 3);
-    let (sorted, mut scratch) = (Sorted::default(), vec![Block::ZERO; 1000]);
+    let (sorted, jobs) = (Sorted::default(), [Job::between(points.side(), triangle.side())]);
     let query = Query::new(&sorted, &Serial);
-    let found = query.candidates(&[Job::between(points.side(), triangle.side())], &mut scratch);
-    let found = found.unwrap();
+    let full = Error::OutputFull { needed: Pairs::output_size(400) };
+    assert_eq!(run(Kind::Candidates, &query, &jobs, Pairs::output_size(256)), Err(full));
 
-    let (mut rows, mut partners) = ([Row::default(); 400], [9; 400]);
-    for (row_count, partner_count) in [(256, 256), (399, 400), (400, 399), (0, 0)] {
-        let outcome = found.sort_into(&mut rows[..row_count], &mut partners[..partner_count]);
-        assert_eq!(outcome, Err(Error::OutputFull { needed: 400 }));
-    }
-    let pairs = found.sort_into(&mut rows, &mut partners).unwrap();
+    let [mut scratch, mut output] = [[Block::ZERO; 1000]; 2];
+    assert_eq!(query.candidates(&jobs, &mut scratch, &mut output).map(|p| p.len()), Ok(400));
     for start in [0, 1, 399, 400, usize::MAX] {
-        assert!(pairs.iter_from(start).eq((0..400).skip(start).map(|point| (point, 0))));
+        let rest = (0..400).skip(start).map(|point| (point, 0));
+        assert!(Pairs::open(&output).iter_from(start).eq(rest), "from {start}");
     }
+    assert!(Pairs::open(&[]).is_empty());
 }
 
 #[test]
@@ -114,7 +106,7 @@ fn rows_of_every_length_come_out_sorted() {
         .collect();
     let sorted = Sorted::default();
     let query = Query::new(&sorted, &Serial);
-    let found = run(Kind::Candidates, &query, &jobs, query.scratch_size(&jobs, expected.len()));
+    let found = run(Kind::Candidates, &query, &jobs, Pairs::output_size(expected.len()));
     assert!(found == Ok(expected));
 }
 

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use pliant_core::{Block, BroadPhase, Elements, Error, Indexed, Positions, Primitives, Serial};
 use pliant_hash_sorted::Sorted;
 use pliant_oracle::{self as oracle, Body, CandidateKind, Cells, Point};
-use pliant_query::{Found, Job, Query, Side};
+use pliant_query::{Job, Pairs, Query, Side};
 
 /// Body `i` is numbered from `i` times this.
 const STRIDE: u32 = 1 << 24;
@@ -44,14 +44,15 @@ impl Kind {
 
     pub fn find<'s>(
         self,
-        query: &Query<'s>,
+        query: &Query<'_>,
         jobs: &[Job<'_>],
-        scratch: &'s mut [Block],
-    ) -> Result<Found<'s>, Error> {
+        scratch: &mut [Block],
+        output: &'s mut [Block],
+    ) -> Result<Pairs<'s>, Error> {
         match self {
-            Self::Contacts => query.contacts(&jobs, scratch),
-            Self::Intersections => query.intersections(&jobs, false, scratch),
-            Self::Candidates => query.candidates(&jobs, scratch),
+            Self::Contacts => query.contacts(&jobs, scratch, output),
+            Self::Intersections => query.intersections(&jobs, false, scratch, output),
+            Self::Candidates => query.candidates(&jobs, scratch, output),
         }
     }
 }
