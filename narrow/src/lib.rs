@@ -25,8 +25,9 @@ use pliant_core::MAX_COORDINATE;
 use pliant_core::internal::flush;
 
 /// The points as Pliant reads them, or `None` if one is out of range.
+#[inline(always)]
 fn read<const N: usize>(points: [[f64; 3]; N]) -> Option<[DVec3; N]> {
-    let good = points.as_flattened().iter().all(|x| x.abs() <= MAX_COORDINATE);
+    let good = points.as_flattened().iter().fold(true, |all, x| all & (x.abs() <= MAX_COORDINATE));
     let mut read = [DVec3::ZERO; N];
     for (read, [x, y, z]) in read.iter_mut().zip(points) {
         *read = DVec3::new(flush(x), flush(y), flush(z));

@@ -47,20 +47,14 @@ pub(crate) fn normal_signs(triangle: [DVec3; 3]) -> [Sign; 3] {
 }
 
 /// det(b - a, c - a, d - a), with a relative error under 2⁻³⁷.
-#[inline]
+#[inline(always)]
 pub(crate) fn volume(a: DVec3, b: DVec3, c: DVec3, d: DVec3) -> f64 {
     let (u, v, w) = (b - a, c - a, d - a);
     let rounded = u.dot(v.cross(w));
     let (u, v, w) = (u.abs(), v.abs(), w.abs());
     let terms = DVec3::new(v.y * w.z + v.z * w.y, v.z * w.x + v.x * w.z, v.x * w.y + v.y * w.x);
     // Each of the six terms is rounded at most eight times: an error of about 2⁻⁵⁰ of their sum.
-    if rounded.abs() * 4096.0 >= u.dot(terms) {
-        rounded
-    } else if side(a, b, c, d) == 0 {
-        0.0
-    } else {
-        exact_volume([a, b, c, d].map(Into::into))
-    }
+    if rounded.abs() * 4096.0 >= u.dot(terms) { rounded } else { exact_volume([a, b, c, d]) }
 }
 
 /// det(b - a, c - a), as accurate as [`volume`].
@@ -69,7 +63,11 @@ pub(crate) fn area(a: DVec2, b: DVec2, c: DVec2) -> f64 {
 }
 
 #[cold]
-fn exact_volume(points: [[f64; 3]; 4]) -> f64 {
+fn exact_volume(corners @ [a, b, c, d]: [DVec3; 4]) -> f64 {
+    if side(a, b, c, d) == 0 {
+        return 0.0;
+    }
+    let points = corners.map(|corner| corner.to_array());
     let exponents = points.as_flattened().iter().filter_map(|&x| decompose(x));
     let unit = exponents.map(|(_, exponent)| exponent).min().unwrap_or(0);
     // A difference has at most 452 bits, or 8 limbs, and a product of two 15.

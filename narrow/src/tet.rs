@@ -8,6 +8,7 @@ use crate::orient::{Sign, mixed, side, sign, volume};
 ///
 /// Their volumes add up to the whole tet's. If no two differ in sign, that is therefore zero only
 /// if all are: a flat tet needs no test of its own.
+#[inline(always)]
 fn parts<T>(
     p: DVec3,
     [a, b, c, d]: [DVec3; 4],
@@ -26,7 +27,12 @@ pub(crate) fn holds(p: DVec3, tet: [DVec3; 4]) -> bool {
 }
 
 pub(crate) fn weights(p: DVec3, tet: [DVec3; 4]) -> Option<[f64; 4]> {
-    let volumes = parts(p, tet, volume);
+    let volumes = parts(
+        p,
+        tet,
+        #[inline(always)]
+        |a, b, c, d| volume(a, b, c, d),
+    );
     let total: f64 = volumes.iter().sum();
     let [a, b, c, d] = volumes;
     let weight = |part: f64| (part / total).abs();

@@ -44,13 +44,14 @@ pub(crate) struct Islands {
 impl Islands {
     /// Calls `visit` with each pair of bodies in `scope` whose boxes overlap and that are not both
     /// static, lower id first, and with each chosen body that is not static, paired with itself.
+    /// Returns the axis of the sweep.
     pub(crate) fn sweep(
         &mut self,
         bodies: &Bodies,
         scope: Scope<'_>,
         reach: Reach,
         mut visit: impl FnMut(BodyId, BodyId) -> Result<(), Cause>,
-    ) -> Result<(), Error> {
+    ) -> Result<usize, Error> {
         self.gather(bodies, scope, reach)?;
         self.active.iter().try_for_each(|entry| visit(entry.id, entry.id))?;
         let axis = self.best_axis();
@@ -83,7 +84,7 @@ impl Islands {
                 }
             }
         }
-        Ok(())
+        Ok(axis)
     }
 
     fn gather(&mut self, bodies: &Bodies, scope: Scope<'_>, reach: Reach) -> Result<(), Error> {

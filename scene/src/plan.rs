@@ -2,7 +2,8 @@
 
 use alloc::vec::Vec;
 
-use pliant_core::{BroadPhase, Executor, Indexed, Primitives};
+use pliant_core::internal::radix_sort;
+use pliant_core::{BroadPhase, Executor, Indexed, Primitives, Serial};
 use pliant_query::{Caps, Job, Jobs, Side};
 
 use crate::exclusions::{Exclusions, Rule};
@@ -77,6 +78,9 @@ pub(crate) struct Plan {
     islands: Islands,
     builder: Builder,
     tasks: Vec<Task>,
+    spare: Vec<Task>,
+    /// Per slot of an involved body: its place along the sweep.
+    ranks: Vec<u32>,
     reach: Reach,
     /// The bodies that are in a job.
     involved: Vec<BodyId>,
@@ -98,7 +102,7 @@ impl Plan {
         tasks.clear();
         self.reach = request.reach;
         let picks = [request.first, request.second.unwrap_or(request.first)];
-        self.islands.sweep(bodies, request.scope, request.reach, |a, b| {
+        let axis = self.islands.sweep(bodies, request.scope, request.reach, |a, b| {
             let (own, other) = (&bodies[a].settings, &bodies[b].settings);
             let collide = if a == b {
                 own.self_collision
@@ -136,7 +140,21 @@ impl Plan {
             }
         })?;
         self.number(bodies, picks);
+        self.arrange(bodies, axis);
         Ok(())
+    }
+
+    /// Puts the jobs on one body together, and those on nearby bodies close, which keeps their
+    /// indexes in the cache.
+    fn arrange(&mut self, bodies: &Bodies, axis: usize) {
+        let place = |id: &BodyId| bodies[*id].bounds(Reach::default()).min[axis];
+        self.involved.sort_unstable_by(|a, b| place(a).total_cmp(&place(b)));
+        self.ranks.resize(bodies.slots(), 0);
+        self.involved.iter().zip(0..).for_each(|(id, rank)| self.ranks[id.index()] = rank);
+        self.spare.clone_from(&self.tasks);
+        let bits = usize::BITS - self.involved.len().leading_zeros();
+        let rank = |task: &Task| self.ranks[task.bodies[1].index()];
+        radix_sort(&mut self.tasks, &mut self.spare, bits, rank, &Serial);
     }
 
     fn number(&mut self, bodies: &Bodies, picks: [Pick; 2]) {
@@ -183,6 +201,7 @@ pub(crate) struct Planned<'a> {
 }
 
 impl Planned<'_> {
+    #[inline(always)]
     fn side(&self, task: &Task, side: usize) -> Side<'_> {
         let id = task.bodies[side];
         let state = &self.bodies[id];

@@ -127,6 +127,7 @@ impl State {
         bounds.grown(reach.margin.map_or(0.0, |margin| self.greatest_thickness + margin))
     }
 
+    #[inline(always)]
     pub(crate) fn primitives(&self, set: Set, reach: Reach) -> Result<Primitives<'_>, Cause> {
         let mut primitives = Primitives::new(self.start.view(), self.topology.elements(set))?;
         if let Some(end) = self.end(reach) {

@@ -8,6 +8,8 @@ use crate::fit::{Fit, Quality};
 use crate::layout::{Entry, Header, Parts, Shape};
 use crate::order::Order;
 
+/// An order that serves this many more frames repays being tightened.
+const LASTING: u32 = 3;
 /// Groups per task.
 const CHUNK: usize = 1024;
 
@@ -26,16 +28,17 @@ pub(crate) fn build(
     let before = core::mem::replace(parts.header, Header::zeroed());
     let fit = Fit { simd, primitives, shape: &shape, executor };
 
-    let known = reuse && (before == shape.header(false) || before == shape.header(true));
+    let known = reuse && before.precision_for(&shape).is_some();
     let refitted = if known { fit_boxes(&fit, &mut parts, false) } else { None };
-    let quality = match refitted.filter(|quality| !quality.drifted) {
-        Some(quality) => quality,
+    let (quality, refits) = match refitted.filter(|quality| !quality.drifted) {
+        Some(quality) => (quality, before.refits.saturating_add(1)),
         None => {
-            sort(&fit, &mut parts).ok_or(full(false))?;
-            fit_boxes(&fit, &mut parts, true).ok_or(full(true))?
+            // The next order will probably last about as long as this one did.
+            sort(&fit, &mut parts, !known || before.refits >= LASTING).ok_or(full(false))?;
+            (fit_boxes(&fit, &mut parts, true).ok_or(full(true))?, 0)
         }
     };
-    *parts.header = shape.header(quality.blurred);
+    *parts.header = Header { refits, ..shape.header(quality.blurred) };
     Ok(())
 }
 
@@ -53,12 +56,17 @@ fn fit_boxes(fit: &Fit<'_>, parts: &mut Parts<'_>, record: bool) -> Option<Quali
     })
 }
 
-/// Sorts the primitives, and stores their ids and corners in that order.
-fn sort(fit: &Fit<'_>, parts: &mut Parts<'_>) -> Option<()> {
+/// Sorts the primitives, and stores their ids and corners in that order. A `lasting` order is
+/// worth more care.
+fn sort(fit: &Fit<'_>, parts: &mut Parts<'_>, lasting: bool) -> Option<()> {
     let Fit { simd, primitives, shape, executor } = *fit;
     let both: &mut [Entry] = CarverMut(parts.temporary).take(2 * shape.count)?;
     let (entries, spare) = both.split_at_mut(shape.count);
-    Order { simd, primitives }.sort(entries, spare, executor);
+    let order = Order { simd, primitives };
+    order.sort(entries, spare, executor);
+    if lasting {
+        order.tighten(entries, executor);
+    }
 
     let ids = parts.ids[shape.level(0)].chunks_mut(CHUNK);
     let tasks =

@@ -41,10 +41,19 @@ pub(crate) struct Entry {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Header {
-    count: u32,
-    arity: u32,
-    vertices: u32,
-    precision: u32,
+    pub sizes: [u32; 3],
+    pub precision: u32,
+    /// How often the boxes were fitted again since the last sort.
+    pub refits: u32,
+}
+
+impl Header {
+    /// Whether the index has `f64` boxes, or `None` if it is not of this shape.
+    #[inline]
+    pub(crate) fn precision_for(&self, shape: &Shape) -> Option<bool> {
+        (self.sizes == shape.header(false).sizes && self.precision != 0)
+            .then_some(self.precision == 64)
+    }
 }
 
 /// The sizes that a layout follows from.
@@ -65,7 +74,8 @@ pub(crate) fn levels(count: usize) -> usize {
 
 /// The number of groups on `level`.
 pub(crate) fn groups(count: usize, level: usize) -> usize {
-    count.div_ceil(8 << (3 * level))
+    let shift = 3 * level + 3;
+    (count + (1 << shift) - 1) >> shift
 }
 
 impl Shape {
@@ -93,8 +103,8 @@ impl Shape {
     }
 
     pub(crate) fn header(&self, fine: bool) -> Header {
-        let [count, arity, vertices] = [self.count, self.arity, self.vertices].map(|n| n as u32);
-        Header { count, arity, vertices, precision: if fine { 64 } else { 32 } }
+        let sizes = [self.count as u32, self.arity as u32, self.vertices as u32];
+        Header { sizes, precision: if fine { 64 } else { 32 }, refits: 0 }
     }
 
     /// Sorting and fitting never run at once, so their temporary arrays share these blocks.
@@ -169,7 +179,7 @@ impl<T> Index<'_, T> {
 
 impl<'a> Index<'a, f32> {
     /// The index, and its `f64` groups if it has them.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn open(set: &Indexed<'a>) -> Result<(Self, Option<&'a Fine>), Error> {
         let shape = Shape::of(&set.primitives);
         let (mut memory, count) = (Carver(set.index), shape.groups());
@@ -178,8 +188,8 @@ impl<'a> Index<'a, f32> {
             let (groups, ids) = (memory.take(count)?, memory.take(count)?);
             let corners = memory.take(shape.corners())?;
             let index = Self { shape, groups, ids, corners };
-            if header != shape.header(true) {
-                return (header == shape.header(false)).then_some((index, None));
+            if !header.precision_for(&shape)? {
+                return Some((index, None));
             }
             memory.take::<f64>(count)?;
             memory.take::<Block>(shape.temporary())?;

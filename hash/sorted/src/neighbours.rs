@@ -6,73 +6,73 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::layout::Index;
 
-/// 64 tets have at most 256 vertices, and 64 triangles of a surface about 50.
+/// 64 tets have at most 256 vertices, and 64 triangles of a surface about 50. Entry 0 is no vertex.
+pub(crate) const ENTRIES: usize = 257;
 const SLOTS: usize = 1024;
 const FILTER: usize = 4096;
 
-/// A hash table from a vertex to the own primitives that have it.
+/// A hash table that numbers the vertices of the own primitives from 1.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct VertexRows {
+pub(crate) struct OwnVertices {
     /// By a vertex's low bits: zero if it is certainly not there, as most are not.
     filter: [u8; FILTER],
-    /// Where a vertex's entry is, or zero.
+    /// A vertex's entry, or zero.
     slots: [u16; SLOTS],
-    /// From 1 on: a vertex, and a bit per own primitive. Entry 0 has no bits.
-    entries: [[u64; 2]; 512],
+    /// Each entry's vertex.
+    vertices: [i32; 512],
+    /// The entries of each own primitive's corners.
+    pub corners: [[u16; 4]; 64],
 }
 
-impl VertexRows {
+impl OwnVertices {
     /// The slot that holds `vertex`, or else the free one that it would take.
     #[inline(always)]
     fn slot(&self, vertex: i32) -> usize {
-        let mut slot =
-            ((vertex as u32).wrapping_mul(0x9e37_79b9) >> (u32::BITS - SLOTS.ilog2())) as usize;
+        let hash = (vertex as u32).wrapping_mul(0x9e37_79b9);
+        let mut slot = (hash >> (u32::BITS - SLOTS.ilog2())) as usize;
         loop {
-            let entry = usize::from(self.slots[slot]);
+            let entry = u32::from(self.slots[slot]);
             // One branch for both: whether a vertex is there is hard to predict, but a clash is rare.
-            if (entry as u64).wrapping_mul(self.entries[entry % 512][0] ^ vertex as u64) == 0 {
+            if entry.min((self.vertices[entry as usize % 512] ^ vertex) as u32) == 0 {
                 return slot;
             }
             slot = (slot + 1) % SLOTS;
         }
     }
 
-    /// Sets bit `i % 64` of `out[i / 64][row]` if the primitive at `places[i]` of `second` shares a
-    /// vertex with the one at `own.start + row` of `first`.
-    pub(crate) fn mark<T>(
-        &mut self,
-        first: &Index<'_, T>,
-        own: Range<usize>,
-        second: &Index<'_, T>,
-        places: &[i32],
-        out: &mut [[u64; 64]],
-    ) {
-        (self.filter, self.slots, self.entries[0]) = ([0; FILTER], [0; SLOTS], [0; 2]);
-        let mut used = 0;
+    /// Takes in the primitives at the places `own`, and returns the number of entries.
+    pub(crate) fn fill<T>(&mut self, index: &Index<'_, T>, own: Range<usize>) -> usize {
+        (self.filter, self.slots) = ([0; FILTER], [0; SLOTS]);
+        let mut used = 1;
         for (row, place) in own.enumerate() {
-            for vertex in first.corners_at(place) {
+            let mut entries = [0; 4];
+            for (corner, vertex) in index.corners_at(place).enumerate() {
                 self.filter[vertex as usize % FILTER] = 1;
                 let slot = self.slot(vertex);
-                let known = usize::from(self.slots[slot]);
-                self.entries[used + 1] = [vertex as u64, 0];
-                used += usize::from(known == 0);
-                let entry = if known == 0 { used } else { known };
-                self.slots[slot] = entry as u16;
-                self.entries[entry][1] |= 1 << row;
+                let known = self.slots[slot];
+                self.vertices[usize::from(used)] = vertex;
+                self.slots[slot] = if known == 0 { used } else { known };
+                used += u16::from(known == 0);
+                entries[corner] = self.slots[slot];
             }
+            self.corners[row] = core::array::from_fn(|k| entries[k.min(index.shape.arity - 1)]);
         }
-        for (places, out) in places.chunks(64).zip(out) {
-            match second.shape.arity {
-                1 => self.mark_word::<1>(second.corners, places, out),
-                2 => self.mark_word::<2>(second.corners, places, out),
-                3 => self.mark_word::<3>(second.corners, places, out),
-                _ => self.mark_word::<4>(second.corners, places, out),
-            }
+        usize::from(used)
+    }
+
+    /// Sets bit `i` of an entry of `out` if the primitive at `places[i]` has that entry's vertex.
+    pub(crate) fn mark<T>(&self, index: &Index<'_, T>, places: &[i32], out: &mut [u64]) {
+        out.fill(0);
+        match index.shape.arity {
+            1 => self.mark_as::<1>(index.corners, places, out),
+            2 => self.mark_as::<2>(index.corners, places, out),
+            3 => self.mark_as::<3>(index.corners, places, out),
+            _ => self.mark_as::<4>(index.corners, places, out),
         }
     }
 
-    fn mark_word<const N: usize>(&self, corners: &[[i32; 8]], places: &[i32], out: &mut [u64; 64]) {
+    fn mark_as<const N: usize>(&self, corners: &[[i32; 8]], places: &[i32], out: &mut [u64]) {
         let corners = |place: i32| {
             let place = place as u32 as usize;
             corners.as_chunks::<N>().0[place / 8].iter().map(move |lanes| lanes[place % 8])
@@ -86,13 +86,8 @@ impl VertexRows {
             let (at, bit) =
                 (suspects.trailing_zeros() as usize, suspects & suspects.wrapping_neg());
             suspects ^= bit;
-            let entries = corners(places[at]).map(|vertex| self.slots[self.slot(vertex)]);
-            let mut rows =
-                entries.fold(0, |rows, entry| rows | self.entries[usize::from(entry) % 512][1]);
-            while rows != 0 {
-                out[rows.trailing_zeros() as usize] |= bit;
-                rows &= rows - 1;
-            }
+            corners(places[at])
+                .for_each(|vertex| out[usize::from(self.slots[self.slot(vertex)])] |= bit);
         }
     }
 }

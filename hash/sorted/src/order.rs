@@ -9,6 +9,8 @@ use crate::layout::Entry;
 
 /// A cell with more primitives than this gets a grid of its own.
 const CROWDED: usize = 12;
+/// The primitives of three levels, which are tightened together.
+const STRETCH: usize = 512;
 /// Entries per task.
 const CHUNK: usize = 4096;
 /// The number of centres that a grid's extent is taken from.
@@ -30,6 +32,21 @@ impl Order<'_> {
             entry.id = points.get(i).map_or(i as u32, |point| point[0]);
         }
         self.refine(entries, spare, 0, executor);
+    }
+
+    /// Tightens the groups within each stretch of the curve, by halving it along its longest axis
+    /// again and again. That costs more than the sort, and spares each search a quarter of its tests.
+    pub(crate) fn tighten(&self, entries: &mut [Entry], executor: &dyn Executor) {
+        for_each(executor, entries.chunks_mut(STRETCH), |entries| {
+            let origin = self.centre(entries[0].id);
+            let mut items = [([0.0; 3], 0); STRETCH];
+            for (item, entry) in items.iter_mut().zip(&*entries) {
+                let centre = self.centre(entry.id);
+                *item = (core::array::from_fn(|k| (centre[k] - origin[k]) as f32), entry.id);
+            }
+            halve(&mut items[..entries.len()]);
+            entries.iter_mut().zip(items).for_each(|(entry, item)| entry.id = item.1);
+        });
     }
 
     /// Sorts by the cells of a grid fitted to `entries`, then each crowded cell in turn.
@@ -146,6 +163,28 @@ impl Order<'_> {
             }
         }
     }
+}
+
+/// Orders centres so that every aligned power of two of them, from eight on, is a compact cluster.
+fn halve(items: &mut [([f32; 3], u32)]) {
+    if items.len() <= 8 {
+        return;
+    }
+    let (mut low, mut high) = (items[0].0, items[0].0);
+    for (centre, _) in &*items {
+        for k in 0..3 {
+            low[k] = if centre[k] < low[k] { centre[k] } else { low[k] };
+            high[k] = if centre[k] > high[k] { centre[k] } else { high[k] };
+        }
+    }
+    let axis =
+        (1..3).fold(0, |best, k| if high[k] - low[k] > high[best] - low[best] { k } else { best });
+    let middle = items.len().next_power_of_two() / 2;
+    // Floats that are not negative are ordered like their bits.
+    items.select_nth_unstable_by_key(middle, |item| (item.0[axis] - low[axis]).to_bits());
+    let (lower, upper) = items.split_at_mut(middle);
+    halve(lower);
+    halve(upper);
 }
 
 struct Grid {

@@ -13,7 +13,7 @@ use pliant_core::{Pairing, Serial, kernel};
 
 use crate::lanes::{Packed, Probe, Real, append, iota, load};
 use crate::layout::{planes, union};
-use crate::neighbours::VertexRows;
+use crate::neighbours::{ENTRIES, OwnVertices};
 use crate::output::Output;
 use crate::search::Walk;
 
@@ -30,9 +30,9 @@ pub(crate) struct RowScratch<'a> {
     places: &'a mut [i32],
     entries: &'a mut [[i32; 2]],
     boxes: &'a mut [Planes<i16>],
-    /// Per 64 of the list and per own primitive: which of them are its neighbours.
-    neighbours: &'a mut [[u64; 64]],
-    vertices: &'a mut VertexRows,
+    /// Per 64 of the list and per own vertex: which of them have it.
+    neighbours: &'a mut [u64],
+    vertices: &'a mut OwnVertices,
 }
 
 impl<'a> RowScratch<'a> {
@@ -42,8 +42,8 @@ impl<'a> RowScratch<'a> {
         2 * blocks_for::<i32>(64 * words)
             + blocks_for::<[i32; 2]>(128 * words)
             + blocks_for::<Planes<i16>>(words)
-            + blocks_for::<[u64; 64]>(words)
-            + blocks_for::<VertexRows>(1)
+            + blocks_for::<u64>(ENTRIES * words)
+            + blocks_for::<OwnVertices>(1)
     }
 
     pub(crate) fn carve(memory: &mut CarverMut<'a>, groups: usize) -> Option<Self> {
@@ -53,7 +53,7 @@ impl<'a> RowScratch<'a> {
             places: memory.take(64 * words)?,
             entries: memory.take(128 * words)?,
             boxes: memory.take(words)?,
-            neighbours: memory.take(words)?,
+            neighbours: memory.take(ENTRIES * words)?,
             vertices: memory.take(1)?.first_mut()?,
         })
     }
@@ -142,14 +142,14 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
             return Continue(());
         }
         let words = count.div_ceil(64);
-        scratch.neighbours[..words].fill([0; 64]);
-        if self.search.skip_neighbours {
+        let entries =
+            if self.search.skip_neighbours { scratch.vertices.fill(first, own.clone()) } else { 0 };
+        for (word, places) in scratch.places[..count].chunks(64).enumerate().filter(|_| entries > 0)
+        {
             scratch.vertices.mark(
-                first,
-                own.clone(),
                 self.second,
-                &scratch.places[..count],
-                scratch.neighbours,
+                places,
+                &mut scratch.neighbours[word * entries..][..entries],
             );
         }
 
@@ -179,6 +179,7 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
                 };
                 let mut probe = [i16x16::splat(simd, 0); 6];
                 (0..6).for_each(|k| probe[k] = i16x16::splat(simd, own_boxes[k][row]));
+                let corners = scratch.vertices.corners[row].map(usize::from);
                 output.make_room(count - start + 64)?;
                 let (from, mut wanted) = (output.length, u64::MAX << (start % 64));
                 for word in start / 64..words {
@@ -187,7 +188,11 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
                     hits &= core::mem::replace(&mut wanted, u64::MAX)
                         & u64::MAX >> (64 * word + 64).saturating_sub(count);
                     output.overlaps += hits.count_ones() as usize;
-                    hits &= !scratch.neighbours[word][row];
+                    if entries > 0 {
+                        hits &= !corners
+                            .iter()
+                            .fold(0, |any, entry| any | scratch.neighbours[word * entries + entry]);
+                    }
                     if hits & ties != 0 {
                         hits ^= self.false_ties(id, ids, hits & ties);
                     }

@@ -20,16 +20,19 @@ pub(super) fn bound<S: Simd>(sizes: Real<S>) -> Real<S> {
     sizes.mul_add(RELATIVE, ABSOLUTE)
 }
 
-/// The error bound of a sum of up to four determinants, each of vectors whose squared lengths
+/// The certain signs of a sum of up to four determinants, each of vectors whose squared lengths
 /// multiply to at most `squares`.
 ///
 /// A determinant's terms add up to at most 1.16 times the product of the lengths, and none is
-/// rounded more than twelve times. That makes 56 × 2⁻⁵³, well under 2⁻⁴⁵. Where `squares` underflows,
-/// the constant takes over.
+/// rounded more than twelve times. That makes 56 × 2⁻⁵³, well under 2⁻⁴⁵. Both sides are squared to
+/// spare a root. Where `squares` underflows, the constant takes over.
 #[inline(always)]
-pub(super) fn bound_by_squares<S: Simd>(squares: Real<S>) -> Real<S> {
-    (squares + 1e-240).sqrt() * (4.0 * RELATIVE)
+pub(super) fn signs_by_squares<S: Simd>(value: Real<S>, squares: Real<S>) -> Signs<S> {
+    Signs::of(value * value.abs(), squares.mul_add(16.0 * RELATIVE * RELATIVE, 1e-260))
 }
+
+/// Greater than any determinant, and its square is finite.
+pub(super) const HUGE: f64 = 1e100;
 
 /// Where a rounded value's true sign is certain.
 #[derive(Clone, Copy)]

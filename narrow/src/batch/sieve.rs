@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use glam::DVec3;
 use pliant_core::{Error, Primitives, kernel};
 
-use super::lanes::{LANES, Mask, Real, Vector};
+use super::lanes::{LANES, Mask, Signs, Vector};
 
 /// Pairs per round: few enough that their vertices stay in cache from filter to filter.
 const ROUND: usize = 256;
@@ -75,10 +75,10 @@ pub(super) struct Verdict<S: Simd> {
 }
 
 impl<S: Simd> Verdict<S> {
-    /// A hit where `margin` is certainly positive, and a miss where it is certainly negative.
+    /// A hit where a margin is certainly positive, and a miss where it is certainly negative.
     #[inline(always)]
-    pub(super) fn of(margin: Real<S>, bound: Real<S>) -> Self {
-        Self { hit: margin.simd_gt(bound), miss: margin.simd_lt(-bound) }
+    pub(super) fn of(margin: Signs<S>) -> Self {
+        Self { hit: margin.positive, miss: margin.negative }
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use pliant_core::{Error, Primitives};
 
 use super::Bodies;
-use super::lanes::{Vector, bound_by_squares};
+use super::lanes::{Vector, signs_by_squares};
 use super::sieve::{self, Verdict};
 
 #[inline(always)]
@@ -36,10 +36,10 @@ fn volumes<S: Simd>([p]: [Vector<S>; 1], tet: [Vector<S>; 4]) -> Verdict<S> {
     let (ab, cd) = (a.cross(b), c.cross(d));
     let (v0, v1, v2, v3) = (b.dot(cd), a.dot(cd), d.dot(ab), c.dot(ab));
     let (aa, bb, cc, dd) = (a.dot(a), b.dot(b), c.dot(c), d.dot(d));
-    let bound = bound_by_squares((aa * bb).mul_add(cc + dd, cc * dd * (aa + bb)));
+    let squares = (aa * bb).mul_add(cc + dd, cc * dd * (aa + bb));
     // The volumes are v0, -v1, v2 and -v3. This is positive if they all have one sign.
     let margin = v0.min(v2).min(-v1.max(v3)).max(v1.min(v3).min(-v0.max(v2)));
-    let verdict = Verdict::of(margin, bound);
+    let verdict = Verdict::of(signs_by_squares(margin, squares));
     // Every pair of a mesh that has collapsed to a point would otherwise need the exact test.
     Verdict { miss: verdict.miss | (aa + bb + cc + dd).simd_eq(0.0), ..verdict }
 }

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use pliant_core::{Error, Primitives};
 
 use super::Bodies;
-use super::lanes::{Mask, Real, Signs, Vector, bound, bound_by_squares};
+use super::lanes::{HUGE, Mask, Real, Signs, Vector, bound, signs_by_squares};
 use super::sieve::{self, Verdict};
 use crate::{segment, triangle};
 
@@ -146,26 +146,17 @@ fn on_one_side<S: Simd>([a, b, c]: [Signs<S>; 3], shared: Shared<S>) -> Mask<S> 
     a.unless(shared[0]).and(b.unless(shared[1])).and(c.unless(shared[2])).either() & !three(shared)
 }
 
-/// As [`on_one_side`], from the corners' heights and one bound for all.
+/// As [`on_one_side`], as the least height on that side: not positive if there is no such side.
 #[inline(always)]
-fn clear_of_plane<S: Simd>(
-    heights: [Real<S>; 3],
-    shared: Shared<S>,
-    one_body: bool,
-    bound: Real<S>,
-) -> Mask<S> {
-    let (mut low, mut high) = (heights, heights);
+fn clearance<S: Simd>(heights: [Real<S>; 3], shared: Shared<S>, one_body: bool) -> Real<S> {
+    let (mut low, mut high, huge) = (heights, heights, Real::splat(heights[0].simd, HUGE));
     if one_body {
         for i in 0..3 {
-            (low[i], high[i]) = (
-                shared[i].select(bound + bound, low[i]),
-                shared[i].select(-bound - bound, high[i]),
-            );
+            (low[i], high[i]) = (shared[i].select(huge, low[i]), shared[i].select(-huge, high[i]));
         }
     }
-    let clear =
-        low[0].min(low[1]).min(low[2]).max(-high[0].max(high[1]).max(high[2])).simd_gt(bound);
-    if one_body { clear & !three(shared) } else { clear }
+    let clear = low[0].min(low[1]).min(low[2]).max(-high[0].max(high[1]).max(high[2]));
+    if one_body { three(shared).select(-huge, clear) } else { clear }
 }
 
 /// Decides most pairs on a curved surface.
@@ -181,14 +172,11 @@ fn beside_planes<S: Simd>(a: Triangle<S>, b: Triangle<S>, bodies: Bodies) -> Ver
     let b_heights = [b_base, a_normal.dot_add(bu, b_base), a_normal.dot_add(bv, b_base)];
     let (auu, avv, buu, bvv) = (au.dot(au), av.dot(av), bu.dot(bu), bv.dot(bv));
     let longest = between.dot_add(between, auu + avv + (buu + bvv));
-    let bound = bound_by_squares(auu.mul_add(avv, buu * bvv) * longest);
+    let clear = clearance(a_heights, of_a, one_body).max(clearance(b_heights, of_b, one_body));
+    let clear = signs_by_squares(clear, auu.mul_add(avv, buu * bvv) * longest).positive;
     // Every pair of a mesh that has collapsed to a point would otherwise need the exact test.
     let collapsed = longest.simd_eq(if bodies == Bodies::Two { -1.0 } else { 0.0 });
-    Verdict::misses(
-        collapsed
-            | clear_of_plane(a_heights, of_a, one_body, bound)
-            | clear_of_plane(b_heights, of_b, one_body, bound),
-    )
+    Verdict::misses(collapsed | clear)
 }
 
 /// As [`beside_planes`], with a bound per corner, for triangles of very different proportions.
@@ -316,9 +304,8 @@ fn edges_through<S: Simd>(a: Triangle<S>, b: Triangle<S>, one_body: bool) -> Ver
         [base, base + first[0] + first[1] + first[2], base - last[0] - last[1] - last[2]];
     let squares =
         u.dot_add(u, v.dot_add(v, w[0].dot_add(w[0], w[1].dot_add(w[1], w[2].dot(w[2])))));
-    let bound = bound_by_squares(squares * squares * squares);
 
-    let mut margin = -bound - bound;
+    let mut margin = Real::splat(squares.simd, -HUGE);
     for (i, j, _) in EDGES {
         let own = piercing(a_heights[i], a_heights[j], passes[i]);
         let other =
@@ -326,6 +313,6 @@ fn edges_through<S: Simd>(a: Triangle<S>, b: Triangle<S>, one_body: bool) -> Ver
         margin = (of_a[i] | of_a[j]).select(margin, margin.max(own));
         margin = (of_b[i] | of_b[j]).select(margin, margin.max(other));
     }
-    let verdict = Verdict::of(margin, bound);
+    let verdict = Verdict::of(signs_by_squares(margin, squares * squares * squares));
     Verdict { miss: verdict.miss & !(two(of_a) | two(of_b)), ..verdict }
 }

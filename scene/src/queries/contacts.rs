@@ -1,5 +1,6 @@
 //! Vertices inside solids.
 
+use super::engine::Named;
 use crate::plan::Request;
 use crate::state::Reach;
 use crate::topology::Set;
@@ -80,12 +81,19 @@ impl Scene {
             weights: [0.0; 4],
         };
         let records = pools.contacts.fill(|records| {
-            engine.records(&pools.pairs, records, blank, |[(body, vertex), (other_body, tet)]| {
-                let point = bodies[body].points()[vertex as usize];
-                let weights =
-                    pliant_narrow::point_in_tet(point, bodies[other_body].corners(Set::Tets, tet));
-                Contact { body, vertex, other_body, tet, weights: weights.unwrap_or_default() }
-            });
+            let fetch = |[(body, vertex), (other_body, tet)]: [Named; 2]| {
+                (bodies[body].points()[vertex as usize], bodies[other_body].corners(Set::Tets, tet))
+            };
+            engine.records(
+                &pools.pairs,
+                records,
+                blank,
+                fetch,
+                |[(body, vertex), (other_body, tet)], &(point, corners)| {
+                    let weights = pliant_narrow::point_in_tet(point, corners).unwrap_or_default();
+                    Contact { body, vertex, other_body, tet, weights }
+                },
+            );
             Ok(())
         });
         records.map(Results)

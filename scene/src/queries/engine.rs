@@ -110,19 +110,35 @@ impl Engine {
         }
     }
 
-    /// Fills `records` with one `record` per pair of `table`, in parallel.
-    pub(crate) fn records<T: Copy + Send>(
+    /// Fills `records` with one per pair of `table`, in parallel: `fetch` reads what it needs from the
+    /// bodies, and `finish` works it out. Fetching for several first lets their cache misses overlap.
+    pub(crate) fn records<F: Copy, T: Copy + Send>(
         &self,
         table: &Table,
         records: &mut Vec<T>,
         blank: T,
-        record: impl Fn([Named; 2]) -> T + Sync,
+        fetch: impl Fn([Named; 2]) -> F + Sync,
+        finish: impl Fn([Named; 2], &F) -> T + Sync,
     ) {
         records.resize(table.len(), blank);
         for_each(&*self.executor, records.chunks_mut(TASK).enumerate(), |(task, out)| {
-            out.iter_mut()
-                .zip(table.iter_from(task * TASK))
-                .for_each(|(out, pair)| *out = record(pair));
+            let mut pairs = table.iter_from(task * TASK);
+            let (mut named, mut fetched) = ([[(BodyId::NONE, 0); 2]; 32], [None; 32]);
+            for out in out.chunks_mut(32) {
+                named[..out.len()]
+                    .iter_mut()
+                    .zip(&mut pairs)
+                    .for_each(|(named, pair)| *named = pair);
+                fetched
+                    .iter_mut()
+                    .zip(&named[..out.len()])
+                    .for_each(|(fetched, &pair)| *fetched = Some(fetch(pair)));
+                for ((out, &pair), fetched) in
+                    out.iter_mut().zip(&named).zip(fetched.iter().flatten())
+                {
+                    *out = finish(pair, fetched);
+                }
+            }
         });
     }
 }

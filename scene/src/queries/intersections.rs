@@ -113,15 +113,11 @@ impl Scene {
         let blank =
             Intersection { body_a: none, element_a: 0, body_b: none, element_b: 0, meeting: None };
         let records = pools.intersections.fill(|records| {
-            engine.records(
-                &pools.pairs,
-                records,
-                blank,
-                |pair @ [(body_a, element_a), (body_b, element_b)]| {
-                    let meeting = if options.locate { meeting(bodies, pair) } else { None };
-                    Intersection { body_a, element_a, body_b, element_b, meeting }
-                },
-            );
+            engine.records(&pools.pairs, records, blank, drop, |pair, ()| {
+                let [(body_a, element_a), (body_b, element_b)] = pair;
+                let meeting = if options.locate { meeting(bodies, pair) } else { None };
+                Intersection { body_a, element_a, body_b, element_b, meeting }
+            });
             Ok(())
         });
         records.map(Results)

@@ -14,7 +14,7 @@ use crate::{Options, Result};
 
 enum Source {
     Bars(usize),
-    /// Placed anew in every frame, so that nothing known from the frame before helps.
+    /// Placed anew in every frame, which makes a tree of all bodies worthless by the next.
     JumpingBars(usize),
     File(&'static str),
     /// A mesh, and a copy moved by a tenth of its size.
