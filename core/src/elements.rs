@@ -6,8 +6,6 @@ use crate::Error;
 pub const MAX_PRIMITIVES: usize = 1 << 30;
 
 /// Points, segments, triangles or tets, as vertex indices that are in range.
-///
-/// `S` is where the indices are kept: an array, a `Vec` or a slice.
 #[derive(Debug, Clone, Copy)]
 pub struct Elements<S> {
     indices: S,
@@ -16,7 +14,23 @@ pub struct Elements<S> {
     vertices: usize,
 }
 
-impl<S: AsRef<[u32]>> Elements<S> {
+/// Where [`Elements`] can keep their indices: an array, a slice or a `Vec`.
+///
+/// It is sealed because unsafe code relies on indices staying as they were checked.
+pub trait Indices: AsRef<[u32]> + sealed::Sealed {}
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for &[u32] {}
+    impl<const N: usize> Sealed for [u32; N] {}
+    impl<const N: usize> Sealed for &[u32; N] {}
+    #[cfg(feature = "alloc")]
+    impl Sealed for alloc::vec::Vec<u32> {}
+}
+
+impl<S: AsRef<[u32]> + sealed::Sealed> Indices for S {}
+
+impl<S: Indices> Elements<S> {
     /// Checks `indices`, which hold `arity` corners (1 to 4) per element of a mesh of `vertices`.
     ///
     /// # Errors

@@ -33,7 +33,7 @@ mod sort;
 pub use aabb::Aabb;
 pub use broad_phase::{Batch, BroadPhase, Indexed, Pairing, Search};
 pub use coordinates::{CheckedCoordinates, Coordinates, MAX_COORDINATE, MIN_COORDINATE, Scalar};
-pub use elements::{Elements, MAX_PRIMITIVES};
+pub use elements::{Elements, Indices, MAX_PRIMITIVES};
 pub use error::Error;
 pub use executor::{Executor, Serial};
 pub use memory::Block;

@@ -37,7 +37,7 @@ fn read<const N: usize>(points: [[f64; 3]; N]) -> Option<[DVec3; N]> {
 
 /// The barycentric weights of `point` if it lies in `tet`, which may be inverted.
 ///
-/// A flat tet holds no point. Each weight has a relative error under 1e-10, so none is negative,
+/// A flat tet holds no point. Each weight has a relative error under 1e-10 (or is under 1e-300), so none is negative,
 /// and a point on a face has a weight of exactly zero.
 pub fn point_in_tet(point: [f64; 3], tet: [[f64; 3]; 4]) -> Option<[f64; 4]> {
     tet::weights(read([point])?[0], read(tet)?)
@@ -61,7 +61,9 @@ pub fn neighbours_intersect(a: [[f64; 3]; 3], b: [[f64; 3]; 3]) -> bool {
     read(a).zip(read(b)).is_some_and(|(a, b)| triangle::neighbours_intersect(a, b))
 }
 
-/// The ends of the part of `segment` that lies in `triangle`, rounded; equal where it pierces.
+/// The ends of the part of `segment` that lies in `triangle`; equal where it pierces.
+///
+/// Whether there is such a part is exact. The points are within 1e-10 of the pair's width.
 pub fn segment_triangle_meeting(
     segment: [[f64; 3]; 2],
     triangle: [[f64; 3]; 3],
@@ -69,14 +71,15 @@ pub fn segment_triangle_meeting(
     locate::segment_triangle(read(segment)?, read(triangle)?).map(|ends| ends.map(Into::into))
 }
 
-/// The ends of the segment in which the triangles meet, rounded. Where they overlap in one plane,
+/// The ends of the segment in which the triangles meet, as accurate as
+/// [`segment_triangle_meeting`]'s. Where they overlap in one plane,
 /// these are the two points of the overlap that lie farthest apart.
 pub fn triangles_meeting(a: [[f64; 3]; 3], b: [[f64; 3]; 3]) -> Option<[[f64; 3]; 2]> {
     locate::triangles(read(a)?, read(b)?).map(|ends| ends.map(Into::into))
 }
 
 /// The volume of `tet`, negative if it is inverted, with an exact sign and a relative error under
-/// 1e-11. It is NaN if a coordinate is out of range.
+/// 1e-11 unless it is subnormal. It is NaN if a coordinate is out of range.
 pub fn tet_volume(tet: [[f64; 3]; 4]) -> f64 {
     read(tet).map_or(f64::NAN, |[a, b, c, d]| orient::volume(a, b, c, d) / 6.0)
 }

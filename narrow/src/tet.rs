@@ -27,12 +27,7 @@ pub(crate) fn holds(p: DVec3, tet: [DVec3; 4]) -> bool {
 }
 
 pub(crate) fn weights(p: DVec3, tet: [DVec3; 4]) -> Option<[f64; 4]> {
-    let volumes = parts(
-        p,
-        tet,
-        #[inline(always)]
-        |a, b, c, d| volume(a, b, c, d),
-    );
+    let volumes = parts(p, tet, volume);
     let total: f64 = volumes.iter().sum();
     let [a, b, c, d] = volumes;
     let weight = |part: f64| (part / total).abs();

@@ -38,6 +38,8 @@ impl Counts {
     }
 }
 
+type Room<'a> = (&'a mut [u32], &'a mut [Run]);
+
 pub(crate) struct Collector<'a> {
     state: Lock<(Counts, &'a mut [u32])>,
 }
@@ -84,7 +86,7 @@ impl<'a> Collector<'a> {
     }
 
     /// The number of pairs so far, and room for `more` if there is any.
-    fn reserve(&self, more: Counts) -> (usize, Option<(&'a mut [u32], &'a mut [Run])>) {
+    fn reserve(&self, more: Counts) -> (usize, Option<Room<'a>>) {
         let (counts, free) = &mut *self.state.lock();
         let before = *counts;
         *counts = Counts { pairs: before.pairs + more.pairs, runs: before.runs + more.runs };

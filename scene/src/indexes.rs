@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use pliant_core::internal::for_each;
-use pliant_core::{Block, BroadPhase, Executor, Serial};
+use pliant_core::{Block, BroadPhase, Executor, Primitives, Serial};
 
 use crate::id::Bodies;
 use crate::state::{Reach, State};
@@ -123,19 +123,28 @@ impl Order {
         executor: &dyn Executor,
     ) -> Result<(), Cause> {
         let primitives = state.primitives(self.set, self.reach)?;
-        let mut needed = strategy.index_size(&primitives);
-        loop {
-            if self.memory.len() < needed {
-                self.memory.reserve_exact(needed - self.memory.len());
-                self.memory.resize(needed, Block::ZERO);
-            }
-            let build = if self.reuse { BroadPhase::update } else { BroadPhase::build };
-            match build(strategy, &primitives, &mut self.memory, executor) {
-                Err(Cause::ScratchFull { needed: more }) if more > self.memory.len() => {
-                    needed = more
-                }
-                outcome => return outcome,
-            }
+        build_growing(strategy, &primitives, &mut self.memory, self.reuse, executor)
+    }
+}
+
+/// Builds an index, or with `reuse` updates it, in `memory` that grows as needed.
+pub(crate) fn build_growing(
+    strategy: &dyn BroadPhase,
+    primitives: &Primitives<'_>,
+    memory: &mut Vec<Block>,
+    reuse: bool,
+    executor: &dyn Executor,
+) -> Result<(), Cause> {
+    let mut needed = strategy.index_size(primitives);
+    loop {
+        if memory.len() < needed {
+            memory.reserve_exact(needed - memory.len());
+            memory.resize(needed, Block::ZERO);
+        }
+        let build = if reuse { BroadPhase::update } else { BroadPhase::build };
+        match build(strategy, primitives, memory, executor) {
+            Err(Cause::ScratchFull { needed: more }) if more > memory.len() => needed = more,
+            outcome => return outcome,
         }
     }
 }

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 
 use pliant_core::Aabb;
 
+use crate::crowd::Crowd;
 use crate::id::Bodies;
 use crate::state::Reach;
 use crate::{BodyId, Cause, Error};
@@ -23,6 +24,9 @@ pub enum Scope<'a> {
     Involving(&'a [BodyId]),
 }
 
+/// A sweep's work grows faster than the number of bodies. Beyond this many, a broad phase takes over.
+const MANY: usize = 2048;
+
 #[derive(Clone, Copy)]
 struct Entry {
     bounds: Aabb,
@@ -39,6 +43,7 @@ pub(crate) struct Islands {
     fixed: Vec<Entry>,
     /// The bodies that only count against chosen ones.
     others: Vec<Entry>,
+    crowd: Crowd,
 }
 
 impl Islands {
@@ -55,6 +60,9 @@ impl Islands {
         self.gather(bodies, scope, reach)?;
         self.active.iter().try_for_each(|entry| visit(entry.id, entry.id))?;
         let axis = self.best_axis();
+        if self.active.len() + self.fixed.len() + self.others.len() > MANY {
+            return Ok(self.search_all(visit).map(|()| axis)?);
+        }
         for list in [&mut self.active, &mut self.fixed, &mut self.others] {
             list.sort_unstable_by(|a, b| a.bounds.min[axis].total_cmp(&b.bounds.min[axis]));
         }
@@ -87,6 +95,23 @@ impl Islands {
         Ok(axis)
     }
 
+    /// Visits the same pairs of different bodies as the sweep does.
+    fn search_all(
+        &mut self,
+        mut visit: impl FnMut(BodyId, BodyId) -> Result<(), Cause>,
+    ) -> Result<(), Cause> {
+        let chosen = self.active.len() + self.fixed.len();
+        self.active.append(&mut self.fixed);
+        self.active.append(&mut self.others);
+        let all = &self.active;
+        self.crowd.search(all.iter().map(|entry| entry.bounds), &mut |i, j| {
+            let (a, b) = (&all[i], &all[j]);
+            let wanted =
+                i.min(j) < chosen && !(a.is_static && b.is_static) && a.bounds.overlaps(&b.bounds);
+            if wanted { visit(a.id.min(b.id), a.id.max(b.id)) } else { Ok(()) }
+        })
+    }
+
     fn gather(&mut self, bodies: &Bodies, scope: Scope<'_>, reach: Reach) -> Result<(), Error> {
         self.chosen.clear();
         match scope {
@@ -103,7 +128,9 @@ impl Islands {
             Entry { bounds: state.bounds(reach), id, is_static: state.settings.is_static }
         };
         [&mut self.active, &mut self.fixed, &mut self.others].into_iter().for_each(Vec::clear);
-        for entry in self.chosen.iter().copied().map(entry) {
+        // A body without vertices has an empty box, which does not even overlap itself.
+        for entry in self.chosen.iter().copied().map(entry).filter(|e| e.bounds.overlaps(&e.bounds))
+        {
             if entry.is_static { &mut self.fixed } else { &mut self.active }.push(entry);
         }
         // Bodies that cannot pair among themselves matter only near the rest, and need no sorting.

@@ -28,6 +28,7 @@ extern crate alloc;
 extern crate std;
 
 mod body;
+mod crowd;
 mod error;
 mod exclusions;
 mod id;

@@ -39,10 +39,13 @@ impl<'a, const N: usize> Mesh<'a, N> {
     #[inline(always)]
     #[allow(unsafe_code)]
     fn points(&self, id: u32) -> [&'a [f64; 3]; N] {
-        // SAFETY: a mesh is made and used only within `keep`, which passes it only ids of the slice
-        // that `new` checked: against the number of elements, or for points, of vertices.
-        let indices =
-            if N == 1 { [id; N] } else { unsafe { *self.elements.get_unchecked(id as usize) } };
+        let indices = if N == 1 {
+            [id; N]
+        } else {
+            // SAFETY: a mesh is made and used only within `keep`, which passes it only ids of the
+            // slice that `new` checked: against the number of elements, or for points, of vertices.
+            unsafe { *self.elements.get_unchecked(id as usize) }
+        };
         let mut points = [&[0.0; 3]; N];
         for (point, vertex) in points.iter_mut().zip(indices) {
             // SAFETY: as above, and `Primitives` holds only indices below its number of vertices.

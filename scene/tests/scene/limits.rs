@@ -122,3 +122,42 @@ fn another_thread_can_cancel_a_running_query() {
     mirror.replace(mirror.ids()[0], sheet(4).shaken(0, 1.0));
     assert!(!mirror.check(Ask::INTERSECTIONS).is_empty());
 }
+
+#[test]
+fn thousands_of_bodies_find_the_same_neighbours_as_a_few() {
+    use pliant::{Body, Scene, Scope};
+    // Tets along three axes, which no single sweep axis separates. Each touches the next.
+    let mut scene = Scene::new();
+    let mut ids = Vec::new();
+    for i in 0..3000 {
+        let mut corners = [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+        corners.iter_mut().for_each(|corner| corner[i / 1000] += (i % 1000 + 5) as f64);
+        let body = Body::solid(&corners, &[[0, 1, 2, 3]]).is_static(i / 1000 == 2 && i < 2500);
+        ids.push(scene.add(body).unwrap());
+    }
+    let touching = |i: usize| i % 1000 < 999 && !(2000..2499).contains(&i);
+    let mut pairs = |scope| -> Vec<_> {
+        let contacts = scene.contacts_with(pliant::ContactOptions::new().scope(scope)).unwrap();
+        let pairs = contacts.iter().map(|c| (c.body.index(), c.other_body.index()));
+        pairs.filter(|(a, b)| a < b).collect()
+    };
+    let all: Vec<_> = (0..3000).filter(|&i| touching(i)).map(|i| (i, i + 1)).collect();
+    assert_eq!(pairs(Scope::All), all);
+    let even: Vec<_> = ids.iter().copied().filter(|id| id.index() % 4 == 0).collect();
+    let some: Vec<_> = all.into_iter().filter(|(a, b)| a % 4 == 0 || b % 4 == 0).collect();
+    assert_eq!(pairs(Scope::Involving(&even)), some);
+}
+
+#[test]
+fn sheets_stacked_closer_than_f32_resolves_do_not_count_as_overlapping() {
+    use pliant::{Body, Caps, Scene};
+    let corners = |i: u32| {
+        [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]].map(|[x, y]| [x, y, 1e3 + 1e-8 * f64::from(i)])
+    };
+    let positions: Vec<[f64; 3]> = (0..2000).flat_map(corners).collect();
+    let triangles: Vec<[u32; 3]> = (0..2000).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
+    let mut scene = Scene::new();
+    scene.add(Body::shell(&positions, &triangles)).unwrap();
+    scene.set_caps(Caps::default().with_overlaps(2000));
+    assert!(scene.intersections().unwrap().is_empty());
+}
