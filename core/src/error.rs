@@ -45,6 +45,13 @@ pub enum Error {
         /// The vertex, if the value is one vertex's own.
         vertex: Option<usize>,
     },
+    /// A fraction of a gap is not above 0 and below 1, or a cosine not from -1 to 1.
+    BadFraction,
+    /// A ring of neighbours is so wide that its lists would hold over 2²⁷ vertices in one body.
+    RingTooWide,
+    /// Kept candidates are of a kind that the query does not take, or of a body that has been
+    /// replaced since.
+    WrongCandidates,
     /// The memory lent for an index or as scratch is too short.
     ScratchFull {
         /// The length, in [`Block`](crate::Block)s, that gets this stage through.
@@ -97,6 +104,13 @@ impl fmt::Display for Error {
             Self::BadDistance { vertex: None } => {
                 f.write_str("a thickness, margin or distance is not a number from 0 to 1e30")
             }
+            Self::BadFraction => {
+                f.write_str("a fraction is not above 0 and below 1, or a cosine not from -1 to 1")
+            }
+            Self::RingTooWide => f.write_str("the ring is too wide: it lists over 2^27 vertices"),
+            Self::WrongCandidates => f.write_str(
+                "the kept candidates are of another kind, of one kind twice, or of replaced topology",
+            ),
             Self::ScratchFull { needed } => {
                 write!(f, "the memory lent is too short: it takes {needed} blocks")
             }

@@ -21,6 +21,7 @@ extern crate alloc;
 mod aabb;
 mod broad_phase;
 mod coordinates;
+mod dop;
 mod elements;
 mod error;
 mod executor;
@@ -33,6 +34,7 @@ mod sort;
 pub use aabb::Aabb;
 pub use broad_phase::{Batch, BroadPhase, Indexed, Pairing, Search};
 pub use coordinates::{CheckedCoordinates, Coordinates, MAX_COORDINATE, MIN_COORDINATE, Scalar};
+pub use dop::Dop;
 pub use elements::{Elements, Indices, MAX_PRIMITIVES};
 pub use error::Error;
 pub use executor::{Executor, Serial};
@@ -45,8 +47,10 @@ pub use simd::SimdLevel;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::coordinates::flush;
+    pub use crate::dop::dop_extents;
     pub use crate::executor::{Queue, for_each, on_workers};
     pub use crate::memory::{Carver, CarverMut, blocks_for};
+    pub use crate::primitives::add_up;
     pub use crate::simd::baseline;
     pub use crate::sort::radix_sort;
 

@@ -1,7 +1,7 @@
 //! A mesh's elements in space: the boxes that a broad phase works on.
 
 use crate::error::check_count;
-use crate::{Aabb, Elements, Error, MAX_COORDINATE, Positions};
+use crate::{Aabb, Dop, Elements, Error, MAX_COORDINATE, Positions};
 
 /// Requires a thickness, margin or distance from 0 to [`MAX_COORDINATE`], and returns it as Pliant
 /// reads it: as zero if it is under [`MIN_COORDINATE`](crate::MIN_COORDINATE).
@@ -11,6 +11,14 @@ use crate::{Aabb, Elements, Error, MAX_COORDINATE, Positions};
 pub fn check_radius(radius: f64, vertex: Option<usize>) -> Result<f64, Error> {
     let good = (0.0..=MAX_COORDINATE).contains(&radius);
     if good { Ok(crate::coordinates::flush(radius)) } else { Err(Error::BadDistance { vertex }) }
+}
+
+/// The sum of two numbers that are not negative, rounded up.
+#[inline]
+pub fn add_up(a: f64, b: f64) -> f64 {
+    let sum = a + b;
+    // Taking the greater one off again is exact.
+    if sum - a < b || sum - b < a { sum.next_up() } else { sum }
 }
 
 /// Elements at their positions: still or swept through a step, bare or grown by a radius.
@@ -75,8 +83,8 @@ impl<'a> Primitives<'a> {
         Ok(Self { thickness: Thickness::Uniform(check_radius(thickness, None)?), ..self })
     }
 
-    /// Gives each vertex its own radius. This takes constant time: a value that
-    /// [`check_radius`] would refuse reads as zero.
+    /// Gives each vertex its own radius, and each element that of its thickest corner. This takes
+    /// constant time: a value that [`check_radius`] would refuse reads as zero.
     ///
     /// # Errors
     /// [`Error::WrongCount`].
@@ -121,15 +129,23 @@ impl<'a> Primitives<'a> {
             && matches!(self.thickness, Thickness::Uniform(0.0))
     }
 
-    /// The radius of `vertex`, without the margin.
+    /// The [`radius`](Self::radius) of every primitive, unless vertices have their own thickness.
     #[inline]
-    pub fn thickness(&self, vertex: usize) -> f64 {
-        match self.thickness {
+    pub fn common_radius(&self) -> Option<f64> {
+        matches!(self.thickness, Thickness::Uniform(_)).then(|| self.radius(&[]))
+    }
+
+    /// The thickness of the thickest of `corners` plus the margin, rounded up.
+    #[inline]
+    pub fn radius(&self, corners: &[u32]) -> f64 {
+        let thickness = match self.thickness {
             Thickness::Uniform(all) => all,
             Thickness::PerVertex(each) => {
-                each.get(vertex).map_or(0.0, |&own| check_radius(own, None).unwrap_or(0.0))
+                let radii = corners.iter().filter_map(|&vertex| each.get(vertex as usize));
+                radii.filter_map(|&own| check_radius(own, None).ok()).fold(0.0, f64::max)
             }
-        }
+        };
+        add_up(thickness, self.margin)
     }
 
     /// The vertex indices of the primitive `id`; none if there is no such element.
@@ -147,20 +163,31 @@ impl<'a> Primitives<'a> {
         }
     }
 
-    /// The box of `vertex` over the step, grown by the sum of its thickness and the margin;
-    /// empty if there is no such vertex.
+    /// The box of those of `corners` that exist, over the step, grown by their
+    /// [`radius`](Self::radius).
     #[inline]
-    pub fn vertex_bounds(&self, vertex: usize) -> Aabb {
-        let (Some(&start), Some(&end)) = (self.start.get(vertex), self.end().get(vertex)) else {
-            return Aabb::EMPTY;
-        };
-        Aabb::point(start).union(Aabb::point(end)).grown(self.thickness(vertex) + self.margin)
+    pub fn bounds_of(&self, corners: &[u32]) -> Aabb {
+        let boxes = self.points(corners).map(Aabb::point);
+        boxes.fold(Aabb::EMPTY, Aabb::union).grown(self.radius(corners))
     }
 
-    /// The box of the primitive `id`: the union of its corners' boxes.
+    /// The box of the primitive `id`.
     #[inline]
     pub fn bounds(&self, id: u32) -> Aabb {
-        let boxes = self.corners(&id).iter().map(|&vertex| self.vertex_bounds(vertex as usize));
-        boxes.fold(Aabb::EMPTY, Aabb::union)
+        self.bounds_of(self.corners(&id))
+    }
+
+    /// The 26-DOP of the primitive `id` over the step, which is tighter than its box.
+    #[inline]
+    pub fn dop(&self, id: u32) -> Dop {
+        let corners = self.corners(&id);
+        Dop::around(self.points(corners), self.radius(corners))
+    }
+
+    /// The corners at the start and at the end.
+    #[inline]
+    fn points(&self, corners: &[u32]) -> impl Iterator<Item = [f64; 3]> {
+        let at = |points: &'a [[f64; 3]]| corners.iter().filter_map(|&v| points.get(v as usize));
+        at(self.start).chain(at(self.end.unwrap_or_default())).copied()
     }
 }

@@ -1,7 +1,7 @@
 //! Signed integers of a fixed greatest width, on the stack.
 
 use core::cmp::Ordering;
-use core::ops::{Add, Mul, Sub};
+use core::ops::{Add, Mul, Neg, Sub};
 
 /// An integer of up to `N` 64-bit limbs. Time follows the limbs in use.
 ///
@@ -52,6 +52,14 @@ impl<const N: usize> Int<N> {
         if self.negative { -magnitude } else { magnitude }
     }
 
+    pub(crate) fn sign(&self) -> i8 {
+        if self.negative { -1 } else { i8::from(self.length > 0) }
+    }
+
+    pub(crate) fn times(&self, factor: u8) -> Self {
+        self * &Self::from_f64(factor.into(), 0)
+    }
+
     fn finish(&mut self, length: usize, negative: bool) {
         self.length =
             self.limbs[..length].iter().rposition(|&limb| limb != 0).map_or(0, |top| top + 1);
@@ -64,6 +72,7 @@ impl<const N: usize> Int<N> {
     }
 
     /// `self` plus the magnitude of `other` with the given sign.
+    #[inline(never)]
     fn add_signed(&self, other: &Self, negative: bool) -> Self {
         let own_is_larger = self.compare_magnitude(other).is_ge();
         let (mut out, small) = if own_is_larger { (*self, other) } else { (*other, self) };
@@ -95,10 +104,18 @@ impl<const N: usize> Sub for Int<N> {
     }
 }
 
-impl<const N: usize> Mul for Int<N> {
+impl<const N: usize> Neg for Int<N> {
     type Output = Self;
-    fn mul(self, other: Self) -> Self {
-        let mut out = Self::ZERO;
+    fn neg(self) -> Self {
+        Self { negative: self.sign() > 0, ..self }
+    }
+}
+
+impl<const N: usize> Mul for &Int<N> {
+    type Output = Int<N>;
+    #[inline(never)]
+    fn mul(self, other: Self) -> Int<N> {
+        let mut out = Int::ZERO;
         for (i, &a) in self.limbs[..self.length].iter().enumerate() {
             let mut carry = 0;
             for (limb, &b) in out.limbs[i..].iter_mut().zip(&other.limbs[..other.length]) {

@@ -1,8 +1,10 @@
-//! Exact tests on pairs of points, segments, triangles and tets. `no_std`, no allocation.
+//! Exact tests, distances and continuous collision detection for pairs of points, segments,
+//! triangles and tets. `no_std`, no allocation.
 //!
 //! Every yes or no is that of real arithmetic on the given floats. Primitives are closed, so
 //! touching counts, and they may be flat or of zero length. Magnitudes under 1e-90 read as zero.
-//! A primitive with a coordinate that is NaN or beyond 1e30 meets nothing.
+//! A primitive with a coordinate that is NaN or beyond 1e30 meets nothing; for [`closest`] and
+//! [`impact`] it is an error.
 //!
 //! ```
 //! let tet = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
@@ -13,6 +15,9 @@
 #![no_std]
 
 pub mod batch;
+mod ccd;
+mod closest;
+mod gap;
 mod int;
 mod locate;
 mod orient;
@@ -20,9 +25,13 @@ mod segment;
 mod tet;
 mod triangle;
 
+pub use ccd::{Impact, Separation, Status};
+pub use closest::Closest;
+pub use gap::PairKind;
+use gap::{Gap, Motion};
 use glam::DVec3;
-use pliant_core::MAX_COORDINATE;
 use pliant_core::internal::flush;
+use pliant_core::{Error, MAX_COORDINATE};
 
 /// The points as Pliant reads them, or `None` if one is out of range.
 #[inline(always)]
@@ -82,4 +91,67 @@ pub fn triangles_meeting(a: [[f64; 3]; 3], b: [[f64; 3]; 3]) -> Option<[[f64; 3]
 /// 1e-11 unless it is subnormal. It is NaN if a coordinate is out of range.
 pub fn tet_volume(tet: [[f64; 3]; 4]) -> f64 {
     read(tet).map_or(f64::NAN, |[a, b, c, d]| orient::volume(a, b, c, d) / 6.0)
+}
+
+/// The points of a pair as Pliant reads them, with zero for those that its kind does not use.
+#[inline]
+fn read_pair(kind: PairKind, mut points: [[f64; 3]; 4]) -> Result<[DVec3; 4], Error> {
+    let [m, n] = kind.arities();
+    points[m + n..].fill([0.0; 3]);
+    match read(points) {
+        Some(points) => Ok(points),
+        None => pliant_core::Positions::new(points).map(|_| [DVec3::ZERO; 4]),
+    }
+}
+
+/// The distance of two primitives, and where they are closest.
+///
+/// # Errors
+/// [`Error::NonFinite`] or [`Error::TooFar`], with the number of the point.
+pub fn closest(kind: PairKind, points: [[f64; 3]; 4]) -> Result<Closest, Error> {
+    let (gap, unit) = Gap::normalized(kind, &read_pair(kind, points)?);
+    Ok(closest::nearest(&gap).describe(kind, unit))
+}
+
+/// When two primitives, whose points move in straight lines from `start` at time 0 to `end` at
+/// time 1, first come within `separation`. Both ends of the step count.
+///
+/// With no separation, whether they do is exact. With one, no impact is missed, and a pair that
+/// passes within 1.001 times the separation may count as a hit. The work has a fixed bound.
+///
+/// ```
+/// use pliant_narrow::{PairKind, Separation, impact};
+///
+/// let [a, b, c] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
+/// let (start, end) = ([[0.25, 0.25, 1.0], a, b, c], [[0.25, 0.25, -1.0], a, b, c]);
+/// let found = impact(PairKind::VertexFace, start, end, Separation::ZERO)?;
+/// assert!(found.is_some_and(|impact| 0.499_999 < impact.time && impact.time <= 0.5));
+/// # Ok::<(), pliant_core::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`closest`].
+pub fn impact(
+    kind: PairKind,
+    start: [[f64; 3]; 4],
+    end: [[f64; 3]; 4],
+    separation: Separation,
+) -> Result<Option<Impact>, Error> {
+    let motion = Motion::new(kind, [read_pair(kind, start)?, read_pair(kind, end)?]);
+    Ok(ccd::impact(&motion, separation))
+}
+
+/// [`closest`] at the time of an `impact` of this motion. If the primitives touch then, the normal
+/// is that of a moment before, so that it points against their approach.
+///
+/// # Errors
+/// As for [`closest`].
+pub fn closest_at(
+    kind: PairKind,
+    start: [[f64; 3]; 4],
+    end: [[f64; 3]; 4],
+    impact: Impact,
+) -> Result<Closest, Error> {
+    let motion = Motion::new(kind, [read_pair(kind, start)?, read_pair(kind, end)?]);
+    Ok(closest::during(&motion, impact.time))
 }

@@ -73,6 +73,6 @@ fn exact_volume(corners @ [a, b, c, d]: [DVec3; 4]) -> f64 {
     // A difference has at most 452 bits, or 8 limbs, and a product of two 15.
     let int = |x: f64| Int::<24>::from_f64(x, unit);
     let [u, v, w] = [1, 2, 3].map(|i| [0, 1, 2].map(|k| int(points[i][k]) - int(points[0][k])));
-    let term = |i: usize, j: usize, k: usize| u[i] * (v[j] * w[k] - v[k] * w[j]);
+    let term = |i: usize, j: usize, k: usize| &u[i] * &(&v[j] * &w[k] - &v[k] * &w[j]);
     (term(0, 1, 2) + term(1, 2, 0) + term(2, 0, 1)).to_f64(3 * unit)
 }

@@ -2,7 +2,7 @@
 
 use crate::Point;
 use crate::bounds::Bounds;
-use crate::number::read;
+use crate::number::{rational, read};
 use crate::overlap::{neighbours_intersect, point_in_tet, segment_meets_triangle, triangles_meet};
 use crate::scene::{Body, Scene, Side, share_a_vertex};
 
@@ -70,9 +70,9 @@ pub fn intersections(scene: &Scene, skip_neighbours: bool) -> Vec<Pair> {
 
 /// The pairs of a kind that share no vertex and whose closed boxes overlap, sorted.
 ///
-/// The vertex comes first in mixed kinds, and otherwise the lesser element. A vertex's box reaches
-/// `thickness + margin` beyond its position, and beyond its end position if `swept`, all in f64
-/// arithmetic. A primitive's box is that around its vertices' boxes.
+/// The vertex comes first in mixed kinds, and otherwise the lesser element. A primitive's box reaches
+/// beyond its corners, and their end positions if `swept`, by the thickness of its thickest corner
+/// plus `margin`. That sum is rounded up, and the bounds to nearest.
 pub fn candidates(scene: &Scene, kind: CandidateKind, swept: bool, margin: f64) -> Vec<Pair> {
     let reach = Reach { swept, margin: Some(read(margin)) };
     let faces = || gather(scene, reach, |body| numbered(&body.triangles()));
@@ -121,11 +121,16 @@ impl Reach {
 
     fn bounds(self, body: &Body, vertices: &[u32]) -> Bounds {
         let end = body.end.as_ref().filter(|_| self.swept).unwrap_or(&body.positions);
-        Bounds::of_balls(vertices.iter().map(|&v| v as usize).flat_map(|v| {
-            let radius = self.margin.map_or(0.0, |margin| read(body.thickness[v]) + margin);
-            [(body.positions[v], radius), (end[v], radius)]
-        }))
+        let vertices = || vertices.iter().map(|&v| v as usize);
+        let thickness = vertices().map(|v| read(body.thickness[v])).fold(0.0, f64::max);
+        let radius = self.margin.map_or(0.0, |margin| sum_rounded_up(thickness, margin));
+        Bounds::of_balls(vertices().flat_map(|v| [(body.positions[v], radius), (end[v], radius)]))
     }
+}
+
+fn sum_rounded_up(a: f64, b: f64) -> f64 {
+    let short = rational(a + b) < rational(a) + rational(b);
+    if short { (a + b).next_up() } else { a + b }
 }
 
 fn singles(vertices: Vec<u32>) -> Vec<(u32, [u32; 1])> {

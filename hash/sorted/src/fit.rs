@@ -57,6 +57,9 @@ impl Fit<'_> {
                 let first = chunk * CHUNK;
                 let own = dispatch!(self.simd, simd => {
                     match (level, self.shape.arity) {
+                        (0, _) if self.primitives.common_radius().is_none() => {
+                            self.box_one_by_one(simd, corners, first, out);
+                        }
                         (0, 1) => self.box_primitives::<_, T, 1>(simd, corners, vertices, first, out),
                         (0, 2) => self.box_primitives::<_, T, 2>(simd, corners, vertices, first, out),
                         (0, 3) => self.box_primitives::<_, T, 3>(simd, corners, vertices, first, out),
@@ -112,10 +115,33 @@ impl Fit<'_> {
             for (out, &point) in out.iter_mut().zip(&self.primitives.start()[first..]) {
                 *out = pack(Aabb::point(point));
             }
-        } else {
-            for (out, vertex) in out.iter_mut().zip(first..) {
-                *out = pack(self.primitives.vertex_bounds(vertex));
+        } else if let Some(radius) = self.primitives.common_radius() {
+            let ends = self.primitives.start()[first..].iter().zip(&self.primitives.end()[first..]);
+            for (out, (&start, &end)) in out.iter_mut().zip(ends) {
+                *out = pack(Aabb::point(start).union(Aabb::point(end)).grown(radius));
             }
+        }
+    }
+
+    /// An element is as thick as its thickest corner, so its box is not that of its corners' boxes.
+    #[inline(always)]
+    fn box_one_by_one<S: Simd, T: Real>(
+        &self,
+        simd: S,
+        corners: &[[i32; 8]],
+        first: usize,
+        out: &mut [Group<T>],
+    ) {
+        for (out, corners) in out.iter_mut().zip(corners.chunks(self.shape.arity).skip(first)) {
+            let mut boxes = [load(simd, &[T::EMPTY; 8]); 8];
+            for (lane, bounds) in
+                boxes.iter_mut().enumerate().filter(|(lane, _)| corners[0][*lane] >= 0)
+            {
+                let mut own = [0; 4];
+                own.iter_mut().zip(corners).for_each(|(own, corner)| *own = corner[lane] as u32);
+                *bounds = load(simd, &pack::<T>(self.primitives.bounds_of(&own[..corners.len()])));
+            }
+            *out = group::<S, T>(boxes);
         }
     }
 

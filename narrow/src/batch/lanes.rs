@@ -1,6 +1,6 @@
 //! Four vectors at a time, and the error bounds of their determinants.
 
-use core::ops::Sub;
+use core::ops::{Add, Mul, Sub};
 
 use fearless_simd::{f64x4, mask64x4, prelude::*};
 
@@ -147,5 +147,23 @@ impl<S: Simd> Sub for Vector<S> {
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
         Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
+    }
+}
+
+impl<S: Simd> Add for Vector<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
+    }
+}
+
+impl<S: Simd> Mul<f64> for Vector<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: f64) -> Self {
+        Self { x: self.x * factor, y: self.y * factor, z: self.z * factor }
     }
 }

@@ -4,12 +4,19 @@
 //! order, and returns how many there are. SIMD filters with error bounds decide nearly all pairs,
 //! and the single-pair tests the rest. `docs/exactness.md` derives the bounds.
 
+mod cull;
 mod lanes;
+mod mesh;
+mod motion;
 mod sieve;
+mod surfaces;
 mod tet;
 mod triangle;
 
+pub use cull::Counters;
+pub(crate) use cull::cleared_until;
 use pliant_core::{Error, Primitives, SimdLevel, dispatch};
+pub use surfaces::Surfaces;
 
 /// Whether two sets of primitives belong to one body, in which neighbours do not collide.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,4 +71,21 @@ pub fn intersecting_triangles(
     seconds: &mut [u32],
 ) -> Result<usize, Error> {
     dispatch!(simd, simd => triangle::keep_triangles(simd, sets, bodies, firsts, seconds))
+}
+
+/// Keeps the pairs whose swept 26-DOPs overlap, for primitives of any kind.
+pub fn overlapping_dops(
+    sets: [&Primitives<'_>; 2],
+    firsts: &mut [u32],
+    seconds: &mut [u32],
+) -> usize {
+    let (mut kept, mut own) = (0, None);
+    for at in 0..firsts.len().min(seconds.len()) {
+        let (a, b) = (firsts[at], seconds[at]);
+        own.take_if(|(id, _)| *id != a);
+        let (_, dop) = own.get_or_insert_with(|| (a, sets[0].dop(a)));
+        (firsts[kept], seconds[kept]) = (a, b);
+        kept += usize::from(dop.overlaps(&sets[1].dop(b)));
+    }
+    kept
 }

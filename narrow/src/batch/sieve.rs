@@ -5,71 +5,10 @@ use glam::DVec3;
 use pliant_core::{Error, Primitives, kernel};
 
 use super::lanes::{LANES, Mask, Signs, Vector};
+use super::mesh::Mesh;
 
 /// Pairs per round: few enough that their vertices stay in cache from filter to filter.
 const ROUND: usize = 256;
-
-/// Primitives of `N` corners.
-#[derive(Clone, Copy)]
-struct Mesh<'a, const N: usize> {
-    points: &'a [[f64; 3]],
-    elements: &'a [[u32; N]],
-}
-
-impl<'a, const N: usize> Mesh<'a, N> {
-    #[inline(always)]
-    fn new(set: &Primitives<'a>, ids: &[u32]) -> Result<Self, Error> {
-        let elements = set.elements();
-        if elements.arity() != N {
-            return Err(Error::WrongArity { found: elements.arity() });
-        }
-        let count = if N == 1 { elements.vertices() } else { elements.count() };
-        let greatest = ids.iter().copied().fold(0, u32::max);
-        if greatest as usize >= count
-            && let Some(element) = ids.iter().position(|&id| id == greatest)
-        {
-            return Err(Error::IndexOutOfRange { element, index: greatest, vertices: count });
-        }
-        Ok(Self { points: set.start(), elements: elements.arrays() })
-    }
-
-    /// The corners of a primitive whose id [`new`](Self::new) has checked.
-    ///
-    /// Bounds checks here are a third of a filter's instructions.
-    #[inline(always)]
-    #[allow(unsafe_code)]
-    fn points(&self, id: u32) -> [&'a [f64; 3]; N] {
-        let indices = if N == 1 {
-            [id; N]
-        } else {
-            // SAFETY: a mesh is made and used only within `keep`, which passes it only ids of the
-            // slice that `new` checked: against the number of elements, or for points, of vertices.
-            unsafe { *self.elements.get_unchecked(id as usize) }
-        };
-        let mut points = [&[0.0; 3]; N];
-        for (point, vertex) in points.iter_mut().zip(indices) {
-            // SAFETY: as above, and `Primitives` holds only indices below its number of vertices.
-            *point = unsafe { self.points.get_unchecked(vertex as usize) };
-        }
-        points
-    }
-
-    #[inline(always)]
-    fn corners(&self, id: u32) -> [DVec3; N] {
-        self.points(id).map(|&point| point.into())
-    }
-
-    #[inline(always)]
-    fn gather<S: Simd>(&self, simd: S, ids: [u32; LANES]) -> [Vector<S>; N] {
-        let (a, b, c, d) =
-            (self.points(ids[0]), self.points(ids[1]), self.points(ids[2]), self.points(ids[3]));
-        let mut corners = [Vector::gather(simd, [&[0.0; 3]; LANES]); N];
-        for (k, corner) in corners.iter_mut().enumerate() {
-            *corner = Vector::gather(simd, [a[k], b[k], c[k], d[k]]);
-        }
-        corners
-    }
-}
 
 /// What a filter is certain of. No lane is in both masks.
 pub(super) struct Verdict<S: Simd> {
@@ -150,10 +89,7 @@ pub(super) fn keep<S: Simd, const M: usize, const N: usize>(
     filters: impl Fn(&mut Sieve<'_, S, M, N>),
     exact: impl Fn([DVec3; M], [DVec3; N]) -> bool,
 ) -> Result<usize, Error> {
-    if firsts.len() != seconds.len() {
-        return Err(Error::WrongCount { expected: firsts.len(), found: seconds.len() });
-    }
-    let meshes = (Mesh::<M>::new(sets[0], firsts)?, Mesh::<N>::new(sets[1], seconds)?);
+    let meshes = Mesh::pair(sets, firsts, seconds)?;
     let mut kept = 0;
     for start in (0..firsts.len()).step_by(ROUND) {
         let undecided = (firsts.len() - start).min(ROUND);

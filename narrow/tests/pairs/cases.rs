@@ -8,13 +8,9 @@ use pliant_oracle::{self as oracle, Point};
 
 /// Six points, read as two triangles, as a segment and a triangle, or as a point and a tet.
 #[derive(Debug, Clone, Copy)]
-pub struct Points(pub [Point; 6]);
+pub struct Points<const COUNT: usize = 6>(pub [Point; COUNT]);
 
 impl Points {
-    pub fn take<const N: usize>(&self, first: usize) -> [Point; N] {
-        from_fn(|i| self.0[first + i])
-    }
-
     pub fn triangles(&self) -> ([Point; 3], [Point; 3]) {
         (self.take(0), self.take(3))
     }
@@ -25,6 +21,12 @@ impl Points {
 
     pub fn point_and_tet(&self) -> (Point, [Point; 4]) {
         (self.0[0], self.take(2))
+    }
+}
+
+impl<const COUNT: usize> Points<COUNT> {
+    pub fn take<const N: usize>(&self, first: usize) -> [Point; N] {
+        from_fn(|i| self.0[first + i])
     }
 
     pub fn map(self, change: impl FnMut(Point) -> Point) -> Self {
@@ -91,13 +93,13 @@ pub fn power(exponent: i32) -> f64 {
 }
 
 /// Applies an affine map whose entries come from `entry`.
-pub fn transformed(points: Points, mut entry: impl FnMut() -> f64) -> Points {
+pub fn transformed<const N: usize>(points: Points<N>, mut entry: impl FnMut() -> f64) -> Points<N> {
     let rows: [[f64; 4]; 3] = from_fn(|_| from_fn(|_| entry()));
     points.map(|[x, y, z]| rows.map(|[a, b, c, d]| a * x + b * y + c * z + d))
 }
 
-fn distorted(mut points: Points, rng: &mut Rng) -> Points {
-    let (one, other) = (rng.usize(..6), rng.usize(..6));
+pub fn distorted<const N: usize>(mut points: Points<N>, rng: &mut Rng) -> Points<N> {
+    let (one, other) = (rng.usize(..N), rng.usize(..N));
     match rng.u8(..9) {
         // Rounding turns every tie into a near miss or a near hit.
         0 | 1 => return transformed(points, || rng.f64() - 0.5),
@@ -132,7 +134,7 @@ fn distorted(mut points: Points, rng: &mut Rng) -> Points {
 }
 
 /// Leaves the scale alone, or takes it anywhere from where coordinates read as zero up to 1e30.
-fn rescaled(points: Points, rng: &mut Rng) -> Points {
+pub fn rescaled<const N: usize>(points: Points<N>, rng: &mut Rng) -> Points<N> {
     let top = points.magnitude().max(1e-300).log2().ceil() as i32;
     let wanted = match rng.u8(..6) {
         0 => rng.i32(-299..-290),

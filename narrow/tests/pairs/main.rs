@@ -2,5 +2,9 @@
 
 mod batch;
 mod cases;
+mod culling;
+mod distance;
+mod impact;
 mod meeting;
+mod motions;
 mod single;

@@ -1,0 +1,106 @@
+//! Proximities and impacts of pairs that are given by their ids.
+
+use glam::DVec3;
+use pliant_core::internal::add_up;
+use pliant_core::{Error, Primitives, SimdLevel, dispatch};
+
+use super::cull::{self, Counters};
+use crate::closest::{SLACK, nearest};
+use crate::gap::{Gap, Motion};
+use crate::{Impact, PairKind, Separation};
+
+/// Two sets of primitives whose pairs are of one [`PairKind`].
+///
+/// A pair's *reach* is the sum of its primitives' [radii](Primitives::radius). [`cull`](Self::cull)
+/// drops most pairs that stay beyond it, and the other methods settle the rest one by one.
+#[derive(Debug, Clone, Copy)]
+pub struct Surfaces<'a> {
+    kind: PairKind,
+    sets: [&'a Primitives<'a>; 2],
+    separation: Separation,
+}
+
+impl<'a> Surfaces<'a> {
+    /// Pairs of a primitive of the first set and one of the second.
+    ///
+    /// # Errors
+    /// [`Error::WrongArity`] unless the sets have the [arities](PairKind::arities) of a kind.
+    pub fn new(sets: [&'a Primitives<'a>; 2]) -> Result<Self, Error> {
+        let arities = sets.map(|set| set.elements().arity());
+        let kind = PairKind::ALL.into_iter().find(|kind| kind.arities() == arities);
+        let kind = kind.ok_or(Error::WrongArity { found: arities[1] })?;
+        Ok(Self { kind, sets, separation: Separation::ZERO })
+    }
+
+    /// [Caps](Separation::capped) the separation of each impact.
+    ///
+    /// # Errors
+    /// [`Error::BadFraction`].
+    pub fn capped(self, fraction: f64) -> Result<Self, Error> {
+        Ok(Self { separation: self.separation.capped(fraction)?, ..self })
+    }
+
+    /// Keeps at least the pairs that are [`near`](Self::near), or if the sets are swept, that have
+    /// an [`impact`](Self::impact) at or before the time `until`.
+    ///
+    /// # Errors
+    /// As for [`points_in_tets`](super::points_in_tets).
+    pub fn cull(
+        &self,
+        simd: SimdLevel,
+        until: f64,
+        firsts: &mut [u32],
+        seconds: &mut [u32],
+        counters: &mut Counters,
+    ) -> Result<usize, Error> {
+        dispatch!(simd, simd => {
+            let cull = match self.kind {
+                PairKind::VertexFace => cull::cull::<_, 1, 3>,
+                PairKind::EdgeEdge => cull::cull::<_, 2, 2>,
+                PairKind::VertexEdge => cull::cull::<_, 1, 2>,
+                PairKind::VertexVertex => cull::cull::<_, 1, 1>,
+            };
+            cull(simd, self.sets, until, firsts, seconds, counters)
+        })
+    }
+
+    /// Whether the pair is within its reach at the start. It may be beyond by twice the error of a
+    /// [distance](crate::Closest::distance), but then its boxes overlap.
+    pub fn near(&self, first: u32, second: u32) -> bool {
+        let Some([points, _]) = self.points(first, second) else { return false };
+        let (gap, unit) = Gap::normalized(self.kind, &points);
+        let beyond = nearest(&gap).distance * unit - reach(self.sets, first, second);
+        beyond <= -SLACK * unit || (beyond <= SLACK * unit && self.boxes_overlap(first, second))
+    }
+
+    /// The pair's [`impact`](crate::impact), with its reach as the separation.
+    pub fn impact(&self, first: u32, second: u32) -> Option<Impact> {
+        let (reach, points) = (reach(self.sets, first, second), self.points(first, second)?);
+        let found = crate::ccd::impact(&Motion::new(self.kind, points), self.separation.at(reach))?;
+        // A pair just beyond its reach must not depend on how tight a broad phase is.
+        (reach == 0.0 || self.boxes_overlap(first, second)).then_some(found)
+    }
+
+    fn boxes_overlap(&self, first: u32, second: u32) -> bool {
+        self.sets[0].bounds(first).overlaps(&self.sets[1].bounds(second))
+    }
+
+    /// The pair's points at the start and at the end, if the ids are of their sets.
+    #[inline]
+    fn points(&self, first: u32, second: u32) -> Option<[[DVec3; 4]; 2]> {
+        let (mut points, mut at) = ([[DVec3::ZERO; 4]; 2], 0);
+        for (set, id) in self.sets.into_iter().zip([first, second]) {
+            for &vertex in Some(set.corners(&id)).filter(|corners| !corners.is_empty())? {
+                points[0][at] = (*set.start().get(vertex as usize)?).into();
+                points[1][at] = (*set.end().get(vertex as usize)?).into();
+                at += 1;
+            }
+        }
+        Some(points)
+    }
+}
+
+#[inline]
+pub(super) fn reach([a, b]: [&Primitives<'_>; 2], first: u32, second: u32) -> f64 {
+    add_up(a.radius(a.corners(&first)), b.radius(b.corners(&second)))
+}

@@ -1,0 +1,132 @@
+//! The first time at which a moving pair touches, or comes within a separation.
+//!
+//! `docs/exactness.md` argues the methods and their bounds.
+
+mod advance;
+mod algebraic;
+mod exact;
+mod rounded;
+
+use pliant_core::{Error, check_radius};
+
+use crate::closest::{SLACK, nearest};
+use crate::gap::Motion;
+use crate::int::scale;
+
+/// What is known of an [`Impact`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[non_exhaustive]
+pub enum Status {
+    /// The pair meets. With no separation, the time is early by less than a relative 1e-6. With one,
+    /// the gap at that time is at most 0.1% over it.
+    #[default]
+    Hit,
+    /// The pair is within its separation at the start.
+    Touching,
+    /// The pair is clear until the time, where a limit on precision or work was reached. Treat it
+    /// as a hit. This never happens without a separation.
+    Unresolved,
+}
+
+/// When a pair meets.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[non_exhaustive]
+pub struct Impact {
+    /// From 0 to 1, and never later than the true time.
+    pub time: f64,
+    /// What is known.
+    pub status: Status,
+}
+
+impl Impact {
+    const TOUCHING: Self = Self { time: 0.0, status: Status::Touching };
+
+    fn hit(time: f64) -> Self {
+        Self { time, status: Status::Hit }
+    }
+
+    fn unresolved(time: f64) -> Self {
+        Self { time, status: Status::Unresolved }
+    }
+}
+
+/// The Euclidean distance at which a pair counts as meeting.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct Separation {
+    distance: f64,
+    fraction: Option<f64>,
+}
+
+impl Separation {
+    /// The pair has to touch, which is decided exactly.
+    pub const ZERO: Self = Self { distance: 0.0, fraction: None };
+
+    /// A separation of `distance`.
+    ///
+    /// # Errors
+    /// [`Error::BadDistance`].
+    pub fn new(distance: f64) -> Result<Self, Error> {
+        Ok(Self { distance: check_radius(distance, None)?, fraction: None })
+    }
+
+    /// Limits the separation to `fraction` of a pair's gap at the start, so that a pair that rests
+    /// closer can still move. Then only a pair at distance zero is [`Touching`](Status::Touching).
+    ///
+    /// Under 2⁻³² of the pair's width, a separation cannot be measured. Such a pair is tested for
+    /// touching, exactly, and is [`Unresolved`](Status::Unresolved) at `1 - fraction` of that time.
+    ///
+    /// # Errors
+    /// [`Error::BadFraction`] unless `fraction` is above 0 and below 1.
+    pub fn capped(self, fraction: f64) -> Result<Self, Error> {
+        let good = 0.0 < fraction && fraction < 1.0;
+        good.then_some(Self { fraction: Some(fraction), ..self }).ok_or(Error::BadFraction)
+    }
+
+    /// Another distance, capped alike.
+    pub(crate) fn at(self, distance: f64) -> Self {
+        Self { distance, ..self }
+    }
+}
+
+/// The least separation, in a motion's units, whose last 0.1% lies well above rounding errors.
+const MEASURABLE: f64 = 8192.0 * SLACK;
+
+pub(crate) fn impact(motion: &Motion, separation: Separation) -> Option<Impact> {
+    if separation.distance == 0.0 {
+        return touch(motion);
+    }
+    let full = scale(separation.distance, -motion.exponent);
+    let found = match separation.fraction {
+        None => advance::until_within(motion, full)?,
+        Some(fraction) => {
+            let gap = (nearest(&motion.start).distance - SLACK).max(0.0);
+            let capped = full.min(fraction * gap);
+            if capped >= MEASURABLE {
+                advance::until_within(motion, capped)?
+            } else {
+                let touch = touch(motion)?;
+                let short =
+                    Impact::unresolved((touch.time * (1.0 - fraction)).next_down().max(0.0));
+                if touch == Impact::TOUCHING { touch } else { short }
+            }
+        }
+    };
+    if found.status != Status::Unresolved {
+        return Some(found);
+    }
+    if found.time == 0.0 && exact::touches_at_start(motion) {
+        return Some(Impact::TOUCHING);
+    }
+    // A batch drops the pairs that its filters clear, so they have the last word here too.
+    let cleared = crate::batch::cleared_until(motion, separation.distance, found.time);
+    (cleared < Some(1.0)).then(|| Impact::unresolved(cleared.unwrap_or(found.time)))
+}
+
+/// The first touch: by the cheapest method that is certain.
+fn touch(motion: &Motion) -> Option<Impact> {
+    match rounded::first_touch(motion) {
+        Ok(time) => time.map(Impact::hit),
+        Err(rounded::Uncertain) if advance::stays_apart(motion) => None,
+        Err(rounded::Uncertain) => exact::first_touch(motion),
+    }
+}

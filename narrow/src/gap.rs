@@ -1,0 +1,177 @@
+//! A pair of primitives as one polygon: the differences of their points.
+//!
+//! The pair touches where the polygon holds the origin, and its distance is the polygon's from the
+//! origin. A vertex and a face give a triangle, and two edges a parallelogram.
+
+use glam::DVec3;
+
+use crate::int::scale;
+
+/// What the four points of a pair stand for. Points beyond those of the kind are ignored.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum PairKind {
+    /// A vertex, then the three corners of a triangle.
+    VertexFace,
+    /// The two ends of an edge, then those of another.
+    EdgeEdge,
+    /// A vertex, then the two ends of an edge.
+    VertexEdge,
+    /// Two vertices.
+    VertexVertex,
+}
+
+/// Two of a pair's points, which stand for the first less the second.
+pub(crate) type Difference = [usize; 2];
+
+impl PairKind {
+    /// All kinds, in the order in which results come.
+    pub const ALL: [Self; 4] =
+        [Self::VertexFace, Self::EdgeEdge, Self::VertexEdge, Self::VertexVertex];
+
+    /// The number of points of the first primitive and of the second.
+    pub const fn arities(self) -> [usize; 2] {
+        match self {
+            Self::VertexFace => [1, 3],
+            Self::EdgeEdge => [2, 2],
+            Self::VertexEdge => [1, 2],
+            Self::VertexVertex => [1, 1],
+        }
+    }
+
+    /// The polygon's corners, in order around it.
+    pub(crate) const fn corners(self) -> &'static [Difference] {
+        match self {
+            Self::VertexFace => &[[0, 1], [0, 2], [0, 3]],
+            Self::EdgeEdge => &[[0, 2], [1, 2], [1, 3], [0, 3]],
+            Self::VertexEdge => &[[0, 1], [0, 2]],
+            Self::VertexVertex => &[[0, 1]],
+        }
+    }
+
+    /// The sides, each from the corner of its number to the next. They are differences of points
+    /// too, so that a short side is accurate however far away it is.
+    pub(crate) const fn sides(self) -> &'static [Difference] {
+        match self {
+            Self::VertexFace => &[[1, 2], [2, 3], [3, 1]],
+            Self::EdgeEdge => &[[1, 0], [2, 3], [0, 1], [3, 2]],
+            Self::VertexEdge => &[[1, 2]],
+            Self::VertexVertex => &[[0, 0]],
+        }
+    }
+
+    /// Whether the polygon can have an area.
+    pub(crate) const fn spans_a_plane(self) -> bool {
+        self.corners().len() > 2
+    }
+}
+
+/// The polygon at one moment. Entries beyond those of the kind are zero.
+#[derive(Clone, Copy)]
+pub(crate) struct Gap {
+    pub kind: PairKind,
+    corners: [DVec3; 4],
+    sides: [DVec3; 4],
+}
+
+impl Gap {
+    #[inline]
+    fn new(kind: PairKind, points: &[DVec3; 4]) -> Self {
+        let differences = |pairs: &[Difference]| {
+            let mut out = [DVec3::ZERO; 4];
+            out.iter_mut().zip(pairs).for_each(|(out, &[i, j])| *out = points[i] - points[j]);
+            out
+        };
+        Self { kind, corners: differences(kind.corners()), sides: differences(kind.sides()) }
+    }
+
+    /// The polygon in units of a power of two in which its [`size`](Self::size) is under 1, and that unit.
+    pub(crate) fn normalized(kind: PairKind, points: &[DVec3; 4]) -> (Self, f64) {
+        let gap = Self::new(kind, points);
+        let exponent = exponent_above(gap.size());
+        (gap.scaled(-exponent), scale(1.0, exponent))
+    }
+
+    #[inline]
+    pub(crate) fn corners(&self) -> &[DVec3] {
+        &self.corners[..self.kind.corners().len()]
+    }
+
+    #[inline]
+    pub(crate) fn sides(&self) -> &[DVec3] {
+        &self.sides[..self.kind.sides().len()]
+    }
+
+    /// The largest magnitude of a corner's coordinate.
+    #[inline]
+    fn size(&self) -> f64 {
+        self.corners.iter().fold(0.0, |most, &corner| larger(most, size(corner)))
+    }
+
+    #[inline]
+    fn scaled(&self, exponent: i32) -> Self {
+        let factor = scale(1.0, exponent);
+        self.zip(self, |vector, _| vector * factor)
+    }
+
+    #[inline]
+    fn zip(&self, other: &Self, join: impl Fn(DVec3, DVec3) -> DVec3) -> Self {
+        let mut out = *self;
+        for i in 0..4 {
+            out.corners[i] = join(self.corners[i], other.corners[i]);
+            out.sides[i] = join(self.sides[i], other.sides[i]);
+        }
+        out
+    }
+}
+
+#[inline]
+pub(crate) fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+/// The largest magnitude of a coordinate.
+#[inline]
+pub(crate) fn size(vector: DVec3) -> f64 {
+    larger(larger(vector.x.abs(), vector.y.abs()), vector.z.abs())
+}
+
+/// The least `e` for which `x`, a normal number, is under 2 to the `e`; 0 for zero.
+#[inline]
+fn exponent_above(x: f64) -> i32 {
+    if x == 0.0 { 0 } else { (x.to_bits() >> 52) as i32 - 1022 }
+}
+
+/// A pair whose points move in straight lines from time 0 to time 1.
+///
+/// The polygons are in units in which no corner has a coordinate of 1 or more. So no product
+/// overflows, rounding errors have plain bounds, and a scene's scale changes no bit of an answer.
+pub(crate) struct Motion {
+    pub kind: PairKind,
+    /// The points at the start and at the end, as given.
+    pub points: [[DVec3; 4]; 2],
+    pub start: Gap,
+    pub end: Gap,
+    /// The unit is 2 to this.
+    pub exponent: i32,
+}
+
+impl Motion {
+    #[inline]
+    pub(crate) fn new(kind: PairKind, points: [[DVec3; 4]; 2]) -> Self {
+        let (start, end) = (Gap::new(kind, &points[0]), Gap::new(kind, &points[1]));
+        let exponent = exponent_above(larger(start.size(), end.size()));
+        Self { kind, points, start: start.scaled(-exponent), end: end.scaled(-exponent), exponent }
+    }
+
+    /// From time 0 to 1, a corner's coordinates are off by at most 8 × 2⁻⁵³.
+    #[inline]
+    pub(crate) fn at(&self, time: f64) -> Gap {
+        self.start.zip(&self.end, |start, end| start + time * (end - start))
+    }
+
+    #[inline]
+    pub(crate) fn velocity(&self) -> Gap {
+        self.start.zip(&self.end, |start, end| end - start)
+    }
+}

@@ -1,0 +1,92 @@
+//! The filters for moving pairs never drop one that the full test would keep.
+
+use pliant_core::{Elements, Positions, Primitives, SimdLevel};
+use pliant_narrow::batch::{Counters, Surfaces, overlapping_dops};
+use pliant_narrow::{PairKind, Separation};
+
+use crate::cases::power;
+use crate::motions::{Motion, seeds};
+
+/// Calls `check` with the motions as two sets, in which motion `i` has the ids `ids[..][i]`.
+fn with_sets(
+    motions: &[Motion],
+    radii: &[f64],
+    check: impl Fn([&Primitives<'_>; 2], [Vec<u32>; 2]),
+) {
+    let [start, end] = [|m: &Motion| m.start, |m: &Motion| m.end]
+        .map(|points| Positions::new(motions.iter().flat_map(points).collect::<Vec<_>>()).unwrap());
+    let ([m, n], count) = (motions[0].kind.arities(), motions.len());
+    let corners = [0..m, m..m + n].map(|own| {
+        let indices = (0..count).flat_map(|i| own.clone().map(move |k| (4 * i + k) as u32));
+        Elements::new(indices.collect::<Vec<_>>(), own.len(), 4 * count).unwrap()
+    });
+    let radii: Vec<f64> = radii.iter().flat_map(|&radius| [radius; 4]).collect();
+    let sets = corners.each_ref().map(|elements| {
+        let set =
+            Primitives::new(start.view(), elements.view()).unwrap().swept_to(end.view()).unwrap();
+        if radii.is_empty() { set } else { set.with_vertex_thickness(&radii).unwrap() }
+    });
+    let ids = corners.each_ref().map(|elements| match elements.arity() {
+        1 => elements.view().indices().to_vec(),
+        _ => (0..count as u32).collect(),
+    });
+    check(sets.each_ref(), ids);
+}
+
+fn check_batch(motions: &[Motion], radii: &[f64]) {
+    let separation =
+        |i: usize| Separation::new(radii.get(i).map_or(0.0, |radius| 2.0 * radius)).unwrap();
+    with_sets(motions, radii, |sets, ids| {
+        let surfaces = Surfaces::new(sets).unwrap();
+        let found: Vec<_> =
+            ids[0].iter().zip(&ids[1]).map(|(&a, &b)| surfaces.impact(a, b)).collect();
+        for (i, motion) in motions.iter().enumerate().filter(|(i, _)| found[*i].is_some()) {
+            assert_eq!(found[i], motion.impact(separation(i)), "{motion:?}");
+        }
+        for until in [1.0, 0.5, 0.3, 0.25 - 1e-9, 0.01, 0.0] {
+            let mut kept = SimdLevel::available().map(|simd| {
+                let ([mut a, mut b], mut counters) = (ids.clone(), Counters::default());
+                let kept = surfaces.cull(simd, until, &mut a, &mut b, &mut counters).unwrap();
+                assert_eq!((counters.candidates, counters.edges), (a.len() as u64, kept as u64));
+                a[..kept].to_vec()
+            });
+            let first = kept.next().unwrap();
+            assert!(kept.all(|other| other == first));
+            let due =
+                (0..motions.len()).filter(|&i| found[i].is_some_and(|found| found.time <= until));
+            for i in due.clone() {
+                assert!(
+                    first.binary_search(&ids[0][i]).is_ok(),
+                    "{until}: {:?}, {:?}",
+                    motions[i],
+                    separation(i)
+                );
+            }
+            let misses = motions.len() - due.count();
+            assert!(motions.len() - first.len() > misses / 4, "the filters clear too little");
+        }
+        let [mut a, mut b] = ids.clone();
+        let kept = overlapping_dops(sets, &mut a, &mut b);
+        assert!(kept < motions.len());
+        // A hit may be 0.1% beyond its reach, where the polytopes may part.
+        for i in (0..motions.len()).filter(|&i| found[i].is_some()) {
+            let lost = a[..kept].binary_search(&ids[0][i]).is_err();
+            assert!(!lost || motions[i].true_time(radii.get(i).map_or(0.0, |r| 2.0 * r)).is_none());
+        }
+    });
+}
+
+#[test]
+fn no_impact_up_to_a_time_is_culled_on_any_simd_level() {
+    let all: Vec<Motion> = seeds(6001).map(|(_, mut rng)| Motion::hard(&mut rng)).collect();
+    for kind in PairKind::ALL {
+        let motions: Vec<Motion> =
+            all.iter().copied().filter(|motion| motion.kind == kind).collect();
+        let radius = |(i, motion): (usize, &Motion)| {
+            let radius = motion.width() * power(-[2, 3, 4, 6, 20, 45, 60][i % 7]);
+            if radius < 1e-90 { 0.0 } else { radius }
+        };
+        check_batch(&motions, &[]);
+        check_batch(&motions, &motions.iter().enumerate().map(radius).collect::<Vec<_>>());
+    }
+}
