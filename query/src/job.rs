@@ -1,6 +1,6 @@
 //! What a query is asked to search.
 
-use pliant_core::Indexed;
+use pliant_core::{Indexed, Primitives};
 
 /// One set of primitives in a job.
 #[derive(Debug, Clone, Copy)]
@@ -31,6 +31,13 @@ impl<'a> Side<'a> {
     pub(crate) fn arity(&self) -> usize {
         self.set.primitives.elements().arity()
     }
+
+    /// The id that appears in the results as `number`, if it is of this side.
+    #[inline]
+    fn id(&self, number: u32) -> Option<u32> {
+        let ids = if self.arity() == 1 { self.set.primitives.start().len() } else { self.count() };
+        Some(number.wrapping_sub(self.offset)).filter(|&id| (id as usize) < ids)
+    }
 }
 
 /// Two sets of primitives to search against each other.
@@ -39,14 +46,16 @@ pub struct Job<'a> {
     pub(crate) first: Side<'a>,
     pub(crate) second: Side<'a>,
     pub(crate) one_body: bool,
-    pub(crate) filtered: bool,
+    filtered: bool,
+    /// Its place among the jobs, once a query has taken it from them.
+    number: usize,
 }
 
 impl<'a> Job<'a> {
     /// Sets of two different bodies.
     #[inline]
     pub fn between(first: Side<'a>, second: Side<'a>) -> Self {
-        Self { first, second, one_body: false, filtered: false }
+        Self { first, second, one_body: false, filtered: false, number: 0 }
     }
 
     /// Sets of one body. If their primitives are of one kind, they must be the same set.
@@ -66,6 +75,36 @@ impl<'a> Job<'a> {
     pub(crate) fn is_one_set(&self) -> bool {
         self.one_body && self.first.arity() == self.second.arity()
     }
+
+    #[inline]
+    pub(crate) fn of(jobs: &'a dyn Jobs, number: usize) -> Self {
+        Self { number, ..jobs.job(number) }
+    }
+
+    #[inline]
+    pub(crate) fn sets(&self) -> [&Primitives<'a>; 2] {
+        [&self.first.set.primitives, &self.second.set.primitives]
+    }
+
+    /// The ids of the pair with these numbers, if it is of this job.
+    #[inline]
+    pub(crate) fn ids(&self, first: u32, second: u32) -> Option<(u32, u32)> {
+        self.first.id(first).zip(self.second.id(second))
+    }
+
+    /// Moves the pairs that `jobs` allow to the front, and returns their number.
+    pub(crate) fn filter(&self, jobs: &dyn Jobs, firsts: &mut [u32], seconds: &mut [u32]) -> usize {
+        if !self.filtered {
+            return firsts.len();
+        }
+        let ([first, second], mut kept) = (self.sets(), 0);
+        for at in 0..firsts.len() {
+            let (a, b) = (firsts[at], seconds[at]);
+            (firsts[kept], seconds[kept]) = (a, b);
+            kept += usize::from(jobs.allows(self.number, first.corners(&a), second.corners(&b)));
+        }
+        kept
+    }
 }
 
 /// The jobs of a query: an array or slice of [`Job`]s, or anything that makes them on demand.
@@ -80,6 +119,11 @@ pub trait Jobs: Sync {
     fn sizes(&self, job: usize) -> [usize; 2] {
         let job = self.job(job);
         [job.first.count(), job.second.count()]
+    }
+
+    /// The job of a [kept](crate::Query::among) pair, by the numbers that it has in results.
+    fn find(&self, first: u32, second: u32) -> Option<usize> {
+        (0..self.count()).find(|&job| self.job(job).ids(first, second).is_some())
     }
 
     /// Whether a [filtered](Job::filtered) job keeps the pair of primitives with these corners.

@@ -33,11 +33,14 @@
 
 mod collector;
 mod job;
+mod kept;
 mod order;
 mod overlap;
 mod pairs;
 mod run;
+mod surfaces;
 
 pub use job::{Job, Jobs, Side};
 pub use pairs::Pairs;
 pub use run::{Caps, Query};
+pub use surfaces::{Hit, Sweep};

@@ -14,6 +14,16 @@ const REPEATS: usize = 1 << 20;
 /// Moves the pairs of a batch that are results to the front, and returns their number.
 type Test<'a> = dyn Fn(&Job<'_>, &mut [u32], &mut [u32]) -> Result<usize, Error> + Sync + 'a;
 
+/// What becomes of the pairs that pass a test.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Keep {
+    All,
+    /// Only the lowest second id per first id and job.
+    Lowest,
+    /// All, each with its lower number first.
+    LowerFirst,
+}
+
 impl Query<'_> {
     /// Finds the points (each job's first side) that lie in tets (its second).
     ///
@@ -29,8 +39,8 @@ impl Query<'_> {
         scratch: &mut [Block],
         output: &'s mut [Block],
     ) -> Result<Pairs<'s>, Error> {
-        let wanted = Wanted { skip_neighbours: true, final_pairs: false };
-        self.collect(jobs, wanted, true, scratch, output, &|job, points, tets| {
+        let wanted = Wanted { skip_neighbours: true, final_pairs: false, filter_late: false };
+        self.collect(jobs, wanted, Keep::Lowest, scratch, output, &|job, points, tets| {
             let hits =
                 batch::points_in_tets(self.simd, job.sets(), job.bodies(true), points, tets)?;
             Ok(keep_lowest(&mut points[..hits], tets))
@@ -51,8 +61,8 @@ impl Query<'_> {
         scratch: &mut [Block],
         output: &'s mut [Block],
     ) -> Result<Pairs<'s>, Error> {
-        let wanted = Wanted { skip_neighbours, final_pairs: false };
-        self.collect(jobs, wanted, false, scratch, output, &|job, firsts, seconds| {
+        let wanted = Wanted { skip_neighbours, final_pairs: false, filter_late: false };
+        self.collect(jobs, wanted, Keep::LowerFirst, scratch, output, &|job, firsts, seconds| {
             let [a, b] = job.sets();
             match (job.first.arity(), job.second.arity()) {
                 (2, _) => batch::segments_meeting_triangles(self.simd, [a, b], firsts, seconds),
@@ -80,22 +90,38 @@ impl Query<'_> {
         scratch: &mut [Block],
         output: &'s mut [Block],
     ) -> Result<Pairs<'s>, Error> {
-        let wanted = Wanted { skip_neighbours: true, final_pairs: true };
-        self.collect(jobs, wanted, false, scratch, output, &|_, firsts, _| Ok(firsts.len()))
+        let wanted = Wanted { skip_neighbours: true, final_pairs: true, filter_late: false };
+        self.collect(jobs, wanted, Keep::All, scratch, output, &|_, firsts, _| Ok(firsts.len()))
     }
 
-    /// Collects the pairs that pass `test`; with `lowest`, only the lowest per first id and job.
-    fn collect<'s>(
+    /// The [`candidates`](Self::candidates) whose 26-DOPs overlap too: Jung's inner culling.
+    ///
+    /// # Errors
+    /// See [`Query`].
+    pub fn culled_candidates<'s>(
+        &self,
+        jobs: &dyn Jobs,
+        scratch: &mut [Block],
+        output: &'s mut [Block],
+    ) -> Result<Pairs<'s>, Error> {
+        let wanted = Wanted { skip_neighbours: true, final_pairs: true, filter_late: false };
+        self.collect(jobs, wanted, Keep::All, scratch, output, &|job, firsts, seconds| {
+            Ok(batch::overlapping_dops(job.sets(), firsts, seconds))
+        })
+    }
+
+    /// Collects the pairs that pass `test`.
+    pub(crate) fn collect<'s>(
         &self,
         jobs: &dyn Jobs,
         wanted: Wanted,
-        lowest: bool,
+        keep: Keep,
         scratch: &mut [Block],
         output: &'s mut [Block],
         test: &Test<'_>,
     ) -> Result<Pairs<'s>, Error> {
         let plan = Plan::new(*self, jobs);
-        let cap = self.caps.most_results();
+        let (cap, lowest) = (self.caps.most_results(), keep == Keep::Lowest);
         let counts = plan.guard(wanted, scratch, |overlaps, searches| {
             let collector = Collector::new(output);
             let receive = |job: &Job<'_>, firsts: &mut [u32], seconds: &mut [u32]| {
@@ -105,7 +131,7 @@ impl Query<'_> {
                 }
                 let (firsts, seconds) = (&mut firsts[..hits], &mut seconds[..hits]);
                 let mut offsets = [job.first.offset, job.second.offset];
-                if !lowest && !wanted.final_pairs {
+                if keep == Keep::LowerFirst {
                     lower_first(firsts, seconds, core::mem::take(&mut offsets));
                 }
                 let over = dispatch!(self.simd, simd => collector.push(simd, firsts, seconds, offsets))
@@ -120,11 +146,7 @@ impl Query<'_> {
     }
 }
 
-impl<'a> Job<'a> {
-    fn sets(&self) -> [&pliant_core::Primitives<'a>; 2] {
-        [&self.first.set.primitives, &self.second.set.primitives]
-    }
-
+impl Job<'_> {
     fn bodies(&self, skip_neighbours: bool) -> Bodies {
         match (self.one_body, skip_neighbours) {
             (false, _) => Bodies::Two,
@@ -151,7 +173,7 @@ fn keep_lowest(firsts: &mut [u32], seconds: &mut [u32]) -> usize {
 }
 
 /// Adds the offsets, and puts the lower number of each pair first.
-fn lower_first(firsts: &mut [u32], seconds: &mut [u32], offsets: [u32; 2]) {
+pub(crate) fn lower_first(firsts: &mut [u32], seconds: &mut [u32], offsets: [u32; 2]) {
     for (first, second) in firsts.iter_mut().zip(seconds) {
         let (a, b) = (first.wrapping_add(offsets[0]), second.wrapping_add(offsets[1]));
         (*first, *second) = (a.min(b), a.max(b));

@@ -6,7 +6,7 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use pliant_core::internal::{Lock, Queue, on_workers};
 use pliant_core::{Block, BroadPhase, Error, Executor, Pairing, Search, Serial, SimdLevel};
 
-use crate::{Job, Jobs};
+use crate::{Job, Jobs, Pairs, kept};
 
 /// Jobs with fewer primitives than this in all are done sooner than a thread wakes.
 const PARALLEL_FROM: usize = 4096;
@@ -59,6 +59,7 @@ pub struct Query<'a> {
     pub(crate) simd: SimdLevel,
     pub(crate) caps: Caps,
     cancel: Option<&'a AtomicBool>,
+    kept: Option<Pairs<'a>>,
 }
 
 /// What a query asks of the broad phase.
@@ -67,6 +68,8 @@ pub(crate) struct Wanted {
     pub skip_neighbours: bool,
     /// Whether the pairs are the results, rather than input to an exact test.
     pub final_pairs: bool,
+    /// Whether the receiver applies the jobs' filters itself, after cheaper tests.
+    pub filter_late: bool,
 }
 
 /// Takes a batch of one job's pairs.
@@ -88,7 +91,8 @@ pub(crate) struct Plan<'a> {
 impl<'a> Query<'a> {
     /// Queries with the best instructions and the default caps.
     pub fn new(strategy: &'a dyn BroadPhase, executor: &'a dyn Executor) -> Self {
-        Self { strategy, executor, simd: SimdLevel::best(), caps: Caps::default(), cancel: None }
+        let (simd, caps) = (SimdLevel::best(), Caps::default());
+        Self { strategy, executor, simd, caps, cancel: None, kept: None }
     }
 
     /// Uses these instructions for the exact tests and for sorting.
@@ -104,6 +108,12 @@ impl<'a> Query<'a> {
     /// Stops with [`Error::Cancelled`] soon after another thread sets `flag`.
     pub fn cancelled_by(self, flag: &'a AtomicBool) -> Self {
         Self { cancel: Some(flag), ..self }
+    }
+
+    /// Tests only the `kept` pairs, which [`candidates`](Self::candidates) found for jobs with the
+    /// same elements and numbers, and searches nothing. The jobs' indexes may be empty.
+    pub fn among(self, kept: Pairs<'a>) -> Self {
+        Self { kept: Some(kept), ..self }
     }
 
     /// The blocks of scratch that any query of `jobs` takes.
@@ -158,7 +168,8 @@ impl<'a> Plan<'a> {
         }
         let cap = self.query.caps.overlaps;
         let suspicious = (128 * self.primitives as u64).max(1 << 22);
-        if suspicious < cap && cap < self.most_pairs && !wanted.final_pairs {
+        let searches = self.query.kept.is_none();
+        if suspicious < cap && cap < self.most_pairs && !wanted.final_pairs && searches {
             match attempt(suspicious, scratch) {
                 Err(Error::TooManyOverlaps { .. }) => self.search(wanted, cap, scratch, None)?,
                 outcome => return outcome,
@@ -175,31 +186,50 @@ impl<'a> Plan<'a> {
         scratch: &mut [Block],
         receive: Option<&Receiver<'_>>,
     ) -> Result<(), Error> {
-        let tasks = Queue::new(self.tasks());
-        let mut rest = scratch;
-        let shares = Queue::new((0..self.workers).map_while(|_| rest.split_off_mut(..self.share)));
         let progress = Lock::new(Progress { overlaps: 0, outcome: Ok(()) });
+        let take = |job: &Job<'_>, firsts: &mut [u32], seconds: &mut [u32], overlaps: usize| {
+            self.query.check_cancelled()?;
+            progress.lock().advance(overlaps, cap)?;
+            let Some(receive) = receive else { return Ok(()) };
+            let kept = if wanted.filter_late {
+                firsts.len()
+            } else {
+                job.filter(self.jobs, firsts, seconds)
+            };
+            receive(job, &mut firsts[..kept], &mut seconds[..kept])
+        };
         let executor = if self.workers > 1 { self.query.executor } else { &Serial };
-        on_workers(executor, self.workers, &|| {
-            let Some(scratch) = shares.pop() else { return };
-            while let Some((jobs, part)) = tasks.pop() {
-                for job in jobs {
-                    let outcome = self.search_job(
-                        job,
-                        part,
-                        wanted,
-                        scratch,
-                        &|overlaps| progress.lock().advance(overlaps, cap),
-                        receive,
-                    );
-                    if let Err(error) = outcome {
-                        let mut progress = progress.lock();
-                        progress.outcome = progress.outcome.and(Err(error));
-                        return;
-                    }
+        let on_all = |worker: &(dyn Fn() -> Result<(), Error> + Sync)| {
+            on_workers(executor, self.workers, &|| {
+                let outcome = worker();
+                let mut progress = progress.lock();
+                progress.outcome = progress.outcome.and(outcome);
+            });
+        };
+        if let Some(pairs) = self.query.kept {
+            let tasks = Queue::new(0..pairs.len().div_ceil(kept::TASK));
+            on_all(&|| {
+                core::iter::from_fn(|| tasks.pop()).try_for_each(|task| {
+                    kept::replay(pairs, task, self.jobs, &|job, firsts, seconds| {
+                        take(job, firsts, seconds, 0)
+                    })
+                })
+            });
+        } else {
+            let (tasks, mut rest) = (Queue::new(self.tasks()), scratch);
+            let shares =
+                Queue::new((0..self.workers).map_while(|_| rest.split_off_mut(..self.share)));
+            // Counting is quickest with the neighbours left in.
+            let wanted =
+                Wanted { skip_neighbours: wanted.skip_neighbours && receive.is_some(), ..wanted };
+            on_all(&|| {
+                let Some(scratch) = shares.pop() else { return Ok(()) };
+                while let Some((mut jobs, part)) = tasks.pop() {
+                    jobs.try_for_each(|job| self.search_job(job, part, wanted, scratch, &take))?;
                 }
-            }
-        });
+                Ok(())
+            });
+        }
         progress.into_inner().outcome
     }
 
@@ -237,57 +267,28 @@ impl<'a> Plan<'a> {
         part: Option<usize>,
         wanted: Wanted,
         scratch: &mut [Block],
-        advance: &dyn Fn(usize) -> Result<(), Error>,
-        receive: Option<&Receiver<'_>>,
+        take: &impl Fn(&Job<'_>, &mut [u32], &mut [u32], usize) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let (job, strategy) = (self.jobs.job(number), self.query.strategy);
+        let (job, strategy) = (Job::of(self.jobs, number), self.query.strategy);
         let pairing = match (job.is_one_set(), wanted.final_pairs) {
             (false, _) => Pairing::Across,
             (true, false) => Pairing::Within,
             (true, true) => Pairing::WithinAscending,
         };
         let mut search = Search::new(job.first.set, job.second.set, pairing);
-        search.skip_neighbours = job.one_body && wanted.skip_neighbours && receive.is_some();
+        search.skip_neighbours = job.one_body && wanted.skip_neighbours;
         search.loose = !wanted.final_pairs;
-        let take = |batch: pliant_core::Batch<'_>| {
-            self.query.check_cancelled()?;
-            advance(batch.overlaps)?;
-            let Some(receive) = receive else { return Ok(()) };
-            let kept = self.filter(number, &job, batch.firsts, batch.seconds);
-            receive(&job, &mut batch.firsts[..kept], &mut batch.seconds[..kept])
-        };
         let all = || 0..strategy.parts(job.first.count(), job.second.count());
         for part in part.map_or_else(all, |part| part..part + 1) {
             self.query.check_cancelled()?;
             let mut outcome = Ok(());
             strategy.search(&search, part, scratch, &mut |batch| {
-                outcome = take(batch);
+                outcome = take(&job, batch.firsts, batch.seconds, batch.overlaps);
                 if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             })?;
             outcome?;
         }
         Ok(())
-    }
-
-    /// Moves the pairs that the job's filter allows to the front, and returns their number.
-    fn filter(
-        &self,
-        number: usize,
-        job: &Job<'_>,
-        firsts: &mut [u32],
-        seconds: &mut [u32],
-    ) -> usize {
-        if !job.filtered {
-            return firsts.len();
-        }
-        let (first, second) = (&job.first.set.primitives, &job.second.set.primitives);
-        let mut kept = 0;
-        for at in 0..firsts.len() {
-            let (a, b) = (firsts[at], seconds[at]);
-            (firsts[kept], seconds[kept]) = (a, b);
-            kept += usize::from(self.jobs.allows(number, first.corners(&a), second.corners(&b)));
-        }
-        kept
     }
 }
 

@@ -104,7 +104,7 @@ impl<'a> Body<'a> {
         self
     }
 
-    /// A radius per vertex, in place of the body's.
+    /// A radius per vertex, in place of the body's. An element is as thick as its thickest corner.
     pub fn vertex_thickness(self, radii: &'a [f64]) -> Self {
         Self { vertex_thickness: Some(radii), ..self }
     }

@@ -34,6 +34,8 @@ mod exclusions;
 mod id;
 mod indexes;
 mod islands;
+mod neighbourhood;
+mod numbering;
 mod plan;
 mod queries;
 mod results;
@@ -46,6 +48,8 @@ pub use error::Error;
 pub use id::BodyId;
 pub use islands::Scope;
 pub use pliant_core::{Coordinates, Error as Cause, Executor, Scalar, Serial, SimdLevel};
+pub use pliant_narrow::batch::Counters;
+pub use pliant_narrow::{PairKind, Status};
 #[cfg(feature = "parallel")]
 pub use pliant_parallel::Rayon;
 pub use pliant_query::Caps;

@@ -10,8 +10,11 @@ use crate::exclusions::{Exclusions, Rule};
 use crate::id::Bodies;
 use crate::indexes::Builder;
 use crate::islands::Islands;
+use crate::neighbourhood::Skip;
+use crate::numbering::Numbering;
+use crate::queries::Table;
 use crate::state::{Reach, State};
-use crate::topology::Set;
+use crate::topology::{Kind, Set};
 use crate::{BodyId, Cause, Error, Scope};
 
 /// The most jobs. Their list would take gigabytes long before the cap on overlaps is reached.
@@ -28,16 +31,28 @@ pub(crate) struct Request<'a> {
     pub first: Pick,
     /// `None` if both sides are alike, so that each pair of bodies is searched only one way round.
     pub second: Option<Pick>,
-    /// Whether sets of these kinds are searched against each other at all.
-    pub meets: fn(Set, Set) -> bool,
+    /// Whether bodies of these kinds are searched against each other at all.
+    pub meets: fn(Kind, Kind) -> bool,
     /// Whether the query orders each pair itself, so that a job may have either body first.
     pub either_way: bool,
+    pub skip: Skip,
+    /// Candidates to test instead of searching.
+    pub among: Option<&'a Table>,
 }
 
 impl<'a> Request<'a> {
     /// Pairs of one kind of primitive.
     pub(crate) fn alike(scope: Scope<'a>, reach: Reach, pick: Pick) -> Self {
-        Self { scope, reach, first: pick, second: None, meets: |_, _| true, either_way: false }
+        Self {
+            scope,
+            reach,
+            first: pick,
+            second: None,
+            meets: |_, _| true,
+            either_way: false,
+            skip: Skip::default(),
+            among: None,
+        }
     }
 
     /// Pairs of two kinds.
@@ -54,24 +69,6 @@ struct Task {
     filtered: bool,
 }
 
-/// Numbers the primitives on one side of a query through all its bodies, in the order of their ids.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Numbering(Vec<(u32, BodyId)>);
-
-impl Numbering {
-    /// The body that `number` is of, and the primitive's id there.
-    #[inline]
-    pub(crate) fn split(&self, number: u32) -> (BodyId, u32) {
-        let (offset, body) = self.0[self.0.partition_point(|entry| entry.0 <= number) - 1];
-        (body, number - offset)
-    }
-
-    /// As `clone_from`, which for a derived `Clone` would allocate.
-    pub(crate) fn copy_from(&mut self, other: &Self) {
-        self.0.clone_from(&other.0);
-    }
-}
-
 /// The jobs of the latest query, and the memory for working them out.
 #[derive(Default)]
 pub(crate) struct Plan {
@@ -82,6 +79,7 @@ pub(crate) struct Plan {
     /// Per slot of an involved body: its place along the sweep.
     ranks: Vec<u32>,
     reach: Reach,
+    skip: Skip,
     /// The bodies that are in a job.
     involved: Vec<BodyId>,
     /// Per slot of an involved body: where its numbers start on each side.
@@ -100,7 +98,7 @@ impl Plan {
     ) -> Result<(), Error> {
         let tasks = &mut self.tasks;
         tasks.clear();
-        self.reach = request.reach;
+        (self.reach, self.skip) = (request.reach, request.skip);
         let picks = [request.first, request.second.unwrap_or(request.first)];
         let axis = self.islands.sweep(bodies, request.scope, request.reach, |a, b| {
             let (own, other) = (&bodies[a].settings, &bodies[b].settings);
@@ -114,6 +112,7 @@ impl Plan {
                 return Ok(());
             }
             let filtered = rule.is_some_and(Rule::has_sets)
+                || (a == b && request.skip.any())
                 || [a, b].iter().any(|&id| bodies[id].vertex_masks.is_some());
             let ways = if a != b && request.second.is_some() { 2 } else { 1 };
             for pair in [[a, b], [b, a]].into_iter().take(ways) {
@@ -129,7 +128,8 @@ impl Plan {
                         filtered,
                     };
                 }
-                if !sizes.contains(&0) && (request.meets)(sets[0], sets[1]) {
+                let kinds = pair.map(|id| bodies[id].topology.kind);
+                if !sizes.contains(&0) && (request.meets)(kinds[0], kinds[1]) {
                     tasks.push(task);
                 }
             }
@@ -139,9 +139,39 @@ impl Plan {
                 Ok(())
             }
         })?;
+        self.involved.drain(..).for_each(|id| self.offsets[id.index()] = None);
+        self.offsets.resize(bodies.slots(), None);
+        if let Some(kept) = request.among {
+            return Ok(self.number_as(bodies, &kept.numberings)?);
+        }
         self.number(bodies, picks);
         self.arrange(bodies, axis);
         Ok(())
+    }
+
+    /// Takes over the numbers of kept candidates, and sorts the jobs so that a pair's can be found.
+    fn number_as(&mut self, bodies: &Bodies, kept: &[Numbering; 2]) -> Result<(), Cause> {
+        for (first, second) in kept[0].ranges().iter().zip(kept[1].ranges()) {
+            if !bodies.get(first.body).is_ok_and(|state| state.stamp == first.stamp) {
+                return Err(Cause::WrongCandidates);
+            }
+            self.involved.push(first.body);
+            self.offsets[first.body.index()] = Some([first.offset, second.offset]);
+        }
+        self.numberings.iter_mut().zip(kept).for_each(|(own, kept)| own.copy_from(kept));
+        self.tasks.retain(|task| task.bodies.iter().all(|id| self.offsets[id.index()].is_some()));
+        self.tasks.sort_unstable_by_key(|task| task.bodies);
+        Ok(())
+    }
+
+    /// Makes the lists of neighbours that the jobs need.
+    pub(crate) fn prepare(&self, bodies: &mut Bodies) -> Result<(), Error> {
+        let own =
+            self.tasks.iter().filter(|task| self.skip.any() && task.bodies[0] == task.bodies[1]);
+        own.map(|task| task.bodies[0]).try_for_each(|id| {
+            let state = &mut bodies[id];
+            state.neighbourhood.prepare(&state.topology, self.skip).map_err(Error::of(id))
+        })
     }
 
     /// Puts the jobs on one body together, and those on nearby bodies close, which keeps their
@@ -158,20 +188,18 @@ impl Plan {
     }
 
     fn number(&mut self, bodies: &Bodies, picks: [Pick; 2]) {
-        self.involved.drain(..).for_each(|id| self.offsets[id.index()] = None);
-        self.offsets.resize(bodies.slots(), None);
         for id in self.tasks.iter().flat_map(|task| task.bodies) {
             if self.offsets[id.index()].replace([0; 2]).is_none() {
                 self.involved.push(id);
             }
         }
         self.involved.sort_unstable();
-        self.numberings.iter_mut().for_each(|numbering| numbering.0.clear());
+        self.numberings.iter_mut().for_each(Numbering::clear);
         let mut next = [0; 2];
         for &id in &self.involved {
             self.offsets[id.index()] = Some(next);
             for side in 0..2 {
-                self.numberings[side].0.push((next[side], id));
+                self.numberings[side].push(next[side], id, &bodies[id]);
                 next[side] += bodies[id].topology.ids(picks[side](&bodies[id])) as u32;
             }
         }
@@ -229,6 +257,12 @@ impl Jobs for Planned<'_> {
         self.plan.tasks[job].sizes.map(|size| size as usize)
     }
 
+    fn find(&self, first: u32, second: u32) -> Option<usize> {
+        let bodies =
+            [self.plan.numberings[0].split(first).0, self.plan.numberings[1].split(second).0];
+        self.plan.tasks.binary_search_by_key(&bodies, |task| task.bodies).ok()
+    }
+
     fn allows(&self, job: usize, first: &[u32], second: &[u32]) -> bool {
         let [a, b] = self.plan.tasks[job].bodies;
         let sees = |own: BodyId, corners: &[u32], other: BodyId| {
@@ -239,7 +273,14 @@ impl Jobs for Planned<'_> {
             })
         };
         let (lower, higher) = if a <= b { (first, second) } else { (second, first) };
-        sees(a, first, b)
+        let too_near = || {
+            let state = &self.bodies[a];
+            state.primitives(Set::Triangles, self.plan.reach).is_ok_and(|triangles| {
+                state.neighbourhood.skips(self.plan.skip, &triangles, [first, second])
+            })
+        };
+        !(a == b && self.plan.skip.any() && too_near())
+            && sees(a, first, b)
             && sees(b, second, a)
             && !self.exclusions.get(a, b).is_some_and(|rule| rule.excludes(lower, higher))
     }

@@ -71,6 +71,11 @@ impl Scene {
         Ok(())
     }
 
+    /// The ids that all bodies together have in `set`.
+    pub(crate) fn total(&self, set: Set) -> usize {
+        self.totals[set as usize]
+    }
+
     fn totals_after(
         &self,
         old: Option<&State>,

@@ -2,11 +2,14 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use pliant_core::internal::add_up;
 use pliant_core::{Aabb, CheckedCoordinates, Positions, Primitives, check_radius};
 
 use crate::body::Settings;
 use crate::indexes::Indexes;
+use crate::neighbourhood::Neighbourhood;
 use crate::topology::{Kind, Set, Topology};
 use crate::{Body, Cause, Coordinates};
 
@@ -21,10 +24,15 @@ pub(crate) struct Reach {
     pub margin: Option<f64>,
 }
 
+static STAMPS: AtomicUsize = AtomicUsize::new(0);
+
 pub(crate) struct State {
+    /// Tells this body from the one it replaced, and from those of other scenes.
+    pub stamp: usize,
     pub settings: Settings,
     pub topology: Topology,
     pub indexes: Indexes,
+    pub neighbourhood: Neighbourhood,
     pub vertex_masks: Option<Vec<u32>>,
     vertex_thickness: Option<Vec<f64>>,
     greatest_thickness: f64,
@@ -56,9 +64,11 @@ impl State {
                 checked.try_fold(0.0, |most, radius| radius.map(|r| r.max(most)))?;
         }
         Ok(Self {
+            stamp: STAMPS.fetch_add(1, Relaxed),
             settings: body.settings,
             topology: Topology::new(body.mesh, start.view().points())?,
             indexes: Indexes::default(),
+            neighbourhood: Neighbourhood::default(),
             vertex_masks: body.vertex_masks.map(<[_]>::to_vec),
             vertex_thickness: body.vertex_thickness.map(<[_]>::to_vec),
             greatest_thickness,
@@ -97,6 +107,11 @@ impl State {
         self.start.view().points()
     }
 
+    /// The positions at the end of the step.
+    pub(crate) fn end_points(&self) -> &[[f64; 3]] {
+        self.end.as_ref().filter(|_| self.moving).unwrap_or(&self.start).view().points()
+    }
+
     /// The positions of the corners of an element of `set`, which has `N` of them.
     pub(crate) fn corners<const N: usize>(&self, set: Set, element: u32) -> [[f64; 3]; N] {
         let corners: &[u32; N] = &self.topology.elements(set).arrays()[element as usize];
@@ -124,7 +139,7 @@ impl State {
     pub(crate) fn bounds(&self, reach: Reach) -> Aabb {
         let bounds =
             self.start.bounds().union(self.end(reach).map_or(Aabb::EMPTY, Positions::bounds));
-        bounds.grown(reach.margin.map_or(0.0, |margin| self.greatest_thickness + margin))
+        bounds.grown(reach.margin.map_or(0.0, |margin| add_up(self.greatest_thickness, margin)))
     }
 
     #[inline(always)]

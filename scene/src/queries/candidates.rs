@@ -4,12 +4,14 @@ use alloc::sync::Arc;
 use core::fmt;
 
 use pliant_core::check_radius;
+use pliant_query::Query;
 
 use super::engine::Table;
+use super::surfaces;
 use crate::plan::Request;
 use crate::state::Reach;
 use crate::topology::Set;
-use crate::{BodyId, Error, Scene, Scope};
+use crate::{BodyId, Error, PairKind, Scene, Scope};
 
 /// The kinds of primitive that candidates pair up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,6 +25,21 @@ pub enum CandidateKind {
     VertexFace,
     /// Two [edges](Scene::edges).
     EdgeEdge,
+    /// A particle, then a strand's segment.
+    VertexEdge,
+    /// Two particles.
+    VertexVertex,
+}
+
+impl From<PairKind> for CandidateKind {
+    fn from(kind: PairKind) -> Self {
+        match kind {
+            PairKind::VertexFace => Self::VertexFace,
+            PairKind::EdgeEdge => Self::EdgeEdge,
+            PairKind::VertexEdge => Self::VertexEdge,
+            _ => Self::VertexVertex,
+        }
+    }
 }
 
 /// Two primitives whose boxes overlap. Of two of one kind, the lower comes first.
@@ -43,9 +60,18 @@ pub struct Candidate {
 ///
 /// Like [`Results`](crate::Results), it does not borrow the scene.
 #[derive(Clone)]
-pub struct Candidates(Arc<Table>);
+pub struct Candidates(Arc<Table>, CandidateKind);
 
 impl Candidates {
+    /// What they pair up.
+    pub fn kind(&self) -> CandidateKind {
+        self.1
+    }
+
+    pub(crate) fn table(&self) -> &Table {
+        &self.0
+    }
+
     /// The number of candidates.
     pub fn len(&self) -> usize {
         self.0.len()
@@ -85,6 +111,7 @@ pub struct CandidateOptions<'a> {
     scope: Scope<'a>,
     swept: bool,
     margin: f64,
+    dops: bool,
 }
 
 impl<'a> CandidateOptions<'a> {
@@ -107,12 +134,18 @@ impl<'a> CandidateOptions<'a> {
     pub fn margin(self, margin: f64) -> Self {
         Self { margin, ..self }
     }
+
+    /// Also leaves out the pairs whose 26-DOPs, swept and grown like their boxes, are apart. That
+    /// takes longer, and pays if the caller's own test is slow.
+    pub fn cull_by_dops(self, dops: bool) -> Self {
+        Self { dops, ..self }
+    }
 }
 
 impl Scene {
     /// Finds exactly the pairs of a kind whose closed boxes overlap and that share no vertex index.
     ///
-    /// A primitive's box is the union of its corners' boxes, each grown by that corner's thickness.
+    /// A primitive's box is grown by the thickness of its thickest corner.
     ///
     /// # Errors
     /// A [cap](crate::Caps) is reached, or the query is [cancelled](Self::canceller).
@@ -130,23 +163,40 @@ impl Scene {
         options: CandidateOptions<'_>,
     ) -> Result<Candidates, Error> {
         let Self { bodies, exclusions, engine, pools, .. } = self;
-        let CandidateOptions { scope, swept, margin } = options;
+        let CandidateOptions { scope, swept, margin, dops } = options;
         let reach = Reach { swept, margin: Some(check_radius(margin, None)?) };
         let request = match kind {
             CandidateKind::VertexTet => {
                 Request::across(scope, reach, |_| Set::Vertices, |_| Set::Tets)
             }
             CandidateKind::FaceFace => Request::alike(scope, reach, |_| Set::Triangles),
-            CandidateKind::VertexFace => {
-                Request::across(scope, reach, |_| Set::SurfaceVertices, |_| Set::Triangles)
-            }
-            CandidateKind::EdgeEdge => Request::alike(scope, reach, |_| Set::Edges),
+            CandidateKind::VertexFace => surfaces::request(PairKind::VertexFace, scope, reach),
+            CandidateKind::EdgeEdge => surfaces::request(PairKind::EdgeEdge, scope, reach),
+            CandidateKind::VertexEdge => surfaces::request(PairKind::VertexEdge, scope, reach),
+            CandidateKind::VertexVertex => surfaces::request(PairKind::VertexVertex, scope, reach),
         };
         let table = pools.candidates.fill(|table| {
             engine.pairs(bodies, exclusions, &request, table, |query, jobs, scratch, output| {
-                query.candidates(jobs, scratch, output).map(drop)
+                let find = if dops { Query::culled_candidates } else { Query::candidates };
+                find(query, jobs, scratch, output).map(drop)
             })
         });
-        table.map(Candidates)
+        table.map(|table| Candidates(table, kind))
+    }
+
+    /// The candidates of every [`PairKind`], to keep and test again at other positions, as in a line
+    /// search: see [`ImpactOptions::among`](crate::ImpactOptions::among).
+    ///
+    /// They hold every result for as long as each vertex stays on its path through the step, if they
+    /// are swept and the margin is at least half the distance or separation.
+    ///
+    /// # Errors
+    /// As for [`candidates_with`](Self::candidates_with).
+    pub fn surface_candidates(
+        &mut self,
+        options: CandidateOptions<'_>,
+    ) -> Result<[Candidates; 4], Error> {
+        let mut find = |kind: usize| self.candidates_with(PairKind::ALL[kind].into(), options);
+        Ok([find(0)?, find(1)?, find(2)?, find(3)?])
     }
 }

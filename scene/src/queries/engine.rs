@@ -12,8 +12,9 @@ use pliant_query::{Jobs, Pairs, Query};
 
 use crate::exclusions::Exclusions;
 use crate::id::Bodies;
-use crate::plan::{Numbering, Plan, Planned, Request};
-use crate::{BodyId, Caps, Cause, Error, Executor, SimdLevel};
+use crate::numbering::Numbering;
+use crate::plan::{Plan, Planned, Request};
+use crate::{BodyId, Caps, Cause, Counters, Error, Executor, SimdLevel};
 
 /// Records per task.
 const TASK: usize = 512;
@@ -23,6 +24,7 @@ pub(crate) struct Engine {
     pub simd: SimdLevel,
     pub caps: Caps,
     pub cancel: Arc<AtomicBool>,
+    pub counters: Counters,
     plan: Plan,
     scratch: Vec<Block>,
 }
@@ -33,8 +35,8 @@ impl Default for Engine {
         let executor = Box::new(crate::Rayon::new());
         #[cfg(not(feature = "parallel"))]
         let executor = Box::new(crate::Serial);
-        let (simd, caps, cancel, plan, scratch) = Default::default();
-        Self { executor, simd, caps, cancel, plan, scratch }
+        let (simd, caps, cancel, counters, plan, scratch) = Default::default();
+        Self { executor, simd, caps, cancel, counters, plan, scratch }
     }
 }
 
@@ -45,7 +47,7 @@ pub(crate) type Named = (BodyId, u32);
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Table {
     memory: Vec<Block>,
-    numberings: [Numbering; 2],
+    pub numberings: [Numbering; 2],
 }
 
 impl Table {
@@ -69,6 +71,40 @@ fn grow(memory: &mut Vec<Block>, needed: usize) {
 }
 
 impl Engine {
+    /// Calls `find` with a query, the jobs for `request`, and scratch.
+    pub(crate) fn run<T>(
+        &mut self,
+        bodies: &mut Bodies,
+        exclusions: &Exclusions,
+        request: &Request<'_>,
+        find: impl FnOnce(&Query<'_>, &dyn Jobs, &mut [Block]) -> Result<T, Cause>,
+    ) -> Result<T, Error> {
+        let strategy = Sorted::new(self.simd);
+        self.plan.list(bodies, exclusions, request, self.caps)?;
+        self.plan.prepare(bodies)?;
+        let mut query = Query::new(&strategy, &*self.executor)
+            .with_simd(self.simd)
+            .with_caps(self.caps)
+            .cancelled_by(&self.cancel);
+        match request.among {
+            Some(kept) => query = query.among(Pairs::open(&kept.memory)),
+            None => self.plan.index(bodies, &strategy, &*self.executor)?,
+        }
+        let jobs = Planned { plan: &self.plan, bodies, exclusions };
+        grow(&mut self.scratch, query.scratch_size(&jobs));
+        find(&query, &jobs, &mut self.scratch).map_err(|cause| {
+            if cause == Cause::Cancelled {
+                self.cancel.store(false, Relaxed);
+            }
+            cause.into()
+        })
+    }
+
+    /// The primitives that had these numbers in the latest [`run`](Self::run).
+    pub(crate) fn name(&self, first: u32, second: u32) -> [Named; 2] {
+        [self.plan.numberings[0].split(first), self.plan.numberings[1].split(second)]
+    }
+
     /// Fills `table` with the pairs that `find` finds among the jobs for `request`.
     pub(crate) fn pairs(
         &mut self,
@@ -76,42 +112,47 @@ impl Engine {
         exclusions: &Exclusions,
         request: &Request<'_>,
         table: &mut Table,
-        find: impl Fn(&Query<'_>, &dyn Jobs, &mut [Block], &mut [Block]) -> Result<(), Cause>,
+        mut find: impl FnMut(&Query<'_>, &dyn Jobs, &mut [Block], &mut [Block]) -> Result<(), Cause>,
     ) -> Result<(), Error> {
-        let strategy = Sorted::new(self.simd);
-        self.plan.list(bodies, exclusions, request, self.caps)?;
-        self.plan.index(bodies, &strategy, &*self.executor)?;
-        let jobs = Planned { plan: &self.plan, bodies, exclusions };
-        let query = Query::new(&strategy, &*self.executor)
-            .with_simd(self.simd)
-            .with_caps(self.caps)
-            .cancelled_by(&self.cancel);
-        table
-            .numberings
-            .iter_mut()
-            .zip(&self.plan.numberings)
-            .for_each(|(own, all)| own.copy_from(all));
-        grow(&mut self.scratch, query.scratch_size(&jobs));
         // Running out of output means searching twice, so the first query starts with some room.
-        grow(&mut table.memory, Pairs::output_size(1024));
-        loop {
-            match find(&query, &jobs, &mut self.scratch, &mut table.memory) {
-                Ok(()) => return Ok(()),
-                Err(Cause::OutputFull { needed }) if needed > table.memory.len() => {
-                    grow(&mut table.memory, needed)
-                }
-                Err(cause) => {
-                    if cause == Cause::Cancelled {
-                        self.cancel.store(false, Relaxed);
+        let memory = &mut table.memory;
+        grow(memory, Pairs::output_size(1024));
+        self.run(bodies, exclusions, request, |query, jobs, scratch| {
+            loop {
+                match find(query, jobs, scratch, memory) {
+                    Err(Cause::OutputFull { needed }) if needed > memory.len() => {
+                        grow(memory, needed)
                     }
-                    return Err(cause.into());
+                    outcome => return outcome,
                 }
             }
-        }
+        })?;
+        let numberings = table.numberings.iter_mut().zip(&self.plan.numberings);
+        numberings.for_each(|(own, all)| own.copy_from(all));
+        Ok(())
     }
 
-    /// Fills `records` with one per pair of `table`, in parallel: `fetch` reads what it needs from the
-    /// bodies, and `finish` works it out. Fetching for several first lets their cache misses overlap.
+    /// Room for `more` records after the first `count`, which it adds them to.
+    pub(crate) fn room<'r, T: Copy>(
+        &self,
+        records: &'r mut Vec<T>,
+        count: &mut usize,
+        more: usize,
+        blank: T,
+    ) -> Result<&'r mut [T], Cause> {
+        let start = core::mem::replace(count, *count + more);
+        if *count > self.caps.results {
+            return Err(Cause::TooManyResults { cap: self.caps.results });
+        }
+        if *count > records.capacity() {
+            // Doubling would make a large list the query's greatest cost in memory.
+            records.reserve_exact(*count + *count / 4 - records.len());
+        }
+        records.resize(records.len().max(*count), blank);
+        Ok(&mut records[start..*count])
+    }
+
+    /// [Fills](Self::fill) `records`, which it first makes as long as `table`.
     pub(crate) fn records<F: Copy, T: Copy + Send>(
         &self,
         table: &Table,
@@ -121,6 +162,18 @@ impl Engine {
         finish: impl Fn([Named; 2], &F) -> T + Sync,
     ) {
         records.resize(table.len(), blank);
+        self.fill(table, records, fetch, finish);
+    }
+
+    /// Fills `records` with one per pair of `table`, in parallel: `fetch` reads what it needs from the
+    /// bodies, and `finish` works it out. Fetching for several first lets their cache misses overlap.
+    pub(crate) fn fill<F: Copy, T: Send>(
+        &self,
+        table: &Table,
+        records: &mut [T],
+        fetch: impl Fn([Named; 2]) -> F + Sync,
+        finish: impl Fn([Named; 2], &F) -> T + Sync,
+    ) {
         for_each(&*self.executor, records.chunks_mut(TASK).enumerate(), |(task, out)| {
             let mut pairs = table.iter_from(task * TASK);
             let (mut named, mut fetched) = ([[(BodyId::NONE, 0); 2]; 32], [None; 32]);

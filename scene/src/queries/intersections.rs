@@ -96,7 +96,7 @@ impl Scene {
     ) -> Result<Results<Intersection>, Error> {
         let Self { bodies, exclusions, engine, pools, .. } = self;
         let request = Request {
-            meets: |a, b| a == Set::Triangles || b == Set::Triangles,
+            meets: |a, b| a != Kind::Strand || b != Kind::Strand,
             either_way: true,
             ..Request::alike(options.scope, Reach::default(), elements)
         };

@@ -3,14 +3,19 @@
 mod candidates;
 mod contacts;
 mod engine;
+mod impacts;
 mod intersections;
+mod proximities;
+mod surfaces;
 
 use alloc::vec::Vec;
 
 pub use candidates::{Candidate, CandidateKind, CandidateOptions, Candidates};
 pub use contacts::{Contact, ContactOptions};
-pub(crate) use engine::Engine;
+pub(crate) use engine::{Engine, Table};
+pub use impacts::{Impact, ImpactOptions};
 pub use intersections::{Intersection, IntersectionOptions};
+pub use proximities::{Proximity, ProximityOptions};
 
 use crate::results::Pool;
 
@@ -21,5 +26,9 @@ pub(crate) struct Pools {
     pairs: engine::Table,
     contacts: Pool<Vec<Contact>>,
     intersections: Pool<Vec<Intersection>>,
+    proximities: Pool<Vec<Proximity>>,
+    /// The sorted hits that impacts are made from.
+    hits: Vec<pliant_query::Hit>,
+    impacts: Pool<Vec<Impact>>,
     candidates: Pool<engine::Table>,
 }

@@ -1,0 +1,202 @@
+//! Pairs of surface primitives that meet during a step.
+
+use alloc::vec::Vec;
+
+use pliant_core::Block;
+use pliant_core::internal::for_each;
+use pliant_narrow::Separation;
+use pliant_query::{Hit, Jobs, Query, Sweep};
+
+use super::engine::Named;
+use super::surfaces::{Common, Corners, common_options};
+use crate::id::Bodies;
+use crate::{BodyId, Cause, Counters, Error, PairKind, Results, Scene, Status};
+
+/// Records per task.
+const TASK: usize = 256;
+
+/// Two primitives that meet during the step.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Impact {
+    /// What they are. Of two of one kind, the lower comes first.
+    pub kind: PairKind,
+    /// The first primitive's body.
+    pub body_a: BodyId,
+    /// The first primitive: a vertex or one of the [edges](Scene::edges).
+    pub element_a: u32,
+    /// The second primitive's body.
+    pub body_b: BodyId,
+    /// The second primitive: a vertex, an edge or one of the [triangles](Scene::triangles).
+    pub element_b: u32,
+    /// The first primitive's corners, then the second's. The last one fills any places left.
+    pub vertices: [u32; 4],
+    /// From 0 at the start of the step to 1 at its end, and never later than the true time.
+    pub time: f64,
+    /// What is known of it.
+    pub status: Status,
+    /// The unit vector from the second primitive to the first at that time, or just before.
+    pub normal: [f64; 3],
+    /// The weight of each of `vertices` in its primitive's closest point at that time.
+    pub weights: [f64; 4],
+}
+
+/// Options of [`Scene::impacts_with`].
+#[derive(Debug, Clone, Copy, Default)]
+#[must_use]
+pub struct ImpactOptions<'a> {
+    common: Common<'a>,
+    separation: f64,
+    fraction: Option<f64>,
+    earliest: bool,
+}
+
+impl<'a> ImpactOptions<'a> {
+    /// The defaults: all impacts of all bodies, with no separation beyond their thicknesses.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Pairs meet at this Euclidean distance plus their thicknesses.
+    pub fn separation(self, separation: f64) -> Self {
+        Self { separation, ..self }
+    }
+
+    /// Limits each pair's separation, thicknesses included, to `fraction` of its gap at the start,
+    /// so that a solver that rests in contact can move but cannot cross. Only pairs at distance zero
+    /// are left out, and the [counters](Scene::counters) tell how many.
+    pub fn cap_separation(self, fraction: f64) -> Self {
+        Self { fraction: Some(fraction), ..self }
+    }
+
+    /// Finds only the least of all records, by time and then by their other fields. It is faster.
+    pub fn earliest_only(self, earliest: bool) -> Self {
+        Self { earliest, ..self }
+    }
+
+    common_options!();
+}
+
+impl Impact {
+    const BLANK: Self = Self {
+        kind: PairKind::VertexFace,
+        body_a: BodyId::NONE,
+        element_a: 0,
+        body_b: BodyId::NONE,
+        element_b: 0,
+        vertices: [0; 4],
+        time: 0.0,
+        status: Status::Hit,
+        normal: [0.0; 3],
+        weights: [0.0; 4],
+    };
+
+    fn new(
+        bodies: &Bodies,
+        kind: PairKind,
+        pair: [Named; 2],
+        found: pliant_narrow::Impact,
+    ) -> Self {
+        let [(body_a, element_a), (body_b, element_b)] = pair;
+        let Corners { vertices, points: [start, end] } = Corners::of(bodies, kind, pair);
+        let pliant_narrow::Impact { time, status, .. } = found;
+        // The positions were checked when they were set.
+        pliant_narrow::closest_at(kind, start, end, found).map_or(Self::BLANK, |closest| {
+            let pliant_narrow::Closest { normal, weights, .. } = closest;
+            Self {
+                kind,
+                body_a,
+                element_a,
+                body_b,
+                element_b,
+                vertices,
+                time,
+                status,
+                normal,
+                weights,
+            }
+        })
+    }
+}
+
+/// Leaves the hits at the front of `hits`, which grows as needed, and returns their number.
+fn find(
+    query: &Query<'_>,
+    jobs: &dyn Jobs,
+    sweep: Sweep,
+    scratch: &mut [Block],
+    hits: &mut Vec<Hit>,
+) -> Result<(usize, Counters), Cause> {
+    loop {
+        match query.impacts(jobs, sweep, scratch, hits) {
+            Err(Cause::OutputFull { needed }) => hits.resize(needed + needed / 4, Hit::default()),
+            found => return found.map(|(hits, counters)| (hits.len(), counters)),
+        }
+    }
+}
+
+impl Scene {
+    /// Finds the pairs that touch during the [step](Self::set_step), both ends included, ordered by
+    /// their fields. The kinds of pair are those of [`proximities`](Self::proximities).
+    ///
+    /// Between bodies without thickness the answer is exact. Otherwise a pair meets at the sum of
+    /// its thicknesses, and one that passes within 1.001 times that may count. The bodies may already
+    /// intersect at the start.
+    ///
+    /// # Errors
+    /// A [cap](crate::Caps) is reached, or the query is [cancelled](Self::canceller).
+    pub fn impacts(&mut self) -> Result<Results<Impact>, Error> {
+        self.impacts_with(ImpactOptions::new())
+    }
+
+    /// [`impacts`](Self::impacts) with options.
+    ///
+    /// # Errors
+    /// As for `impacts`, a stale id in the scope, or an option that is out of range.
+    pub fn impacts_with(&mut self, options: ImpactOptions<'_>) -> Result<Results<Impact>, Error> {
+        let mut sweep =
+            if options.earliest { Sweep::default().earliest(1.0) } else { Sweep::default() };
+        if let Some(fraction) = options.fraction {
+            Separation::ZERO.capped(fraction)?;
+            sweep = sweep.capped(fraction);
+        }
+        // Running out of room means searching twice, so even the first step has some.
+        let room = if options.earliest { 1 } else { self.total(crate::topology::Set::Edges) + 256 };
+        let Self { bodies, exclusions, engine, pools, .. } = self;
+        let (hits, mut total) = (&mut pools.hits, Counters::default());
+        hits.resize(hits.len().max(room), Hit::default());
+        let records = pools.impacts.fill(|records| {
+            let mut count = 0;
+            for (kind, request) in options.common.requests(options.separation, true)? {
+                let (found, counters) =
+                    engine.run(bodies, exclusions, &request, |query, jobs, scratch| {
+                        find(query, jobs, sweep, scratch, hits)
+                    })?;
+                total += counters;
+                if options.earliest && found > 0 {
+                    // A later kind loses a tie.
+                    (count, sweep) = (0, sweep.earliest(hits[0].impact.time.next_down()));
+                }
+                let out = engine.room(records, &mut count, found, Impact::BLANK)?;
+                for_each(
+                    &*engine.executor,
+                    out.chunks_mut(TASK).zip(hits.chunks(TASK)),
+                    |(out, hits)| {
+                        for (out, hit) in out.iter_mut().zip(hits) {
+                            *out = Impact::new(
+                                bodies,
+                                kind,
+                                engine.name(hit.first, hit.second),
+                                hit.impact,
+                            );
+                        }
+                    },
+                );
+            }
+            records.truncate(count);
+            Ok::<(), Error>(())
+        })?;
+        engine.counters = total;
+        Ok(Results(records))
+    }
+}
