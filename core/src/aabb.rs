@@ -2,8 +2,11 @@
 
 use core::array::from_fn;
 
+use bytemuck::{Pod, Zeroable};
+
 /// A closed axis-aligned box.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
 pub struct Aabb {
     /// The least coordinate on each axis.
     pub min: [f64; 3],

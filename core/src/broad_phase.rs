@@ -38,12 +38,15 @@ pub struct Search<'a> {
     pub skip_neighbours: bool,
     /// Allows extra pairs whose boxes miss each other narrowly, for a caller that tests them anyway.
     pub loose: bool,
+    /// Allows leaving out pairs whose primitives themselves do not meet, for a caller that wants no
+    /// others. It has no effect unless both sets are [plain](Primitives::is_plain).
+    pub only_meeting: bool,
 }
 
 impl<'a> Search<'a> {
     /// A search for exactly the overlapping pairs, neighbours included.
     pub fn new(first: Indexed<'a>, second: Indexed<'a>, pairing: Pairing) -> Self {
-        Self { first, second, pairing, skip_neighbours: false, loose: false }
+        Self { first, second, pairing, skip_neighbours: false, loose: false, only_meeting: false }
     }
 }
 

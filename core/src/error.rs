@@ -52,6 +52,8 @@ pub enum Error {
     /// Kept candidates are of a kind that the query does not take, or of a body that has been
     /// replaced since.
     WrongCandidates,
+    /// A cell size is not a number from 1e-90 to 1e30.
+    BadCellSize,
     /// The memory lent for an index or as scratch is too short.
     ScratchFull {
         /// The length, in [`Block`](crate::Block)s, that gets this stage through.
@@ -111,6 +113,7 @@ impl fmt::Display for Error {
             Self::WrongCandidates => f.write_str(
                 "the kept candidates are of another kind, of one kind twice, or of replaced topology",
             ),
+            Self::BadCellSize => f.write_str("a cell size is not a number from 1e-90 to 1e30"),
             Self::ScratchFull { needed } => {
                 write!(f, "the memory lent is too short: it takes {needed} blocks")
             }

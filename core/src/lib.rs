@@ -20,6 +20,7 @@ extern crate alloc;
 
 mod aabb;
 mod broad_phase;
+mod cell;
 mod coordinates;
 mod dop;
 mod elements;
@@ -33,6 +34,7 @@ mod sort;
 
 pub use aabb::Aabb;
 pub use broad_phase::{Batch, BroadPhase, Indexed, Pairing, Search};
+pub use cell::{Cell, Cells, Grid, HashFunction};
 pub use coordinates::{CheckedCoordinates, Coordinates, MAX_COORDINATE, MIN_COORDINATE, Scalar};
 pub use dop::Dop;
 pub use elements::{Elements, Indices, MAX_PRIMITIVES};
@@ -46,6 +48,7 @@ pub use simd::SimdLevel;
 /// What Pliant's own crates share beyond the API. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::cell::floor;
     pub use crate::coordinates::flush;
     pub use crate::dop::dop_extents;
     pub use crate::executor::{Queue, for_each, on_workers};

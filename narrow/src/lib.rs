@@ -52,6 +52,14 @@ pub fn point_in_tet(point: [f64; 3], tet: [[f64; 3]; 4]) -> Option<[f64; 4]> {
     tet::weights(read([point])?[0], read(tet)?)
 }
 
+/// Whether `point` lies in `tet`, by the half-spaces of its faces, as in Eitz and Gu (2007).
+///
+/// The answer is that of [`point_in_tet`], for inverted and flat tets too. This gives no weights,
+/// and stops at the first face that has the point outside.
+pub fn point_in_tet_half_spaces(point: [f64; 3], tet: [[f64; 3]; 4]) -> bool {
+    read([point]).zip(read(tet)).is_some_and(|([point], tet)| tet::within_faces(point, tet))
+}
+
 /// Whether the segment and the triangle share a point.
 pub fn segment_meets_triangle(segment: [[f64; 3]; 2], triangle: [[f64; 3]; 3]) -> bool {
     read(segment).zip(read(triangle)).is_some_and(|(s, t)| segment::meets_triangle(s, t))

@@ -26,6 +26,13 @@ pub(crate) fn holds(p: DVec3, tet: [DVec3; 4]) -> bool {
     inside(parts(p, tet, side))
 }
 
+/// Whether `p` is on the inner side of each face's plane, or in it.
+pub(crate) fn within_faces(p: DVec3, [a, b, c, d]: [DVec3; 4]) -> bool {
+    // These faces all have their opposite corner on the side that the tet's own sign names.
+    let (faces, inner) = ([[a, b, c], [a, d, b], [a, c, d], [b, d, c]], side(a, b, c, d));
+    inner != 0 && faces.into_iter().all(|[a, b, c]| side(a, b, c, p) != -inner)
+}
+
 pub(crate) fn weights(p: DVec3, tet: [DVec3; 4]) -> Option<[f64; 4]> {
     let volumes = parts(p, tet, volume);
     let total: f64 = volumes.iter().sum();

@@ -39,7 +39,7 @@ impl Query<'_> {
         scratch: &mut [Block],
         output: &'s mut [Block],
     ) -> Result<Pairs<'s>, Error> {
-        let wanted = Wanted { skip_neighbours: true, final_pairs: false, filter_late: false };
+        let wanted = Wanted { only_meeting: true, ..Wanted::TESTED };
         self.collect(jobs, wanted, Keep::Lowest, scratch, output, &|job, points, tets| {
             let hits =
                 batch::points_in_tets(self.simd, job.sets(), job.bodies(true), points, tets)?;
@@ -61,7 +61,7 @@ impl Query<'_> {
         scratch: &mut [Block],
         output: &'s mut [Block],
     ) -> Result<Pairs<'s>, Error> {
-        let wanted = Wanted { skip_neighbours, final_pairs: false, filter_late: false };
+        let wanted = Wanted { skip_neighbours, only_meeting: true, ..Wanted::TESTED };
         self.collect(jobs, wanted, Keep::LowerFirst, scratch, output, &|job, firsts, seconds| {
             let [a, b] = job.sets();
             match (job.first.arity(), job.second.arity()) {
@@ -90,7 +90,7 @@ impl Query<'_> {
         scratch: &mut [Block],
         output: &'s mut [Block],
     ) -> Result<Pairs<'s>, Error> {
-        let wanted = Wanted { skip_neighbours: true, final_pairs: true, filter_late: false };
+        let wanted = Wanted { final_pairs: true, ..Wanted::TESTED };
         self.collect(jobs, wanted, Keep::All, scratch, output, &|_, firsts, _| Ok(firsts.len()))
     }
 
@@ -104,7 +104,7 @@ impl Query<'_> {
         scratch: &mut [Block],
         output: &'s mut [Block],
     ) -> Result<Pairs<'s>, Error> {
-        let wanted = Wanted { skip_neighbours: true, final_pairs: true, filter_late: false };
+        let wanted = Wanted { final_pairs: true, ..Wanted::TESTED };
         self.collect(jobs, wanted, Keep::All, scratch, output, &|job, firsts, seconds| {
             Ok(batch::overlapping_dops(job.sets(), firsts, seconds))
         })

@@ -70,6 +70,14 @@ pub(crate) struct Wanted {
     pub final_pairs: bool,
     /// Whether the receiver applies the jobs' filters itself, after cheaper tests.
     pub filter_late: bool,
+    /// Whether only primitives that meet can be results.
+    pub only_meeting: bool,
+}
+
+impl Wanted {
+    /// All overlapping boxes but those of neighbours, as input to a test.
+    pub(crate) const TESTED: Self =
+        Self { skip_neighbours: true, final_pairs: false, filter_late: false, only_meeting: false };
 }
 
 /// Takes a batch of one job's pairs.
@@ -278,6 +286,7 @@ impl<'a> Plan<'a> {
         let mut search = Search::new(job.first.set, job.second.set, pairing);
         search.skip_neighbours = job.one_body && wanted.skip_neighbours;
         search.loose = !wanted.final_pairs;
+        search.only_meeting = wanted.only_meeting;
         let all = || 0..strategy.parts(job.first.count(), job.second.count());
         for part in part.map_or_else(all, |part| part..part + 1) {
             self.query.check_cancelled()?;

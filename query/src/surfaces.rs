@@ -9,7 +9,7 @@ use crate::overlap::{Keep, lower_first};
 use crate::run::{Plan, Wanted};
 use crate::{Job, Jobs, Pairs, Query};
 
-const WANTED: Wanted = Wanted { skip_neighbours: true, final_pairs: false, filter_late: true };
+const WANTED: Wanted = Wanted { filter_late: true, ..Wanted::TESTED };
 /// Hits that a worker gathers before it takes the lock.
 const GATHERED: usize = 32;
 

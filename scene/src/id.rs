@@ -68,6 +68,10 @@ impl Bodies {
         self.slots.len()
     }
 
+    pub(crate) fn states_mut(&mut self) -> impl Iterator<Item = &mut State> {
+        self.slots.iter_mut().map(|slot| &mut slot.1)
+    }
+
     pub(crate) fn ids(&self) -> impl Iterator<Item = BodyId> {
         self.slots.iter().map(|slot| slot.0).filter(|&id| id != BodyId::NONE)
     }

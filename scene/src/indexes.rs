@@ -46,6 +46,11 @@ impl Indexes {
         fresh.for_each(|cache| cache.age = Age::Stale);
     }
 
+    /// Makes every index be built from scratch, in the memory that it has.
+    pub(crate) fn forget(&mut self) {
+        self.0.as_flattened_mut().iter_mut().for_each(|cache| cache.age = Age::Unbuilt);
+    }
+
     /// The index of a [simplified](State::simplify) set and reach.
     pub(crate) fn get(&self, set: Set, reach: Reach) -> &[Block] {
         &self.0[set as usize][variant(reach)].memory

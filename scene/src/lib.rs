@@ -41,13 +41,19 @@ mod queries;
 mod results;
 mod scene;
 mod state;
+mod strategy;
 mod topology;
 
 pub use body::{Body, Mesh};
 pub use error::Error;
 pub use id::BodyId;
 pub use islands::Scope;
-pub use pliant_core::{Coordinates, Error as Cause, Executor, Scalar, Serial, SimdLevel};
+pub use pliant_core::{
+    Coordinates, Error as Cause, Executor, HashFunction, Scalar, Serial, SimdLevel,
+};
+pub use pliant_hash_group::Group;
+pub use pliant_hash_hierarchical::Hierarchical;
+pub use pliant_hash_uniform::Uniform;
 pub use pliant_narrow::batch::Counters;
 pub use pliant_narrow::{PairKind, Status};
 #[cfg(feature = "parallel")]
@@ -56,3 +62,4 @@ pub use pliant_query::Caps;
 pub use queries::*;
 pub use results::{Results, ResultsIter};
 pub use scene::{Canceller, Scene};
+pub use strategy::Strategy;

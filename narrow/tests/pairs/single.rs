@@ -29,6 +29,7 @@ fn points_in_tets_are_exact_and_their_weights_accurate() {
         let (point, tet) = case.points.point_and_tet();
         let found = point_in_tet(point, tet);
         assert_eq!(found.is_some(), case.weights.is_some(), "{case:?}");
+        assert_eq!(point_in_tet_half_spaces(point, tet), case.weights.is_some(), "{case:?}");
         for (found, exact) in found.iter().flatten().zip(case.weights.iter().flatten()) {
             let allowed = if *exact == 0.0 { 0.0 } else { 1e-10 * exact.max(f64::MIN_POSITIVE) };
             assert!(found.is_sign_positive(), "{found:e} in {case:?}");
@@ -85,6 +86,7 @@ fn a_coordinate_out_of_range_meets_nothing() {
         let far = [0.0, 0.0, bad];
         assert_eq!(point_in_tet(a, [a, b, c, far]), None);
         assert_eq!(point_in_tet(far, tet), None);
+        assert!(!point_in_tet_half_spaces(a, [a, b, c, far]));
         assert!(!segment_meets_triangle([a, far], [a, b, c]));
         assert!(!triangles_meet([a, b, c], [a, b, far]));
         assert!(!neighbours_intersect([[0.25, 0.25, 0.0], b, far], [a, b, c]));

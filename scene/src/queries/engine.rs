@@ -14,7 +14,7 @@ use crate::exclusions::Exclusions;
 use crate::id::Bodies;
 use crate::numbering::Numbering;
 use crate::plan::{Plan, Planned, Request};
-use crate::{BodyId, Caps, Cause, Counters, Error, Executor, SimdLevel};
+use crate::{BodyId, Caps, Cause, Counters, Error, Executor, SimdLevel, Strategy};
 
 /// Records per task.
 const TASK: usize = 512;
@@ -22,6 +22,7 @@ const TASK: usize = 512;
 pub(crate) struct Engine {
     pub executor: Box<dyn Executor + Send>,
     pub simd: SimdLevel,
+    pub strategy: Strategy,
     pub caps: Caps,
     pub cancel: Arc<AtomicBool>,
     pub counters: Counters,
@@ -35,8 +36,8 @@ impl Default for Engine {
         let executor = Box::new(crate::Rayon::new());
         #[cfg(not(feature = "parallel"))]
         let executor = Box::new(crate::Serial);
-        let (simd, caps, cancel, counters, plan, scratch) = Default::default();
-        Self { executor, simd, caps, cancel, counters, plan, scratch }
+        let (simd, strategy, caps, cancel, counters, plan, scratch) = Default::default();
+        Self { executor, simd, strategy, caps, cancel, counters, plan, scratch }
     }
 }
 
@@ -79,16 +80,17 @@ impl Engine {
         request: &Request<'_>,
         find: impl FnOnce(&Query<'_>, &dyn Jobs, &mut [Block]) -> Result<T, Cause>,
     ) -> Result<T, Error> {
-        let strategy = Sorted::new(self.simd);
+        let sorted = Sorted::new(self.simd);
+        let strategy = self.strategy.or(&sorted);
         self.plan.list(bodies, exclusions, request, self.caps)?;
         self.plan.prepare(bodies)?;
-        let mut query = Query::new(&strategy, &*self.executor)
+        let mut query = Query::new(strategy, &*self.executor)
             .with_simd(self.simd)
             .with_caps(self.caps)
             .cancelled_by(&self.cancel);
         match request.among {
             Some(kept) => query = query.among(Pairs::open(&kept.memory)),
-            None => self.plan.index(bodies, &strategy, &*self.executor)?,
+            None => self.plan.index(bodies, strategy, &*self.executor)?,
         }
         let jobs = Planned { plan: &self.plan, bodies, exclusions };
         grow(&mut self.scratch, query.scratch_size(&jobs));

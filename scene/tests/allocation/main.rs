@@ -11,7 +11,7 @@ use counter::Counter;
 use pliant::CandidateKind::{EdgeEdge, FaceFace, VertexFace, VertexTet};
 use pliant::{
     BodyId, CandidateOptions, ContactOptions, Error, Executor, IntersectionOptions, Scene, Scope,
-    Serial,
+    Serial, Strategy,
 };
 
 /// Runs every query, holds all results at once, and returns how many there were.
@@ -32,6 +32,7 @@ fn query(scene: &mut Scene, scope: Scope<'_>) -> Result<usize, Error> {
 }
 
 fn assert_steady(
+    strategy: Strategy,
     executor: impl Executor + Send + 'static,
     counter: &'static Counter,
 ) -> Result<(), Error> {
@@ -39,6 +40,7 @@ fn assert_steady(
     let (mut bodies, mut scene) = (crowd(), Scene::new());
     bodies[0].vertex_masks = Some((0..bodies[0].positions.len() as u32).map(|v| v % 4).collect());
     scene.set_executor(executor);
+    scene.set_strategy(strategy);
     let ids: Vec<BodyId> =
         bodies.iter().map(|body| scene.add(describe(body))).collect::<Result<_, _>>()?;
     scene.exclude(ids[0], ids[3])?;
@@ -79,11 +81,11 @@ fn assert_steady(
 #[test]
 fn steady_frames_allocate_nothing_on_one_thread() -> Result<(), Error> {
     static COUNTER: Counter = Counter::new();
-    assert_steady(Serial, &COUNTER)
+    Strategy::ALL.iter().try_for_each(|&strategy| assert_steady(strategy, Serial, &COUNTER))
 }
 
 #[test]
 fn steady_frames_allocate_nothing_on_several_threads() -> Result<(), Error> {
     static COUNTER: Counter = Counter::new();
-    assert_steady(pool::Pool::new(3, || COUNTER.watch_this_thread()), &COUNTER)
+    assert_steady(Strategy::Sorted, pool::Pool::new(3, || COUNTER.watch_this_thread()), &COUNTER)
 }

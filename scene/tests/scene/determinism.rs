@@ -1,11 +1,11 @@
-//! The same bytes on any threads and any instructions.
+//! The same bytes on any threads, instructions and strategy.
 
 use std::sync::Mutex;
 use std::thread;
 use std::time::Duration;
 
 use fastrand::Rng;
-use pliant::{Executor, Rayon, Scene, Serial, SimdLevel};
+use pliant::{Executor, Rayon, Scene, Serial, SimdLevel, Strategy};
 
 use crate::support::bodies::{Place, crowd};
 use crate::support::{Ask, Mirror};
@@ -35,7 +35,7 @@ impl Executor for Shuffling {
 }
 
 fn assert_golden(label: &str, configure: impl FnOnce(&mut Scene)) {
-    let mut mirror = Mirror::of(crowd());
+    let mut mirror = Mirror::on(&[], crowd());
     configure(&mut mirror.scene);
     let mut hash = 0_u64;
     for frame in 0..2 {
@@ -69,6 +69,13 @@ fn any_number_of_threads_gives_the_golden_hash() {
 fn workers_in_any_order_give_the_golden_hash() {
     let executor = Shuffling(Mutex::new(Rng::with_seed(0)));
     assert_golden("shuffled", |scene| scene.set_executor(executor));
+}
+
+#[test]
+fn every_strategy_gives_the_golden_hash() {
+    for &strategy in &Strategy::ALL[1..] {
+        assert_golden(&format!("{strategy:?}"), |scene| scene.set_strategy(strategy));
+    }
 }
 
 #[test]

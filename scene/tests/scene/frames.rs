@@ -1,6 +1,6 @@
 //! Published simulation frames.
 
-use pliant::{Body, CandidateKind, CandidateOptions, Scene};
+use pliant::{Body, CandidateKind, CandidateOptions, Scene, Strategy};
 use pliant_io::Cells;
 
 /// Per step: its folder, its two files, and its vertex-face and edge-edge pairs of boxes.
@@ -32,6 +32,12 @@ fn swept_candidates_are_as_many_as_published() -> Result<(), Box<dyn std::error:
             assert_eq!(found.len(), count, "{folder} {files:?} {kind:?}");
             let pairs = found.iter().map(|pair| (pair.element_a, pair.element_b));
             assert!(pairs.is_sorted_by(|a, b| a < b), "{folder} {files:?} {kind:?}");
+            for &strategy in Strategy::ALL.iter().skip(1) {
+                scene.set_strategy(strategy);
+                let other = scene.candidates_with(kind, CandidateOptions::new().swept(true))?;
+                assert!(other.iter().eq(found.iter()), "{folder} {files:?} {kind:?} {strategy:?}");
+            }
+            scene.set_strategy(Strategy::Sorted);
         }
     }
     Ok(())

@@ -4,7 +4,7 @@ use pliant::{CandidateKind, Caps, Cause, Rayon};
 use pliant_oracle::{Body, Cells, Point};
 
 use crate::support::bodies::Place;
-use crate::support::{Ask, Mirror};
+use crate::support::{Ask, Mirror, with_cell_size};
 
 const T: [Point; 3] = [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
 const U: [Point; 4] = [T[0], T[1], T[2], [0.0, 0.0, 1.0]];
@@ -55,11 +55,22 @@ fn intersect(a: [Point; 3], b: [Point; 3]) -> [bool; 2] {
     answers[0]
 }
 
+/// Requires the triangles to be one pair on every strategy, with cells of `size` where it has any.
+fn assert_one_pair(a: [Point; 3], b: [Point; 3], size: f64) {
+    assert_eq!(intersect(a, b), [true; 2]);
+    for bodies in [vec![triangles(&[a]), triangles(&[b])], vec![triangles(&[a, b])]] {
+        let mut mirror = Mirror::on(&with_cell_size(size), bodies);
+        assert_eq!(mirror.pairs(Ask::INTERSECTIONS).len(), 1);
+        assert_eq!(mirror.pairs(Ask::still(CandidateKind::FaceFace)).len(), 1);
+    }
+}
+
 #[test]
 fn nothing_is_lost_below_zero() {
     for shift in [0.0, 0.5, 8.0, -8.0] {
         let bodies = [point([-0.625; 3]), tet(U).map(|p| p.map(|x| x / 2.0 - 0.75))];
-        let found = Mirror::of(bodies.map(|body| body.shifted([shift; 3]))).check(Ask::Contacts);
+        let bodies = bodies.map(|body| body.shifted([shift; 3]));
+        let found = Mirror::on(&with_cell_size(1.0), bodies).check(Ask::Contacts);
         assert_eq!((found.len(), &found[0].values[..]), (1, &[0.25; 4][..]));
     }
 }
@@ -67,13 +78,13 @@ fn nothing_is_lost_below_zero() {
 #[test]
 fn a_huge_triangle_meets_a_tiny_one() {
     let huge = [[-1e6, -1e6, 0.0], [1e6, -1e6, 0.0], [0.0, 1e6, 0.0]];
-    assert_eq!(intersect(huge, [[0.0, 0.0, -0.01], [0.0, 0.0, 0.01], [0.01, 0.0, 0.0]]), [true; 2]);
+    assert_one_pair(huge, [[0.0, 0.0, -0.01], [0.0, 0.0, 0.01], [0.01, 0.0, 0.0]], 0.01);
 }
 
 #[test]
 fn a_long_flight_is_one_candidate() {
     let bullet = flying([-999.75, -999.75, -1000.0], [1000.25, 1000.25, 1000.0]);
-    let mut mirror = Mirror::of([bullet, triangles(&[T])]);
+    let mut mirror = Mirror::on(&with_cell_size(0.1), [bullet, triangles(&[T])]);
     mirror.scene.set_caps(Caps::default().with_overlaps(4));
     assert_eq!(mirror.pairs(SWEPT), [FIRSTS]);
     assert_eq!(mirror.pairs(within(0.0)), []);
@@ -81,7 +92,7 @@ fn a_long_flight_is_one_candidate() {
 
 #[test]
 fn a_pair_that_meets_in_many_places_comes_once() {
-    assert_eq!(intersect(T, [[0.25, 0.25, -1.0], [0.25, 0.25, 1.0], [0.5, 0.25, 0.0]]), [true; 2]);
+    assert_one_pair(T, [[0.25, 0.25, -1.0], [0.25, 0.25, 1.0], [0.5, 0.25, 0.0]], 0.125);
 }
 
 #[test]

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::mem::discriminant;
 
-use pliant::Scope;
+use pliant::{Scope, Strategy};
 use pliant_oracle::{Body, Cells, Point, distance};
 
 use crate::support::bodies::{Place, block, cloud, noise, rod, sheet};
 use crate::support::generate::Generator;
-use crate::support::{Ask, Mirror};
+use crate::support::{Ask, Mirror, with_cell_size};
 
 #[test]
 fn every_query_matches_the_oracle_after_any_edits() {
@@ -28,6 +28,25 @@ fn every_query_matches_the_oracle_after_any_edits() {
         }
     }
     assert!(totals.len() == 3 && totals.values().all(|&total| total > 2000), "{totals:?}");
+}
+
+#[test]
+fn the_strategy_can_change_between_any_queries() {
+    let mut results = 0;
+    for seed in 0..8 {
+        let (mut generator, mut mirror) = (Generator::new(seed), Mirror::on(&[], []));
+        (0..12).for_each(|_| generator.edit(&mut mirror));
+        let asks = generator.asks().into_iter().map(|ask| (ask, mirror.expected(ask, Scope::All)));
+        let asks: Vec<_> = asks.collect();
+        for &strategy in with_cell_size(0.5).iter().chain(Strategy::ALL) {
+            mirror.label = format!("seed {seed}, {strategy:?}");
+            mirror.scene.set_strategy(strategy);
+            for (ask, expected) in &asks {
+                results += mirror.compare(*ask, Scope::All, expected).len();
+            }
+        }
+    }
+    assert!(results > 1000);
 }
 
 #[test]

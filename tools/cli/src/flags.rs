@@ -50,6 +50,23 @@ pub enum Format {
 pub enum Strategy {
     /// Sorted cells; needs no parameters
     Sorted,
+    /// Teschner's grid, with cells as long as the mean edge
+    Uniform,
+    /// Eitz's grids, one for each size of primitive
+    Hierarchical,
+    /// Jung's grid, with evenly loaded buckets
+    Group,
+}
+
+impl From<Strategy> for pliant::Strategy {
+    fn from(strategy: Strategy) -> Self {
+        match strategy {
+            Strategy::Sorted => Self::Sorted,
+            Strategy::Uniform => Self::Uniform(pliant::Uniform::new()),
+            Strategy::Hierarchical => Self::Hierarchical(pliant::Hierarchical::new()),
+            Strategy::Group => Self::Group(pliant::Group::new()),
+        }
+    }
 }
 
 /// A shift of all vertices of one body.

@@ -10,7 +10,7 @@ use pliant::{BodyId, Rayon, Scene};
 
 use crate::bodies::{self, Body};
 use crate::destination::Destination;
-use crate::flags::{Flags, Strategy};
+use crate::flags::Flags;
 use crate::marks::Mark;
 use crate::table::{self, Row};
 use crate::text::{Noun, counted, shortened};
@@ -42,9 +42,8 @@ impl Query {
     pub fn open(paths: &[PathBuf], flags: Flags) -> Result<Self> {
         let destination =
             flags.out.as_deref().map(|out| Destination::new(out, paths)).transpose()?;
-        let mut scene = match flags.strategy {
-            Strategy::Sorted => Scene::new(),
-        };
+        let mut scene = Scene::new();
+        scene.set_strategy(flags.strategy.into());
         if let Some(threads) = flags.threads {
             let pool = Rayon::with_threads(threads);
             scene.set_executor(pool.with_context(|| format!("cannot start {threads} threads"))?);

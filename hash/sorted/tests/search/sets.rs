@@ -12,6 +12,9 @@ use pliant_hash_sorted::Sorted;
 
 pub type Point = [f64; 3];
 
+pub trait Strategy: BroadPhase + Copy + std::fmt::Debug {}
+impl<S: BroadPhase + Copy + std::fmt::Debug> Strategy for S {}
+
 /// Primitives with their index.
 #[derive(Clone)]
 pub struct Set {
@@ -77,15 +80,15 @@ impl Set {
     }
 
     /// Builds the index, or updates it if there is one, in no more memory than it asks for.
-    pub fn indexed_by(mut self, sorted: Sorted) -> Self {
+    pub fn indexed_by<S: Strategy>(mut self, strategy: S) -> Self {
         let mut index = std::mem::take(&mut self.index);
-        let build = if index.is_empty() { Sorted::build } else { Sorted::update };
+        let build = if index.is_empty() { S::build } else { S::update };
         let primitives = self.primitives();
-        index.resize(sorted.index_size(&primitives).max(index.len()), dirt());
-        let mut outcome = build(&sorted, &primitives, &mut index, &Serial);
+        index.resize(strategy.index_size(&primitives).max(index.len()), dirt());
+        let mut outcome = build(&strategy, &primitives, &mut index, &Serial);
         if let Err(Error::ScratchFull { needed }) = outcome {
             index.resize(needed, dirt());
-            outcome = build(&sorted, &primitives, &mut index, &Serial);
+            outcome = build(&strategy, &primitives, &mut index, &Serial);
         }
         assert_eq!(outcome, Ok(()));
         Self { index, ..self }
@@ -115,12 +118,12 @@ pub fn strategies() -> Vec<Sorted> {
 }
 
 /// The sorted pairs of all parts, and the number of overlaps that the batches report.
-fn run(sorted: Sorted, search: &Search<'_>) -> (Vec<(u32, u32)>, usize) {
+pub fn run(strategy: impl Strategy, search: &Search<'_>) -> (Vec<(u32, u32)>, usize) {
     let [m, n] = [search.first, search.second].map(|set| set.primitives.elements().count());
-    let mut scratch = vec![dirt(); sorted.scratch_size(m, n)];
+    let mut scratch = vec![dirt(); strategy.scratch_size(m, n)];
     let (mut pairs, mut overlaps) = (Vec::new(), 0);
-    for part in 0..sorted.parts(m, n) {
-        let outcome = sorted.search(search, part, &mut scratch, &mut |batch| {
+    for part in 0..strategy.parts(m, n) {
+        let outcome = strategy.search(search, part, &mut scratch, &mut |batch| {
             assert_eq!(batch.firsts.len(), batch.seconds.len());
             pairs.extend(batch.firsts.iter().copied().zip(batch.seconds.iter().copied()));
             overlaps += batch.overlaps;
@@ -145,7 +148,7 @@ pub struct Overlaps {
 }
 
 /// Compares searches of `first` against `second`, or against itself, under all their options.
-pub fn check(sorted: Sorted, first: &Set, second: Option<&Set>, label: &str) -> Overlaps {
+pub fn check(strategy: impl Strategy, first: &Set, second: Option<&Set>, label: &str) -> Overlaps {
     let pairings: &[Pairing] = match second {
         Some(_) => &[Pairing::Across],
         None => &[Pairing::Within, Pairing::WithinAscending],
@@ -165,17 +168,17 @@ pub fn check(sorted: Sorted, first: &Set, second: Option<&Set>, label: &str) -> 
 
     let mut counted = 0;
     for (&pairing, skip) in pairings.iter().flat_map(|p| [(p, false), (p, true)]) {
-        let label = format!("{label}, {pairing:?}, skip {skip}, {sorted:?}");
+        let label = format!("{label}, {pairing:?}, skip {skip}, {strategy:?}");
         let expected: Vec<_> = all.iter().copied().filter(|p| !skip || strangers(p)).collect();
         let mut search = Search::new(sets[0].indexed(), sets[1].indexed(), pairing);
         search.skip_neighbours = skip;
-        let (found, overlaps) = run(sorted, &search);
+        let (found, overlaps) = run(strategy, &search);
         assert!(found == expected, "{label}: {} pairs for {}", found.len(), expected.len());
         assert!(overlaps >= all.len(), "{label}");
         counted = counted.max(overlaps);
 
         search.loose = true;
-        let (found, _) = run(sorted, &search);
+        let (found, _) = run(strategy, &search);
         assert!(found.is_sorted_by(|a, b| a < b), "{label}: a loose pair came twice");
         assert!(expected.iter().all(|pair| found.binary_search(pair).is_ok()), "{label}: loose");
         assert!(!skip || found.iter().all(strangers), "{label}: a loose pair of neighbours");

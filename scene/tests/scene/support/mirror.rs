@@ -1,14 +1,15 @@
 //! A scene of the library and one of the oracle, edited together.
 
-use pliant::{BodyId, Scene, Scope};
+use pliant::{BodyId, Error, Scene, Scope, Strategy};
 use pliant_oracle::{self as oracle, Body, Cells, Pair, Point};
 
 use super::bodies::describe;
 use super::{Ask, Record};
 
-#[derive(Default)]
 pub struct Mirror {
     pub scene: Scene,
+    /// The same scene on other strategies, which must give the same bytes.
+    twins: Vec<(Strategy, Scene)>,
     /// Names the test's input when a check fails.
     pub label: String,
     /// A removed body stays as one without vertices.
@@ -24,13 +25,32 @@ fn nothing() -> Body {
     Body::new(Vec::new(), Cells::Particles)
 }
 
+impl Default for Mirror {
+    fn default() -> Self {
+        Self::of([])
+    }
+}
+
 impl Mirror {
     pub fn of(bodies: impl IntoIterator<Item = Body>) -> Self {
-        let mut mirror = Self::default();
+        Self::on(&Strategy::ALL[1..], bodies)
+    }
+
+    /// A mirror whose checks also cover `strategies`.
+    pub fn on(strategies: &[Strategy], bodies: impl IntoIterator<Item = Body>) -> Self {
+        let mut twins: Vec<_> = strategies.iter().map(|&own| (own, Scene::new())).collect();
+        twins.iter_mut().for_each(|(strategy, scene)| scene.set_strategy(*strategy));
+        let (scene, label, model, slots) = Default::default();
+        let mut mirror = Self { scene, twins, label, model, slots };
         for body in bodies {
             mirror.add(body);
         }
         mirror
+    }
+
+    fn edit<T>(&mut self, edit: impl Fn(&mut Scene) -> Result<T, Error>) -> T {
+        self.twins.iter_mut().for_each(|(_, scene)| drop(edit(scene).unwrap()));
+        edit(&mut self.scene).unwrap()
     }
 
     pub fn ids(&self) -> Vec<BodyId> {
@@ -42,7 +62,7 @@ impl Mirror {
     }
 
     pub fn add(&mut self, body: Body) -> BodyId {
-        let id = self.scene.add(describe(&body)).unwrap();
+        let id = self.edit(|scene| scene.add(describe(&body)));
         if !self.slots.contains(&None) {
             self.slots.push(None);
             self.model.bodies.push(nothing());
@@ -53,7 +73,7 @@ impl Mirror {
     }
 
     pub fn replace(&mut self, id: BodyId, body: Body) {
-        self.scene.replace(id, describe(&body)).unwrap();
+        self.edit(|scene| scene.replace(id, describe(&body)));
         for (a, of_a, b, of_b) in &mut self.model.excluded_vertices {
             for (_, set) in [(a, of_a), (b, of_b)].into_iter().filter(|s| *s.0 == number(id)) {
                 set.retain(|&vertex| (vertex as usize) < body.positions.len());
@@ -64,19 +84,19 @@ impl Mirror {
 
     fn store(&mut self, id: BodyId, body: Body) {
         if let Some(end) = &body.end {
-            self.scene.set_step(id, &body.positions, end).unwrap();
+            self.edit(|scene| scene.set_step(id, &body.positions, end));
         }
         self.model.bodies[id.index()] = body;
     }
 
     pub fn remove(&mut self, id: BodyId) {
-        self.scene.remove(id).unwrap();
+        self.edit(|scene| scene.remove(id));
         (self.slots[id.index()], self.model.bodies[id.index()]) = (None, nothing());
         self.forget_exclusions(|a, b| a == number(id) || b == number(id));
     }
 
     pub fn set_positions(&mut self, id: BodyId, positions: Vec<Point>) {
-        self.scene.set_positions(id, &positions).unwrap();
+        self.edit(|scene| scene.set_positions(id, &positions));
         self.store(id, Body { positions, end: None, ..self.body(id).clone() });
     }
 
@@ -85,17 +105,17 @@ impl Mirror {
     }
 
     pub fn exclude(&mut self, a: BodyId, b: BodyId) {
-        self.scene.exclude(a, b).unwrap();
+        self.edit(|scene| scene.exclude(a, b));
         self.model.excluded_bodies.push((number(a), number(b)));
     }
 
     pub fn exclude_vertices(&mut self, a: BodyId, of_a: Vec<u32>, b: BodyId, of_b: Vec<u32>) {
-        self.scene.exclude_vertices(a, &of_a, b, &of_b).unwrap();
+        self.edit(|scene| scene.exclude_vertices(a, &of_a, b, &of_b));
         self.model.excluded_vertices.push((number(a), of_a, number(b), of_b));
     }
 
     pub fn clear_exclusions(&mut self, a: BodyId, b: BodyId) {
-        self.scene.clear_exclusions(a, b).unwrap();
+        self.edit(|scene| scene.clear_exclusions(a, b));
         self.forget_exclusions(|i, j| [(i, j), (j, i)].contains(&(number(a), number(b))));
     }
 
@@ -131,6 +151,12 @@ impl Mirror {
             assert!(same, "{label}: {found:?} in place of {exact:?}");
         }
         assert_eq!(found.len(), expected.len(), "{label}");
+        let bits =
+            |own: &Record| (own.pair, Vec::from_iter(own.values.iter().map(|x| x.to_bits())));
+        for (strategy, scene) in &mut self.twins {
+            let twin = ask.within(scene, scope).unwrap_or_else(|e| panic!("{label}: {e}"));
+            assert!(twin.iter().map(bits).eq(found.iter().map(bits)), "{label}: {strategy:?}");
+        }
         found
     }
 

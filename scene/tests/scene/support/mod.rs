@@ -6,6 +6,8 @@ mod ask;
 pub mod bodies;
 pub mod generate;
 mod mirror;
+mod strategies;
 
 pub use ask::{Ask, KINDS, Record};
 pub use mirror::Mirror;
+pub use strategies::with_cell_size;

@@ -131,3 +131,27 @@ fn intersections_match_every_list_and_other_surfaces_have_none() {
         assert!(lists.is_empty(), "{folder}: no mesh for {lists:?}");
     }
 }
+
+#[test]
+fn every_strategy_prints_the_same_for_every_mesh() {
+    let Some(data) = test_data() else { return };
+    let frames = names(&data, "frames").into_iter().map(|scene| format!("frames/{scene}"));
+    let mut results = 0;
+    for folder in frames.chain(["surfaces", "tets", "formats/wild"].map(String::from)) {
+        for path in meshes(&data, &folder).map(|name| format!("{folder}/{name}")) {
+            let mut commands = vec![format!("intersect {path}")];
+            if folder == "tets" || folder == "formats/wild" {
+                commands.push(format!("contacts {path} {path} --offset 1:0.003,0.002,0.001"));
+            }
+            for command in commands {
+                let expected = rows(&data, &command);
+                results += expected.len();
+                for strategy in ["uniform", "hierarchical", "group"] {
+                    let command = format!("{command} --strategy {strategy}");
+                    assert!(rows(&data, &command) == expected, "{command}");
+                }
+            }
+        }
+    }
+    assert!(results > 200_000, "{results}");
+}

@@ -1,0 +1,259 @@
+//! Building an index in a time that does not depend on the size of its table.
+
+use core::mem::replace;
+use core::ops::ControlFlow::{Break, Continue};
+
+use bytemuck::Zeroable;
+use pliant_core::internal::{CarverMut, for_each};
+use pliant_core::{Aabb, Block, Cell, Cells, Error, Executor, HashFunction, Primitives};
+
+use crate::layout::{CHUNK, Header, id, identity};
+use crate::{Bucket, LEVELS, Record, Scheme, Shape, Tenant};
+
+/// Stamps start again after this one. That costs a clearing of the table every 32,767 updates.
+const LAST_STAMP: u32 = u16::MAX as u32;
+/// Primitives lie in at most this many cells on average. Beyond that, the largest overflow.
+const MEAN_CELLS: u64 = 256;
+/// Marks the first of a primitive's entries.
+const FIRST: u32 = 1 << 31;
+/// Chunks per task.
+const TASK: usize = 64;
+
+/// An index whose boxes are known, and whose table is still to be filled.
+#[derive(Debug)]
+pub struct Draft<'a> {
+    pub(crate) primitives: Primitives<'a>,
+    pub(crate) records: &'a mut [Record],
+    shape: Shape,
+    /// It is stored last, so that an index that an error leaves half built does not open.
+    header: Header,
+    stored: &'a mut Header,
+    buckets: &'a mut [Bucket],
+    rest: &'a mut [Block],
+}
+
+/// A table whose buckets' loads are being counted.
+#[derive(Debug)]
+pub struct Table<'a> {
+    shape: Shape,
+    buckets: &'a mut [Bucket],
+    stamp: u32,
+    tenants: &'a mut [Tenant],
+    housed: u32,
+}
+
+impl Table<'_> {
+    /// As [`Index::groups`](crate::Index::groups).
+    #[inline]
+    pub fn groups(&self) -> (u32, u32) {
+        (self.shape.buckets as u32, self.shape.group)
+    }
+
+    /// The bucket that a cell hashes to.
+    #[inline]
+    pub fn home(&self, cell: Cell, level: i32) -> u32 {
+        self.shape.hash.hash(cell, level) % self.shape.buckets as u32
+    }
+
+    /// A bucket, if it is in use.
+    #[inline]
+    pub fn bucket(&self, bucket: u32) -> Option<&Bucket> {
+        self.buckets.get(bucket as usize).filter(|bucket| bucket.stamp == self.stamp)
+    }
+
+    /// The cells that were given to buckets.
+    #[inline]
+    pub fn tenants(&self) -> &[Tenant] {
+        self.tenants
+    }
+
+    /// Gives `cell` to a bucket, if there is room to note that.
+    pub fn house(&mut self, cell: Cell, bucket: u32) -> Option<u32> {
+        let at = self.housed;
+        let next = replace(&mut self.touch(bucket).tenant, at + 1);
+        *self.tenants.get_mut(at as usize)? = Tenant { cell, next };
+        self.housed += 1;
+        Some(bucket)
+    }
+
+    /// A bucket, emptied if it was last used by an earlier build.
+    #[inline]
+    fn touch(&mut self, bucket: u32) -> &mut Bucket {
+        let bucket = &mut self.buckets[bucket as usize];
+        if bucket.stamp != self.stamp {
+            *bucket = Bucket { stamp: self.stamp, start: u32::MAX, load: 0, tenant: 0 };
+        }
+        bucket
+    }
+}
+
+impl<'a> Draft<'a> {
+    /// Starts an index. With `reuse`, a table that `memory` holds gets a new stamp and no clearing.
+    pub fn new<S: Scheme>(
+        scheme: &S,
+        primitives: &Primitives<'a>,
+        memory: &'a mut [Block],
+        reuse: bool,
+        executor: &dyn Executor,
+    ) -> Result<Self, Error> {
+        let (shape, count) = (Shape::of(scheme, primitives), primitives.elements().count());
+        let full = Error::ScratchFull { needed: shape.usual_blocks(primitives) };
+        let mut memory = CarverMut(memory);
+        let stored = memory.take(1).and_then(<[Header]>::first_mut).ok_or(full)?;
+        let before = replace(stored, Header::zeroed());
+        let buckets: &mut [Bucket] = memory.take(shape.buckets + 1).ok_or(full)?;
+        let records: &mut [Record] = memory.take(count).ok_or(full)?;
+        let chunks: &mut [Aabb] = memory.take(count.div_ceil(CHUNK)).ok_or(full)?;
+
+        let mut header = Header {
+            identity: identity(S::TAG, primitives),
+            buckets: shape.buckets as u32,
+            group: shape.group,
+            djb2: u32::from(shape.hash == HashFunction::Djb2),
+            bounds: fit(primitives, records, chunks, executor),
+            ..Header::zeroed()
+        };
+        // A build takes two stamps: one for buckets that are counted, one for those that are filled.
+        let known = (before.identity, before.buckets) == (header.identity, header.buckets);
+        header.stamp = if reuse && known && before.stamp <= LAST_STAMP - 2 {
+            before.stamp + 2
+        } else {
+            buckets.fill(Bucket::zeroed());
+            2
+        };
+        Ok(Self {
+            primitives: *primitives,
+            records,
+            shape,
+            header,
+            stored,
+            buckets,
+            rest: memory.0,
+        })
+    }
+
+    /// The primitives.
+    pub fn primitives(&self) -> Primitives<'a> {
+        self.primitives
+    }
+
+    /// Lists each primitive in the buckets that `assign` names for the cells that `cover` names,
+    /// with their level. `assign` gives `None` if it could not [house](Table::house) a cell.
+    ///
+    /// Searches can ask for the grid of `cell_size`.
+    pub fn fill(
+        mut self,
+        cell_size: f64,
+        cover: impl Fn(&Aabb) -> (Cells, i32),
+        mut assign: impl FnMut(&mut Table<'_>, Cell, i32) -> Option<u32>,
+    ) -> Result<(), Error> {
+        let count = self.records.len();
+        let (limit, room) = ration(self.records.iter().map(|own| cover(&own.bounds).0.count()));
+        // With some to spare, as the next frame will differ a little.
+        let spare = room.saturating_add(room / 4);
+        let full = Error::ScratchFull { needed: self.shape.blocks(count, spare, spare) };
+        let mut memory = CarverMut(self.rest);
+        let entries: &mut [u32] = memory.take(room).ok_or(full)?;
+        let homes: &mut [u32] = memory.take(room).ok_or(full)?;
+        let tenants = bytemuck::cast_slice_mut(memory.0);
+        let (shape, stamp) = (self.shape, self.header.stamp - 1);
+        let mut table = Table { shape, buckets: self.buckets, stamp, tenants, housed: 0 };
+
+        let (mut length, mut sides, mut placed) = (0, 0.0, 0_u32);
+        for (record, slot) in self.records.iter_mut().zip(0..) {
+            let ((cells, level), start) = (cover(&record.bounds), length);
+            let mut enter = |table: &mut Table<'_>, home: u32| {
+                // Two of its cells may share a bucket, which lists it once.
+                let bucket = table.touch(home);
+                let new = replace(&mut bucket.start, slot) != slot;
+                bucket.load += u32::from(new);
+                homes[length] = home;
+                length += usize::from(new);
+            };
+            if cells.count() > limit {
+                enter(&mut table, self.header.buckets);
+            } else {
+                let flow = cells.visit(|cell| {
+                    let Some(home) = assign(&mut table, cell, level) else { return Break(()) };
+                    enter(&mut table, home);
+                    Continue(())
+                });
+                flow.continue_value().ok_or(full)?;
+                sides += (0..3).map(|k| record.bounds.max[k] - record.bounds.min[k]).sum::<f64>();
+                placed += 1;
+            }
+            homes[start] |= FIRST;
+            record.place = [cells.first[0], cells.first[1], cells.first[2], level];
+            let bit = (level - LEVELS.start) as usize;
+            self.header.levels[bit / 64] |= 1 << (bit % 64);
+        }
+        *self.stored = Header {
+            cell_size,
+            mean_side: sides / (3.0 * f64::from(placed.max(1))),
+            entries: room as u32,
+            tenants: table.housed,
+            used_buckets: scatter(&homes[..length], table.buckets, self.header.stamp, entries),
+            ..self.header
+        };
+        Ok(())
+    }
+}
+
+/// Computes the boxes of the primitives and of their chunks, and returns the box of all.
+fn fit(
+    primitives: &Primitives<'_>,
+    records: &mut [Record],
+    chunks: &mut [Aabb],
+    executor: &dyn Executor,
+) -> Aabb {
+    let tasks = records.chunks_mut(TASK * CHUNK).zip(chunks.chunks_mut(TASK)).enumerate();
+    for_each(executor, tasks, |(task, (records, chunks))| {
+        let mut slots = (task * TASK * CHUNK) as u32..;
+        for (records, chunk) in records.chunks_mut(CHUNK).zip(chunks) {
+            *chunk = records.iter_mut().zip(&mut slots).fold(Aabb::EMPTY, |all, (record, slot)| {
+                record.bounds = primitives.bounds(id(primitives, slot));
+                all.union(record.bounds)
+            });
+        }
+    });
+    chunks.iter().copied().fold(Aabb::EMPTY, Aabb::union)
+}
+
+/// From each primitive's number of cells: the most that one may have without overflowing, and the
+/// entries that all then take.
+fn ration(cells: impl ExactSizeIterator<Item = u64>) -> (u64, usize) {
+    let count = cells.len() as u64;
+    // An overflowing primitive costs a test per primitive, so more cells than that never pay.
+    let worthwhile = count.max(MEAN_CELLS).ilog2() as usize;
+    let budget = (count * MEAN_CELLS).min(u64::from(u32::MAX));
+    // By the next power of two: the entries beyond the one that each primitive takes anyway.
+    let mut extra = [0_u64; 32];
+    for cells in cells.filter(|&cells| cells <= 1 << worthwhile) {
+        extra[cells.next_power_of_two().ilog2() as usize] += cells - 1;
+    }
+    let (mut limit, mut entries) = (1, count);
+    for (power, extra) in extra[..=worthwhile].iter().enumerate() {
+        if entries + extra > budget {
+            break;
+        }
+        (limit, entries) = (1 << power, entries + extra);
+    }
+    (limit, entries as usize)
+}
+
+/// Gives each counted bucket its room when it is first met, fills it, and returns their number.
+fn scatter(homes: &[u32], buckets: &mut [Bucket], stamp: u32, entries: &mut [u32]) -> u32 {
+    let (mut slots, mut free, mut used) = (0, 0, 0);
+    for &home in homes {
+        slots += u32::from(home >= FIRST);
+        let bucket = &mut buckets[(home & !FIRST) as usize];
+        if replace(&mut bucket.stamp, stamp) != stamp {
+            bucket.start = free;
+            free += replace(&mut bucket.load, 0);
+            used += 1;
+        }
+        entries[(bucket.start + bucket.load) as usize] = slots - 1;
+        bucket.load += 1;
+    }
+    used
+}

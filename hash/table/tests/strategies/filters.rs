@@ -1,0 +1,67 @@
+//! Voxel traversal and the plane test.
+
+use std::array::from_fn;
+
+use fastrand::Rng;
+use pliant_core::{Pairing, Search};
+use pliant_hash_uniform::Uniform;
+
+use crate::sets::{Point, Set, run};
+
+/// The pairs that a search for primitives that meet finds, and those of a search for boxes.
+fn both_searches(uniform: Uniform, a: &Set, b: Option<&Set>) -> [Vec<(u32, u32)>; 2] {
+    let pairing = if b.is_some() { Pairing::Across } else { Pairing::Within };
+    let mut search = Search::new(a.indexed(), b.unwrap_or(a).indexed(), pairing);
+    [true, false].map(|only_meeting| {
+        search.only_meeting = only_meeting;
+        run(uniform, &search).0
+    })
+}
+
+/// A point or segment stands as a flat triangle.
+fn triangle(set: &Set, id: u32) -> [Point; 3] {
+    let primitives = set.primitives();
+    let corners = primitives.corners(&id);
+    from_fn(|k| primitives.start()[corners[k.min(corners.len() - 1)] as usize])
+}
+
+/// On a lattice, primitives meet on the faces, edges and corners of cells.
+#[test]
+fn primitives_that_meet_on_cell_borders_come_once() {
+    let (rng, mut dropped, mut met) = (&mut Rng::with_seed(0), [0; 2], 0);
+    let places = [(1.0, 0.0), (0.1, 0.0), (3.0, -7.0), (1.0, 5e8), (1.0, 1e15), (1e-80, 0.0)];
+    for ((scale, offset), cell) in places.into_iter().flat_map(|p| [(p, 1.0), (p, 1.0 / 3.0)]) {
+        let uniform = Uniform::new().with_cell_size(scale * cell).unwrap();
+        for (kind, arities) in [[2, 2], [3, 3], [2, 3]].into_iter().enumerate() {
+            let [a, b] = arities.map(|arity| {
+                // Strips along a walk, so that few triangles are flat.
+                let points = Set::walk(rng, 500, 1).start.view().points().to_vec();
+                let corners = (0..500).flat_map(|first| first..first + arity as u32);
+                let set = Set::new(points, corners.collect(), arity);
+                set.map(|p| p.map(|x| x * scale + offset)).indexed_by(uniform)
+            });
+            for other in [None, Some(&b)] {
+                let [found, boxes] = both_searches(uniform, &a, other);
+                assert!(found.is_sorted_by(|a, b| a < b), "a pair came twice");
+                assert!(found.iter().all(|pair| boxes.binary_search(pair).is_ok()));
+                met += found.len();
+                for &(i, j) in boxes.iter().filter(|pair| found.binary_search(pair).is_err()) {
+                    let (own, other) = (triangle(&a, i), triangle(other.unwrap_or(&a), j));
+                    assert!(!pliant_narrow::triangles_meet(own, other), "{own:?} {other:?}");
+                    dropped[kind % 2] += 1;
+                }
+            }
+        }
+    }
+    assert!(met > 10_000 && dropped.iter().all(|&count| count > 500), "{met} {dropped:?}");
+}
+
+#[test]
+fn nothing_is_filtered_if_thick_or_turned_off() {
+    let uniform = Uniform::new().with_cell_size(0.5).unwrap();
+    for (uniform, margin) in [(uniform, 1e-3), (uniform.with_cell_filters(false), 0.0)] {
+        let set = Set { margin, ..Set::walk(&mut Rng::with_seed(1), 300, 2) }.indexed_by(uniform);
+        let [found, boxes] = both_searches(uniform, &set, None);
+        assert_eq!(found, boxes);
+    }
+}
