@@ -66,6 +66,11 @@ pub enum Error {
     },
     /// The memory given as an index was not built from these primitives by this strategy.
     NotIndexed,
+    /// A contact given for its depth is out of order, or of a vertex that does not exist.
+    BadContact {
+        /// Its place among the contacts.
+        contact: usize,
+    },
     /// The query has more results than its cap allows.
     TooManyResults {
         /// The cap.
@@ -121,6 +126,9 @@ impl fmt::Display for Error {
                 write!(f, "the output is too short: it takes {needed} slots")
             }
             Self::NotIndexed => f.write_str("the index was not built from these primitives"),
+            Self::BadContact { contact } => {
+                write!(f, "contact {contact} is out of order, or its vertex does not exist")
+            }
             Self::TooManyResults { cap } => {
                 write!(f, "more than {cap} results: a mesh has collapsed, or the cap is too low")
             }

@@ -21,6 +21,8 @@ mod gap;
 mod int;
 mod locate;
 mod orient;
+pub mod pick;
+mod pierce;
 mod segment;
 mod tet;
 mod triangle;
@@ -32,6 +34,8 @@ use gap::{Gap, Motion};
 use glam::DVec3;
 use pliant_core::internal::flush;
 use pliant_core::{Error, MAX_COORDINATE};
+
+pub use pierce::{Piercing, ray_piercing, segment_piercing};
 
 /// The points as Pliant reads them, or `None` if one is out of range.
 #[inline(always)]

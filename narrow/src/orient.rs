@@ -49,12 +49,19 @@ pub(crate) fn normal_signs(triangle: [DVec3; 3]) -> [Sign; 3] {
 /// det(b - a, c - a, d - a), with a relative error under 2⁻³⁷.
 #[inline(always)]
 pub(crate) fn volume(a: DVec3, b: DVec3, c: DVec3, d: DVec3) -> f64 {
-    let (u, v, w) = (b - a, c - a, d - a);
+    let (rounded, terms) = rounded_determinant(b - a, c - a, d - a);
+    if rounded.abs() * 4096.0 >= terms { rounded } else { exact_volume([a, b, c, d]) }
+}
+
+/// det(u, v, w), and the sum of the magnitudes of its six terms.
+///
+/// Each term is rounded at most eight times, differences included: an error of about 2⁻⁵⁰ of that sum.
+#[inline(always)]
+pub(crate) fn rounded_determinant(u: DVec3, v: DVec3, w: DVec3) -> (f64, f64) {
     let rounded = u.dot(v.cross(w));
     let (u, v, w) = (u.abs(), v.abs(), w.abs());
     let terms = DVec3::new(v.y * w.z + v.z * w.y, v.z * w.x + v.x * w.z, v.x * w.y + v.y * w.x);
-    // Each of the six terms is rounded at most eight times: an error of about 2⁻⁵⁰ of their sum.
-    if rounded.abs() * 4096.0 >= u.dot(terms) { rounded } else { exact_volume([a, b, c, d]) }
+    (rounded, u.dot(terms))
 }
 
 /// det(b - a, c - a), as accurate as [`volume`].
@@ -63,16 +70,19 @@ pub(crate) fn area(a: DVec2, b: DVec2, c: DVec2) -> f64 {
 }
 
 #[cold]
-fn exact_volume(corners @ [a, b, c, d]: [DVec3; 4]) -> f64 {
-    if side(a, b, c, d) == 0 {
-        return 0.0;
-    }
-    let points = corners.map(|corner| corner.to_array());
-    let exponents = points.as_flattened().iter().filter_map(|&x| decompose(x));
+fn exact_volume([a, b, c, d]: [DVec3; 4]) -> f64 {
+    if side(a, b, c, d) == 0 { 0.0 } else { exact_determinant([[a, b], [a, c], [a, d]]) }
+}
+
+/// The determinant of three vectors, each given by its tail and its head, rounded once.
+#[cold]
+pub(crate) fn exact_determinant(vectors: [[DVec3; 2]; 3]) -> f64 {
+    let ends = vectors.map(|ends| ends.map(|end| end.to_array()));
+    let exponents = ends.as_flattened().as_flattened().iter().filter_map(|&x| decompose(x));
     let unit = exponents.map(|(_, exponent)| exponent).min().unwrap_or(0);
     // A difference has at most 452 bits, or 8 limbs, and a product of two 15.
     let int = |x: f64| Int::<24>::from_f64(x, unit);
-    let [u, v, w] = [1, 2, 3].map(|i| [0, 1, 2].map(|k| int(points[i][k]) - int(points[0][k])));
+    let [u, v, w] = ends.map(|[tail, head]| [0, 1, 2].map(|k| int(head[k]) - int(tail[k])));
     let term = |i: usize, j: usize, k: usize| &u[i] * &(&v[j] * &w[k] - &v[k] * &w[j]);
     (term(0, 1, 2) + term(1, 2, 0) + term(2, 0, 1)).to_f64(3 * unit)
 }

@@ -38,6 +38,7 @@ mod hilbert;
 mod lanes;
 mod layout;
 mod leaf;
+mod locate;
 mod neighbours;
 mod order;
 mod output;
