@@ -20,13 +20,23 @@ pub(crate) struct Crowd {
     scratch: Vec<Block>,
 }
 
+/// Boxes in an index of the default strategy.
+pub(crate) struct Boxes<'a> {
+    positions: Positions<&'a mut [[f64; 3]]>,
+    diagonals: Elements<&'a [u32]>,
+    index: &'a [Block],
+    scratch: &'a mut Vec<Block>,
+}
+
+impl Boxes<'_> {
+    pub(crate) fn set(&self) -> Result<Indexed<'_>, Cause> {
+        let primitives = Primitives::new(self.positions.view(), self.diagonals)?;
+        Ok(Indexed { primitives, index: self.index })
+    }
+}
+
 impl Crowd {
-    /// Calls `visit` once with the numbers of each pair of `boxes` that overlap, and a few more.
-    pub(crate) fn search(
-        &mut self,
-        boxes: impl Iterator<Item = Aabb>,
-        visit: &mut dyn FnMut(usize, usize) -> Result<(), Cause>,
-    ) -> Result<(), Cause> {
+    pub(crate) fn index(&mut self, boxes: impl Iterator<Item = Aabb>) -> Result<Boxes<'_>, Cause> {
         // Each box stands as its diagonal. Clamping keeps every overlap.
         let clamp = |corner: [f64; 3]| corner.map(|x| x.clamp(-MAX_COORDINATE, MAX_COORDINATE));
         self.corners.clear();
@@ -36,16 +46,25 @@ impl Crowd {
         let diagonals = Elements::new(&self.indices[..], 2, self.corners.len())?;
         let positions = Positions::new(&mut self.corners[..])?;
         let primitives = Primitives::new(positions.view(), diagonals)?;
+        build_growing(&Sorted::default(), &primitives, &mut self.index, true, &Serial)?;
+        Ok(Boxes { positions, diagonals, index: &self.index, scratch: &mut self.scratch })
+    }
 
+    /// Calls `visit` once with the numbers of each pair of `boxes` that overlap, and a few more.
+    pub(crate) fn search(
+        &mut self,
+        boxes: impl Iterator<Item = Aabb>,
+        visit: &mut dyn FnMut(usize, usize) -> Result<(), Cause>,
+    ) -> Result<(), Cause> {
+        let Boxes { positions, diagonals, index, scratch } = self.index(boxes)?;
         let (sorted, count) = (Sorted::default(), diagonals.count());
-        build_growing(&sorted, &primitives, &mut self.index, true, &Serial)?;
-        self.scratch.resize(sorted.scratch_size(count, count), Block::ZERO);
-        let set = Indexed { primitives, index: &self.index };
+        scratch.resize(sorted.scratch_size(count, count), Block::ZERO);
+        let set = Indexed { primitives: Primitives::new(positions.view(), diagonals)?, index };
         let mut search = Search::new(set, set, Pairing::Within);
         search.loose = true;
         let mut outcome = Ok(());
         for part in 0..sorted.parts(count, count) {
-            sorted.search(&search, part, &mut self.scratch, &mut |batch| {
+            sorted.search(&search, part, scratch, &mut |batch| {
                 let mut pairs = batch.firsts.iter().zip(&*batch.seconds);
                 outcome = pairs.try_for_each(|(&a, &b)| visit(a as usize, b as usize));
                 if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

@@ -63,6 +63,11 @@ impl Bodies {
         Ok(&mut self[id])
     }
 
+    /// The body with this index, or the empty one that fills its slot.
+    pub(crate) fn at(&self, index: usize) -> Option<&State> {
+        self.slots.get(index).map(|slot| &slot.1)
+    }
+
     /// One more than the greatest index.
     pub(crate) fn slots(&self) -> usize {
         self.slots.len()

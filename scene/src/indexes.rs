@@ -8,7 +8,7 @@ use pliant_core::{Block, BroadPhase, Executor, Primitives, Serial};
 use crate::id::Bodies;
 use crate::state::{Reach, State};
 use crate::topology::Set;
-use crate::{BodyId, Cause};
+use crate::{BodyId, Cause, Strategy};
 
 /// A set with more primitives than this is built on all threads; smaller ones get one each.
 const LARGE: usize = 1 << 14;
@@ -34,7 +34,14 @@ struct Cache {
 
 /// Per set, one index each of bare, grown and swept boxes, so that no query spoils another's.
 #[derive(Default)]
-pub(crate) struct Indexes([[Cache; 3]; Set::ALL.len()]);
+pub(crate) struct Indexes {
+    caches: [[Cache; 4]; Set::ALL.len()],
+    /// The variant that points and rays search.
+    target: usize,
+}
+
+/// The variant of bare boxes by the default strategy, while another strategy finds the pairs.
+const SPARE: usize = 3;
 
 fn variant(reach: Reach) -> usize {
     if reach.swept { 2 } else { usize::from(reach.margin.is_some()) }
@@ -42,22 +49,27 @@ fn variant(reach: Reach) -> usize {
 
 impl Indexes {
     pub(crate) fn moved(&mut self) {
-        let fresh = self.0.as_flattened_mut().iter_mut().filter(|cache| cache.age == Age::Fresh);
+        let fresh =
+            self.caches.as_flattened_mut().iter_mut().filter(|cache| cache.age == Age::Fresh);
         fresh.for_each(|cache| cache.age = Age::Stale);
     }
 
     /// Makes every index be built from scratch, in the memory that it has.
     pub(crate) fn forget(&mut self) {
-        self.0.as_flattened_mut().iter_mut().for_each(|cache| cache.age = Age::Unbuilt);
+        self.caches.as_flattened_mut().iter_mut().for_each(|cache| cache.age = Age::Unbuilt);
     }
 
     /// The index of a [simplified](State::simplify) set and reach.
     pub(crate) fn get(&self, set: Set, reach: Reach) -> &[Block] {
-        &self.0[set as usize][variant(reach)].memory
+        &self.caches[set as usize][variant(reach)].memory
     }
 
-    fn cache(&mut self, set: Set, reach: Reach) -> &mut Cache {
-        &mut self.0[set as usize][variant(reach)]
+    pub(crate) fn target(&self, set: Set) -> &[Block] {
+        &self.caches[set as usize][self.target].memory
+    }
+
+    fn cache(&mut self, set: Set, variant: usize) -> &mut Cache {
+        &mut self.caches[set as usize][variant]
     }
 }
 
@@ -66,6 +78,7 @@ struct Order {
     body: BodyId,
     set: Set,
     reach: Reach,
+    variant: usize,
     count: usize,
     memory: Vec<Block>,
     reuse: bool,
@@ -78,14 +91,31 @@ pub(crate) struct Builder(Vec<Order>);
 
 impl Builder {
     pub(crate) fn require(&mut self, bodies: &mut Bodies, body: BodyId, set: Set, reach: Reach) {
-        let state = &mut bodies[body];
-        let (set, reach) = state.simplify(set, reach);
+        let (set, reach) = bodies[body].simplify(set, reach);
+        self.order(bodies, body, (set, reach), variant(reach));
+    }
+
+    /// Requires the index of [`State::target`], which the default strategy must then build.
+    pub(crate) fn require_target(
+        &mut self,
+        bodies: &mut Bodies,
+        body: BodyId,
+        set: Set,
+        strategy: &Strategy,
+    ) {
+        let variant = if *strategy == Strategy::Sorted { variant(Reach::default()) } else { SPARE };
+        bodies[body].indexes.target = variant;
+        self.order(bodies, body, (set, Reach::default()), variant);
+    }
+
+    fn order(&mut self, bodies: &mut Bodies, body: BodyId, boxes: (Set, Reach), variant: usize) {
+        let (state, (set, reach)) = (&mut bodies[body], boxes);
         let count = state.count(set);
-        let cache = state.indexes.cache(set, reach);
+        let cache = state.indexes.cache(set, variant);
         if cache.age != Age::Queued && (cache.age != Age::Fresh || cache.margin != reach.margin) {
             let reuse = core::mem::replace(&mut cache.age, Age::Queued) != Age::Unbuilt;
             let memory = core::mem::take(&mut cache.memory);
-            self.0.push(Order { body, set, reach, count, memory, reuse, outcome: Ok(()) });
+            self.0.push(Order { body, set, reach, variant, count, memory, reuse, outcome: Ok(()) });
         }
     }
 
@@ -113,7 +143,7 @@ impl Builder {
         for order in self.0.drain(..) {
             let age = if order.outcome.is_ok() { Age::Fresh } else { Age::Unbuilt };
             let cache = Cache { memory: order.memory, age, margin: order.reach.margin };
-            *bodies[order.body].indexes.cache(order.set, order.reach) = cache;
+            *bodies[order.body].indexes.cache(order.set, order.variant) = cache;
             outcome = outcome.and(order.outcome);
         }
         outcome

@@ -29,6 +29,7 @@ extern crate std;
 
 mod body;
 mod crowd;
+mod depths;
 mod error;
 mod exclusions;
 mod id;
@@ -51,6 +52,7 @@ pub use islands::Scope;
 pub use pliant_core::{
     Coordinates, Error as Cause, Executor, HashFunction, Scalar, Serial, SimdLevel,
 };
+pub use pliant_depth::{Method as Depth, Penetration};
 pub use pliant_hash_group::Group;
 pub use pliant_hash_hierarchical::Hierarchical;
 pub use pliant_hash_uniform::Uniform;

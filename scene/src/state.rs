@@ -5,7 +5,9 @@ use alloc::vec::Vec;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use pliant_core::internal::add_up;
-use pliant_core::{Aabb, CheckedCoordinates, Positions, Primitives, check_radius};
+use pliant_core::{Aabb, CheckedCoordinates, Indexed, Positions, Primitives, check_radius};
+use pliant_hash_sorted::Sorted;
+use pliant_narrow::pick::Target;
 
 use crate::body::Settings;
 use crate::indexes::Indexes;
@@ -100,6 +102,17 @@ impl State {
         self.moving = end.is_some();
         self.indexes.moved();
         Ok(())
+    }
+
+    pub(crate) fn positions(&self) -> Positions<&[[f64; 3]]> {
+        self.start.view()
+    }
+
+    /// A set to search from points and rays, once it has been [required](crate::indexes::Builder).
+    #[inline]
+    pub(crate) fn target<'a>(&'a self, set: Set, sorted: &'a Sorted) -> Result<Target<'a>, Cause> {
+        let primitives = self.primitives(set, Reach::default())?;
+        Ok(Target::new(sorted, Indexed { primitives, index: self.indexes.target(set) }))
     }
 
     /// The positions at the start of the step.

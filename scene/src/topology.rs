@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 
 use pliant_core::internal::radix_sort;
 use pliant_core::{Elements, Serial};
+use pliant_depth::Adjacency;
 
 use crate::{Cause, Mesh};
 
@@ -35,9 +36,19 @@ pub(crate) enum Kind {
     Particles,
 }
 
+/// What is listed per vertex for penetration depths.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum List {
+    Neighbours,
+    Triangles,
+    Tets,
+}
+
 pub(crate) struct Topology {
     pub kind: Kind,
     sets: [Elements<Vec<u32>>; Set::ALL.len()],
+    /// Each is empty until it is first required.
+    lists: [Vec<u32>; 3],
 }
 
 impl Topology {
@@ -71,11 +82,35 @@ impl Topology {
             Elements::new(triangles.into_flattened(), 3, count)?,
             Elements::new(tets.as_flattened().to_vec(), 4, count)?,
         ];
-        Ok(Self { kind, sets })
+        Ok(Self { kind, sets, lists: Default::default() })
     }
 
     pub(crate) fn elements(&self, set: Set) -> Elements<&[u32]> {
         self.sets[set as usize].view()
+    }
+
+    pub(crate) fn require(&mut self, list: List) -> Result<(), Cause> {
+        if !self.lists[list as usize].is_empty() {
+            return Ok(());
+        }
+        let elements = self.elements(match (list, self.kind) {
+            (List::Tets, _) | (List::Neighbours, Kind::Solid) => Set::Tets,
+            (List::Triangles, _) => Set::Triangles,
+            (List::Neighbours, _) => Set::Edges,
+        });
+        let build = |memory: &mut [u32]| match list {
+            List::Neighbours => Adjacency::neighbours(elements, memory).map(|a| a.words().to_vec()),
+            _ => Adjacency::incidence(elements, memory).map(|a| a.words().to_vec()),
+        };
+        self.lists[list as usize] = match build(&mut []) {
+            Err(Cause::OutputFull { needed }) => build(&mut vec![0; needed]),
+            other => other,
+        }?;
+        Ok(())
+    }
+
+    pub(crate) fn list(&self, list: List) -> Adjacency<'_> {
+        Adjacency::from_words(&self.lists[list as usize])
     }
 
     /// One more than the greatest id that a primitive of `set` can have.

@@ -11,6 +11,7 @@
 mod algebra;
 mod bounds;
 mod ccd;
+pub mod depth;
 pub mod distance;
 mod number;
 mod overlap;

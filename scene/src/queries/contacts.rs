@@ -4,7 +4,7 @@ use super::engine::Named;
 use crate::plan::Request;
 use crate::state::Reach;
 use crate::topology::Set;
-use crate::{BodyId, Error, Results, Scene, Scope};
+use crate::{BodyId, Depth, Error, Penetration, Results, Scene, Scope};
 
 /// A vertex inside a solid, or on its surface.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -20,6 +20,9 @@ pub struct Contact {
     pub tet: u32,
     /// Its barycentric weights in that tet, corner by corner. None is negative.
     pub weights: [f64; 4],
+    /// The way out, if a [depth](ContactOptions::depth) was asked for and the solid has a surface.
+    /// Its face is one of the solid's [`triangles`](Scene::triangles).
+    pub penetration: Option<Penetration>,
 }
 
 /// Options of [`Scene::contacts_with`].
@@ -27,10 +30,11 @@ pub struct Contact {
 #[must_use]
 pub struct ContactOptions<'a> {
     scope: Scope<'a>,
+    depth: Option<Depth>,
 }
 
 impl<'a> ContactOptions<'a> {
-    /// The defaults: all bodies.
+    /// The defaults: all bodies, and no depth.
     pub fn new() -> Self {
         Self::default()
     }
@@ -38,6 +42,25 @@ impl<'a> ContactOptions<'a> {
     /// Limits the query to some bodies.
     pub fn scope(mut self, scope: Scope<'a>) -> Self {
         self.scope = scope;
+        self
+    }
+
+    /// Gives each contact a [`Penetration`] by this method, or with `None` none.
+    ///
+    /// ```
+    /// use pliant::{Body, ContactOptions, Depth, Scene};
+    ///
+    /// let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+    /// let mut scene = Scene::new();
+    /// scene.add(Body::solid(&corners, &[[0, 1, 2, 3]]))?;
+    /// scene.add(Body::strand(&[[0.2, 0.2, -1.0], [0.2, 0.2, 0.3]], &[[0, 1]]))?;
+    /// let contacts = scene.contacts_with(ContactOptions::new().depth(Depth::Consistent))?;
+    /// // Back the way it came, although two other sides are nearer.
+    /// assert!(contacts[0].penetration.is_some_and(|way| way.normal[2] < -0.5));
+    /// # Ok::<(), pliant::Error>(())
+    /// ```
+    pub fn depth(mut self, method: impl Into<Option<Depth>>) -> Self {
+        self.depth = method.into();
         self
     }
 }
@@ -79,6 +102,7 @@ impl Scene {
             other_body: BodyId::NONE,
             tet: 0,
             weights: [0.0; 4],
+            penetration: None,
         };
         let records = pools.contacts.fill(|records| {
             let fetch = |[(body, vertex), (other_body, tet)]: [Named; 2]| {
@@ -91,11 +115,13 @@ impl Scene {
                 fetch,
                 |[(body, vertex), (other_body, tet)], &(point, corners)| {
                     let weights = pliant_narrow::point_in_tet(point, corners).unwrap_or_default();
-                    Contact { body, vertex, other_body, tet, weights }
+                    Contact { body, vertex, other_body, tet, weights, penetration: None }
                 },
             );
-            Ok(())
+            options
+                .depth
+                .map_or(Ok(()), |depth| pools.gauge.measure(bodies, engine, depth, records))
         });
-        records.map(Results)
+        Ok(Results(records?))
     }
 }

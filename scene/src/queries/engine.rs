@@ -94,12 +94,15 @@ impl Engine {
         }
         let jobs = Planned { plan: &self.plan, bodies, exclusions };
         grow(&mut self.scratch, query.scratch_size(&jobs));
-        find(&query, &jobs, &mut self.scratch).map_err(|cause| {
-            if cause == Cause::Cancelled {
-                self.cancel.store(false, Relaxed);
-            }
-            cause.into()
-        })
+        find(&query, &jobs, &mut self.scratch).map_err(|cause| self.stopped_by(cause).into())
+    }
+
+    /// Notes why a query stopped: a cancellation ends only one.
+    pub(crate) fn stopped_by(&self, cause: Cause) -> Cause {
+        if cause == Cause::Cancelled {
+            self.cancel.store(false, Relaxed);
+        }
+        cause
     }
 
     /// The primitives that had these numbers in the latest [`run`](Self::run).

@@ -5,6 +5,8 @@ mod contacts;
 mod engine;
 mod impacts;
 mod intersections;
+mod picking;
+mod picks;
 mod proximities;
 mod surfaces;
 
@@ -15,6 +17,8 @@ pub use contacts::{Contact, ContactOptions};
 pub(crate) use engine::{Engine, Table};
 pub use impacts::{Impact, ImpactOptions};
 pub use intersections::{Intersection, IntersectionOptions};
+pub use picking::Picker;
+pub use picks::{PickOptions, Ray, SurfacePoint, TetPoint};
 pub use proximities::{Proximity, ProximityOptions};
 
 use crate::results::Pool;
@@ -25,6 +29,8 @@ pub(crate) struct Pools {
     /// The sorted pairs that records are made from.
     pairs: engine::Table,
     contacts: Pool<Vec<Contact>>,
+    gauge: crate::depths::Gauge,
+    picking: picking::Picking,
     intersections: Pool<Vec<Intersection>>,
     proximities: Pool<Vec<Proximity>>,
     /// The sorted hits that impacts are made from.

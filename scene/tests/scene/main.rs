@@ -1,11 +1,13 @@
 //! The scene's queries, against the oracle and against the promises in its documentation.
 
+mod depths;
 mod determinism;
 mod errors;
 mod frames;
 mod hard_cases;
 mod limits;
 mod no_cliffs;
+mod picking;
 mod random;
 mod results;
 mod support;

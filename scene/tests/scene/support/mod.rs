@@ -4,6 +4,7 @@
 
 mod ask;
 pub mod bodies;
+pub mod depths;
 pub mod generate;
 mod mirror;
 mod strategies;

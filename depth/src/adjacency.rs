@@ -1,0 +1,102 @@
+//! A list of numbers per vertex, in lent memory.
+
+use pliant_core::{Elements, Error};
+
+/// Per vertex, an ascending list: of its neighbours, or of the elements that it is a corner of.
+///
+/// It depends on the elements alone, so it lasts while the mesh deforms.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Adjacency<'a>(
+    /// Where each vertex's list starts and where the last one ends, then the lists.
+    &'a [u32],
+);
+
+/// Takes a vertex, and a number for its list.
+type Add<'a> = dyn FnMut(u32, u32) + 'a;
+
+impl<'a> Adjacency<'a> {
+    /// Lists the vertices that share an element with each vertex.
+    ///
+    /// # Errors
+    /// [`Error::OutputFull`] holds the length that `memory` must have, which is more than the result
+    /// keeps. [`Error::TooManyPrimitives`] if that is 2³² or more.
+    pub fn neighbours(elements: Elements<&[u32]>, memory: &'a mut [u32]) -> Result<Self, Error> {
+        let entries = elements.indices().len().saturating_mul(elements.arity() - 1);
+        Self::collect(elements.vertices(), entries, memory, &|add| {
+            for corners in elements.indices().chunks(elements.arity()) {
+                for &own in corners {
+                    corners.iter().filter(|&&other| other != own).for_each(|&v| add(own, v));
+                }
+            }
+        })
+    }
+
+    /// Lists the elements that each vertex is a corner of.
+    ///
+    /// # Errors
+    /// As for [`neighbours`](Self::neighbours).
+    pub fn incidence(elements: Elements<&[u32]>, memory: &'a mut [u32]) -> Result<Self, Error> {
+        Self::collect(elements.vertices(), elements.indices().len(), memory, &|add| {
+            for (corners, element) in elements.indices().chunks(elements.arity()).zip(0..) {
+                corners.iter().for_each(|&corner| add(corner, element));
+            }
+        })
+    }
+
+    /// The start of the lent memory, as far as the lists take it.
+    pub fn words(&self) -> &'a [u32] {
+        self.0
+    }
+
+    /// The lists whose [`words`](Self::words) these are.
+    pub fn from_words(words: &'a [u32]) -> Self {
+        Self(words)
+    }
+
+    /// The list of `vertex`.
+    #[inline]
+    pub fn of(&self, vertex: u32) -> &'a [u32] {
+        match self.0.get(vertex as usize..) {
+            Some(&[start, end, ..]) if vertex < self.0[0].saturating_sub(1) => {
+                self.0.get(start as usize..end as usize).unwrap_or_default()
+            }
+            _ => &[],
+        }
+    }
+
+    /// A counting sort of at most `entries` pairs of a vertex and a number, without repeats.
+    fn collect(
+        vertices: usize,
+        entries: usize,
+        memory: &'a mut [u32],
+        pairs: &dyn Fn(&mut Add<'_>),
+    ) -> Result<Self, Error> {
+        let needed = vertices.saturating_add(1).saturating_add(entries);
+        u32::try_from(needed).map_err(|_| Error::TooManyPrimitives)?;
+        let memory = memory.get_mut(..needed).ok_or(Error::OutputFull { needed })?;
+        let (starts, lists) = memory.split_at_mut(vertices + 1);
+        starts.fill(0);
+        pairs(&mut |vertex, _| starts[vertex as usize] += 1);
+        let mut total = 0;
+        starts.iter_mut().for_each(|slot| total += core::mem::replace(slot, total));
+        pairs(&mut |vertex, number| {
+            lists[starts[vertex as usize] as usize] = number;
+            starts[vertex as usize] += 1;
+        });
+
+        let (mut start, mut kept) = (0, 0);
+        for slot in starts {
+            let end = core::mem::replace(slot, (vertices + 1 + kept) as u32) as usize;
+            lists[start..end].sort_unstable();
+            let first = kept;
+            for at in start..end {
+                if kept == first || lists[kept - 1] != lists[at] {
+                    lists[kept] = lists[at];
+                    kept += 1;
+                }
+            }
+            start = end;
+        }
+        Ok(Self(&memory[..vertices + 1 + kept]))
+    }
+}

@@ -1,0 +1,92 @@
+//! The consistent method: estimates at the border of each overlap, and their spread inward.
+
+use bytemuck::{Pod, Zeroable};
+use pliant_core::Error;
+
+use crate::blend::{Blend, Estimate};
+use crate::crossing::crossing;
+use crate::{Body, Inside};
+
+/// What is known of one contact.
+#[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Node {
+    estimate: Estimate,
+    /// 1 at the border, and one more for each edge inward; 0 if nothing has reached it.
+    layer: u64,
+}
+
+impl Node {
+    pub(crate) fn estimate(&self) -> Option<Estimate> {
+        (self.layer > 0).then_some(self.estimate)
+    }
+}
+
+/// The contacts of one body's vertices.
+#[derive(Clone, Copy)]
+pub(crate) struct Field<'a> {
+    pub body: &'a Body<'a>,
+    pub contacts: &'a [Inside],
+    /// Per vertex that has a contact, the place of its first. The others hold anything, so that a
+    /// large body with few contacts costs little.
+    pub firsts: &'a [u32],
+}
+
+impl Field<'_> {
+    /// The place of the contact of `vertex` with `solid`.
+    #[inline]
+    fn find(&self, vertex: u32, solid: u32) -> Option<usize> {
+        let first = *self.firsts.get(vertex as usize)? as usize;
+        let rest = self.contacts.get(first..)?;
+        let lowest = rest.first().filter(|lowest| lowest.vertex == vertex)?.solid;
+        // Solids ascend, so the wanted one is at most this far on.
+        let near = &rest[..rest.len().min((solid.checked_sub(lowest)? as usize).saturating_add(1))];
+        let found =
+            near.binary_search_by_key(&(vertex, solid), |other| (other.vertex, other.solid));
+        found.ok().map(|at| first + at)
+    }
+
+    /// What the crossings of the edges that lead out of `solid` say of a contact.
+    pub(crate) fn border(&self, contact: &Inside, solid: &Body<'_>) -> Result<Node, Error> {
+        let (point, mut blend) = (self.body.point(contact.vertex), Blend::default());
+        for &neighbour in self.body.neighbours.of(contact.vertex) {
+            if self.find(neighbour, contact.solid).is_none() {
+                let edge = [point, self.body.point(neighbour)];
+                if let Some((offset, normal)) = crossing(solid, edge, contact.is_own())? {
+                    blend.add(offset, Estimate { depth: 0.0, normal: normal.into() });
+                }
+            }
+        }
+        Ok(blend.finish().map_or_else(Node::default, |estimate| Node { estimate, layer: 1 }))
+    }
+
+    /// Spreads the border's estimates, layer by layer. `nodes` and `queue` have a slot per contact.
+    pub(crate) fn propagate(&self, nodes: &mut [Node], queue: &mut [u32]) {
+        let mut end = 0;
+        for (at, _) in nodes.iter().enumerate().filter(|(_, node)| node.layer == 1) {
+            queue[end] = at as u32;
+            end += 1;
+        }
+        let mut next = 0;
+        while let Some(&at) = queue[..end].get(next) {
+            next += 1;
+            let Inside { vertex, solid, .. } = self.contacts[at as usize];
+            let (point, layer) = (self.body.point(vertex), nodes[at as usize].layer);
+            let mut blend = Blend::default();
+            for &neighbour in self.body.neighbours.of(vertex) {
+                let Some(place) = self.find(neighbour, solid) else { continue };
+                let other = &mut nodes[place];
+                if other.layer == 0 {
+                    other.layer = layer + 1;
+                    queue[end] = place as u32;
+                    end += 1;
+                } else if other.layer < layer {
+                    blend.add(self.body.point(neighbour) - point, other.estimate);
+                }
+            }
+            if let Some(estimate) = blend.finish() {
+                nodes[at as usize].estimate = estimate;
+            }
+        }
+    }
+}

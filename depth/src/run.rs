@@ -1,0 +1,201 @@
+//! Running the stages over all contacts, in lent memory and on an executor.
+
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use pliant_core::internal::{CarverMut, Lock, blocks_for, for_each};
+use pliant_core::{Block, Error, Executor, MAX_PRIMITIVES, Serial};
+
+use crate::field::{Field, Node};
+use crate::surface::Site;
+use crate::{Bodies, Body, Inside, Method, Penetration};
+
+/// Contacts per task.
+const TASK: usize = 64;
+/// Fewer contacts than this are done sooner than a thread wakes.
+const PARALLEL_FROM: usize = 256;
+
+/// A method, and where it runs. No result depends on the executor.
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct Depths<'a> {
+    method: Method,
+    executor: &'a dyn Executor,
+    cancel: Option<&'a AtomicBool>,
+}
+
+/// The contacts of each body in turn.
+fn by_body(mut contacts: &[Inside]) -> impl Iterator<Item = &[Inside]> + Clone {
+    core::iter::from_fn(move || {
+        let body = contacts.first()?.body;
+        contacts.split_off(..contacts.partition_point(|contact| contact.body <= body).max(1))
+    })
+}
+
+/// One more than the greatest vertex of a body's contacts.
+fn span(own: &[Inside]) -> usize {
+    own.last().map_or(0, |last| (last.vertex as usize).saturating_add(1))
+}
+
+impl<'a> Depths<'a> {
+    /// Depths by `method`, on the threads of `executor`.
+    pub fn new(method: Method, executor: &'a dyn Executor) -> Self {
+        Self { method, executor, cancel: None }
+    }
+
+    /// Stops with [`Error::Cancelled`] soon after `flag` is set.
+    pub fn cancelled_by(self, flag: &'a AtomicBool) -> Self {
+        Self { cancel: Some(flag), ..self }
+    }
+
+    /// The blocks of scratch that [`find`](Self::find) needs for `contacts`.
+    pub fn scratch_size(&self, contacts: &[Inside]) -> usize {
+        if self.method == Method::Nearest {
+            return 0;
+        }
+        let spans = by_body(contacts).map(span).fold(0, usize::saturating_add);
+        let own = blocks_for::<Node>(contacts.len()) + blocks_for::<u32>(contacts.len());
+        own.saturating_add(blocks_for::<u32>(spans))
+    }
+
+    /// Writes the penetration of each of `contacts` to `out`; `None` where the solid has no surface.
+    ///
+    /// `contacts` are all that there are between the bodies concerned, in ascending order: a vertex
+    /// that is not listed counts as outside.
+    ///
+    /// # Errors
+    /// [`Error::ScratchFull`] and [`Error::OutputFull`] hold the length to retry with.
+    /// [`Error::BadContact`], [`Error::NotIndexed`], [`Error::Cancelled`].
+    pub fn find(
+        &self,
+        bodies: &dyn Bodies,
+        contacts: &[Inside],
+        scratch: &mut [Block],
+        out: &mut [Option<Penetration>],
+    ) -> Result<(), Error> {
+        let count = contacts.len();
+        let out = out.get_mut(..count).ok_or(Error::OutputFull { needed: count })?;
+        check(bodies, contacts)?;
+        let executor = if count < PARALLEL_FROM { &Serial } else { self.executor };
+        let run = Self { executor, ..*self };
+        let nodes = match self.method {
+            Method::Consistent => run.estimate(bodies, contacts, scratch)?,
+            Method::Nearest => &[],
+        };
+        let tasks = contacts.chunks(TASK).zip(out.chunks_mut(TASK)).enumerate();
+        run.try_each(tasks, |(task, (contacts, out))| {
+            each_pair(bodies, contacts, &mut |at, contact, body, solid| {
+                let own_tet = contact.is_own().then_some(contact.tet);
+                let site = Site { solid, point: body.point(contact.vertex), own_tet };
+                let fell_back = self.method == Method::Consistent;
+                out[at] = match nodes.get(task * TASK + at).and_then(Node::estimate) {
+                    Some(estimate) => site.along(estimate)?,
+                    None => site.nearest()?.map(|nearest| Penetration { fell_back, ..nearest }),
+                };
+                Ok(())
+            })
+        })
+    }
+
+    /// The stages of the consistent method: a node per contact.
+    fn estimate<'s>(
+        &self,
+        bodies: &dyn Bodies,
+        contacts: &[Inside],
+        scratch: &'s mut [Block],
+    ) -> Result<&'s [Node], Error> {
+        let (count, mut scratch) = (contacts.len(), CarverMut(scratch));
+        let spans = by_body(contacts).map(span).fold(0, usize::saturating_add);
+        let (Some(nodes), Some(mut queue), Some(firsts)) =
+            (scratch.take::<Node>(count), scratch.take::<u32>(count), scratch.take::<u32>(spans))
+        else {
+            return Err(Error::ScratchFull { needed: self.scratch_size(contacts) });
+        };
+        let mut start = 0;
+        for own in by_body(contacts) {
+            for (at, contact) in own.iter().enumerate().rev() {
+                firsts[start + contact.vertex as usize] = at as u32;
+            }
+            start += span(own);
+        }
+        let mut firsts = &*firsts;
+        let parts =
+            by_body(contacts).map_while(move |own| Some((own, firsts.split_off(..span(own))?)));
+
+        let mut rest = &mut *nodes;
+        let pieces =
+            parts.clone().flat_map(|part| part.0.chunks(TASK).map(move |some| (part, some)));
+        let tasks =
+            pieces.map_while(|(part, some)| Some((part, some, rest.split_off_mut(..some.len())?)));
+        self.try_each(tasks, |((contacts, firsts), some, nodes)| {
+            each_pair(bodies, some, &mut |at, contact, body, solid| {
+                nodes[at] = Field { body, contacts, firsts }.border(contact, solid)?;
+                Ok(())
+            })
+        })?;
+
+        let mut rest = &mut *nodes;
+        let tasks = parts.map_while(|part| {
+            Some((part, rest.split_off_mut(..part.0.len())?, queue.split_off_mut(..part.0.len())?))
+        });
+        self.try_each(tasks, |((contacts, firsts), nodes, queue)| {
+            let body = &body(bodies, contacts[0].body)?;
+            Field { body, contacts, firsts }.propagate(nodes, queue);
+            Ok(())
+        })?;
+        Ok(nodes)
+    }
+
+    /// Runs the tasks in parallel, until one fails.
+    fn try_each<I: Iterator + Send>(
+        &self,
+        tasks: I,
+        run: impl Fn(I::Item) -> Result<(), Error> + Sync,
+    ) -> Result<(), Error> {
+        let outcome = Lock::new(Ok(()));
+        for_each(self.executor, tasks.take_while(|_| outcome.lock().is_ok()), |task| {
+            let cancelled = self.cancel.is_some_and(|flag| flag.load(Relaxed));
+            if let error @ Err(_) = if cancelled { Err(Error::Cancelled) } else { run(task) } {
+                *outcome.lock() = error;
+            }
+        });
+        outcome.into_inner()
+    }
+}
+
+fn body(bodies: &dyn Bodies, number: u32) -> Result<Body<'_>, Error> {
+    bodies.body(number).ok_or(Error::StaleBody)
+}
+
+/// Takes a contact's place, the contact, its vertex's body and its solid.
+type Step<'a> = dyn FnMut(usize, &Inside, &Body<'_>, &Body<'_>) -> Result<(), Error> + 'a;
+
+fn each_pair(bodies: &dyn Bodies, contacts: &[Inside], step: &mut Step<'_>) -> Result<(), Error> {
+    let mut at = 0;
+    for run in contacts.chunk_by(|a, b| (a.body, a.solid) == (b.body, b.solid)) {
+        let (own, solid) = (body(bodies, run[0].body)?, body(bodies, run[0].solid)?);
+        for contact in run {
+            step(at, contact, &own, &solid)?;
+            at += 1;
+        }
+    }
+    Ok(())
+}
+
+/// Requires the contacts to ascend, and to name vertices that exist.
+fn check(bodies: &dyn Bodies, contacts: &[Inside]) -> Result<(), Error> {
+    if contacts.len() > MAX_PRIMITIVES {
+        return Err(Error::TooManyPrimitives);
+    }
+    let key = |contact: &Inside| (contact.body, contact.vertex, contact.solid);
+    if let Some(before) = contacts.windows(2).position(|pair| key(&pair[0]) >= key(&pair[1])) {
+        return Err(Error::BadContact { contact: before + 1 });
+    }
+    let mut end = 0;
+    for own in by_body(contacts) {
+        end += own.len();
+        if span(own) > body(bodies, own[0].body)?.points.len() {
+            return Err(Error::BadContact { contact: end - 1 });
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,117 @@
+//! Following a straight line through adjacent tets, for a vertex that lies in its own body.
+//!
+//! There the surface nearest in space is the vertex's own. Going from tet to tet keeps to the part
+//! of the body that it penetrates.
+
+use glam::DVec3;
+use pliant_narrow::{Piercing, ray_piercing};
+
+use crate::Body;
+
+/// Lines start this far from the vertex towards each corner of its tet. That is inside the tet, and
+/// on no plane of a lattice, so they pass through faces and not through edges.
+const NUDGES: [f64; 4] =
+    [1.234_567_891e-10, 2.645_751_311e-10, 3.316_624_790e-10, 1.732_050_808e-10];
+/// A point whose weight for a corner is under this lies on the opposite edge.
+const ON_EDGE: f64 = 1e-9;
+
+/// How a line through the tets ends.
+enum End {
+    /// In a tet that the caller was looking for.
+    Arrived,
+    /// At this face of the surface.
+    Surface(u32),
+    /// At its end, or in a tangle.
+    Lost,
+}
+
+/// The lines from one vertex. Positions are relative to it, so that the nudge is not rounded away.
+pub(crate) struct Tunnel<'a> {
+    solid: &'a Body<'a>,
+    vertex: DVec3,
+    tet: u32,
+    origin: DVec3,
+}
+
+impl<'a> Tunnel<'a> {
+    /// `None` if the solid has no such tet.
+    pub(crate) fn new(solid: &'a Body<'a>, vertex: DVec3, tet: u32) -> Option<Self> {
+        let corners = solid.tets.get(tet as usize)?.iter().zip(NUDGES);
+        let origin = corners.map(|(&corner, nudge)| nudge * (solid.point(corner) - vertex)).sum();
+        Some(Self { solid, vertex, tet, origin })
+    }
+
+    /// The face at which the ray along `direction` leaves the solid, and where.
+    pub(crate) fn exit(&self, direction: DVec3) -> Option<(u32, Piercing)> {
+        let End::Surface(face) = self.follow(direction, f64::INFINITY, &|_| false) else {
+            return None;
+        };
+        let corners = self.solid.face(face);
+        let unnudged = self.pierce(DVec3::ZERO, direction, corners);
+        Some((face, unnudged.or_else(|| self.pierce(self.origin, direction, corners))?))
+    }
+
+    /// Whether the line to a point of the surface gets there.
+    pub(crate) fn reaches(&self, face: u32, weights: [f64; 3]) -> bool {
+        let parts = self.solid.face(face).into_iter().zip(weights);
+        let goal: DVec3 = parts.clone().map(|(corner, weight)| weight * self.local(corner)).sum();
+        // A line aimed at an edge or a corner need not leave the solid there. It does come to a tet
+        // that has that edge or corner.
+        let holds_goal = |tet: &[u32; 4]| {
+            parts.clone().all(|(corner, weight)| weight < ON_EDGE || tet.contains(&corner))
+        };
+        matches!(self.follow(goal - self.origin, 1.0, &holds_goal), End::Arrived)
+    }
+
+    fn local(&self, vertex: u32) -> DVec3 {
+        self.solid.point(vertex) - self.vertex
+    }
+
+    fn pierce(&self, origin: DVec3, direction: DVec3, face: [u32; 3]) -> Option<Piercing> {
+        ray_piercing(origin.into(), direction.into(), face.map(|corner| self.local(corner).into()))
+    }
+
+    /// Follows a line for `length` times `direction`, or until a tet is `wanted`.
+    fn follow(&self, direction: DVec3, length: f64, wanted: &dyn Fn(&[u32; 4]) -> bool) -> End {
+        let (mut tet, mut entry) = (self.tet, None::<[u32; 3]>);
+        // A line that does meet an edge may go round in circles. It then comes back to the tet that
+        // it was in after the latest power of two of steps.
+        let mut landmark = tet;
+        for step in 1..=self.solid.tets.len() {
+            let corners @ &[a, b, c, d] = &self.solid.tets[tet as usize];
+            if wanted(corners) {
+                return End::Arrived;
+            }
+            let faces = [[b, c, d], [a, c, d], [a, b, d], [a, b, c]].into_iter();
+            let mut others = faces.filter(|face| entry.is_none_or(|entry| !has(face, entry)));
+            let exit =
+                others.find_map(|face| Some((face, self.pierce(self.origin, direction, face)?)));
+            let Some((face, _)) = exit.filter(|(_, hit)| hit.along <= length) else { break };
+            let Some(next) = self.across(tet, face) else {
+                let mut around = self.solid.faces_at.of(face[0]).iter().copied();
+                return around
+                    .find(|&f| has(&self.solid.face(f), face))
+                    .map_or(End::Lost, End::Surface);
+            };
+            if next == landmark {
+                break;
+            }
+            (tet, entry) = (next, Some(face));
+            landmark = if step.is_power_of_two() { tet } else { landmark };
+        }
+        End::Lost
+    }
+
+    /// The other tet that has `face`.
+    fn across(&self, tet: u32, face: [u32; 3]) -> Option<u32> {
+        let lists = face.map(|corner| self.solid.tets_at.of(corner));
+        let shortest = lists.into_iter().min_by_key(|list| list.len())?;
+        shortest.iter().copied().find(|&other| {
+            other != tet && self.solid.tets.get(other as usize).is_some_and(|tet| has(tet, face))
+        })
+    }
+}
+
+fn has(corners: &[u32], face: [u32; 3]) -> bool {
+    face.iter().all(|corner| corners.contains(corner))
+}

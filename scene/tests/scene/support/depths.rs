@@ -1,0 +1,148 @@
+//! Checking a scene's penetrations against the oracle's.
+
+use std::array::from_fn;
+use std::collections::{BTreeMap, BTreeSet};
+
+use pliant::{BodyId, Contact, ContactOptions, Depth, Penetration, Scene};
+use pliant_oracle::depth::{Solid, ray_hit};
+use pliant_oracle::{Body, Point};
+
+use super::Mirror;
+
+pub fn minus(a: Point, b: Point) -> Point {
+    from_fn(|k| a[k] - b[k])
+}
+
+pub fn length(a: Point) -> f64 {
+    a[0].hypot(a[1]).hypot(a[2])
+}
+
+/// The way from `point` to the point with these weights.
+pub fn way_to(point: Point, corners: [Point; 3], weights: [f64; 3]) -> Point {
+    from_fn(|k| (0..3).map(|i| weights[i] * (corners[i][k] - point[k])).sum())
+}
+
+/// Every contact with its penetration, which it must have.
+pub fn penetrations(scene: &mut Scene, method: Depth) -> Vec<(Contact, Penetration)> {
+    let contacts = scene.contacts_with(ContactOptions::new().depth(method)).unwrap();
+    contacts.iter().map(|&contact| (contact, contact.penetration.unwrap())).collect()
+}
+
+/// How many consistent depths were compared with the equations, fell back, or were too ill-posed.
+#[derive(Debug, Default)]
+pub struct Tally {
+    pub compared: usize,
+    pub fell_back: usize,
+    pub doubtful: usize,
+}
+
+impl Mirror {
+    /// Requires both methods to agree with the oracle at every contact.
+    pub fn check_depths(&mut self, tally: &mut Tally) {
+        let [plain, nearest, consistent] = [None, Some(Depth::Nearest), Some(Depth::Consistent)]
+            .map(|depth| self.scene.contacts_with(ContactOptions::new().depth(depth)).unwrap());
+        assert_eq!([nearest.len(), consistent.len()], [plain.len(); 2], "{}", self.label);
+        let mut pairs = BTreeMap::<(BodyId, BodyId), Vec<usize>>::new();
+        for (at, contact) in plain.iter().enumerate() {
+            for mut bare in [nearest[at], consistent[at]] {
+                bare.penetration = None;
+                assert_eq!(bare, *contact, "{}", self.label);
+            }
+            pairs.entry((contact.body, contact.other_body)).or_default().push(at);
+        }
+        for ((a, b), places) in pairs {
+            let body = self.body(a);
+            let solid = Solid { body: self.body(b), faces: self.scene.triangles(b).unwrap() };
+            let inside = BTreeSet::from_iter(places.iter().map(|&at| plain[at].vertex));
+            let estimates = solid.consistent(body, &inside, a == b);
+            for at in places {
+                let ways = [nearest[at].penetration, consistent[at].penetration];
+                let label = format!("{}: {:?} and {:?}", self.label, consistent[at], ways[0]);
+                assert_eq!(ways.map(|way| way.is_none()), [solid.faces.is_empty(); 2], "{label}");
+                let [Some(nearest), Some(way)] = ways else { continue };
+                let point = body.positions[plain[at].vertex as usize];
+                let size = reach(body, point).max(reach(solid.body, point));
+                let site = Site { solid, point, size, own: a == b, label };
+                site.check_nearest(&nearest);
+                site.check_form(&way);
+                let Some(estimate) = estimates.get(&plain[at].vertex) else {
+                    let mut flagged = nearest;
+                    flagged.fell_back = true;
+                    assert_eq!(way, flagged, "{}", site.label);
+                    tally.fell_back += 1;
+                    continue;
+                };
+                site.check_face(&way, &nearest);
+                if estimate.slack > 1e-3 {
+                    tally.doubtful += 1;
+                    continue;
+                }
+                let off = [
+                    length(minus(way.normal, estimate.normal)),
+                    (way.depth - estimate.depth).abs() / size,
+                ];
+                assert!(
+                    off.iter().all(|&off| off <= estimate.slack),
+                    "{}: {estimate:?}",
+                    site.label
+                );
+                tally.compared += 1;
+            }
+        }
+    }
+}
+
+/// How far the vertices of `body` lie from `point` at most.
+fn reach(body: &Body, point: Point) -> f64 {
+    body.positions.iter().map(|&other| length(minus(other, point))).fold(0.0, f64::max)
+}
+
+struct Site<'a> {
+    solid: Solid<'a>,
+    point: Point,
+    size: f64,
+    own: bool,
+    label: String,
+}
+
+impl Site<'_> {
+    fn triangle(&self, face: [u32; 3]) -> [Point; 3] {
+        face.map(|vertex| self.solid.body.positions[vertex as usize])
+    }
+
+    fn way_to_face(&self, way: &Penetration) -> Point {
+        way_to(self.point, self.triangle(self.solid.faces[way.face as usize]), way.weights)
+    }
+
+    fn check_form(&self, way: &Penetration) {
+        let ones = [length(way.normal), way.weights.iter().sum()];
+        let sound = way.depth.is_finite()
+            && way.weights.iter().chain([&way.depth]).all(|x| x.is_sign_positive())
+            && ones.iter().all(|one| (one - 1.0).abs() < 1e-12);
+        assert!(sound, "{}", self.label);
+    }
+
+    fn check_nearest(&self, way: &Penetration) {
+        self.check_form(way);
+        let excess = (way.depth - self.solid.nearest(self.point)) / self.size;
+        assert!(excess > -1e-10 && (self.own || excess < 1e-10), "{}: {excess:e}", self.label);
+        let miss = minus(self.way_to_face(way), way.normal.map(|x| x * way.depth));
+        assert!(!way.fell_back && length(miss) < 1e-10 * self.size, "{}: {miss:?}", self.label);
+    }
+
+    /// A propagated contact pushes on the first face along its normal, or else the nearest.
+    fn check_face(&self, way: &Penetration, nearest: &Penetration) {
+        assert!(!way.fell_back, "{}", self.label);
+        let is_nearest = (way.face, way.weights) == (nearest.face, nearest.weights);
+        let push = self.way_to_face(way);
+        let miss = |t: f64| length(minus(push, way.normal.map(|x| x * t))) / self.size;
+        let holds = if self.own {
+            is_nearest || miss(length(push)) < 1e-7
+        } else {
+            let faces = self.solid.faces.iter().map(|&face| self.triangle(face));
+            let hits = faces.filter_map(|face| ray_hit(self.point, way.normal, face));
+            hits.map(|hit| hit.t).reduce(f64::min).map_or(is_nearest, |t| miss(t) < 1e-7)
+        };
+        assert!(holds, "{}", self.label);
+    }
+}
