@@ -1,10 +1,8 @@
 //! Polytopes with 26 faces: boxes whose edges and corners are cut off.
 
-use core::ops::{Add, Sub};
-
 /// A point's products with the 13 directions: 3 axes, 6 diagonals of faces and 4 of the cube.
 #[inline(always)]
-pub fn dop_extents<T: Copy + Add<Output = T> + Sub<Output = T>>([x, y, z]: [T; 3]) -> [T; 13] {
+fn extents([x, y, z]: [f64; 3]) -> [f64; 13] {
     let (sum, difference) = (x + y, x - y);
     let corners = [sum + z, sum - z, difference + z, difference - z];
     [
@@ -37,7 +35,7 @@ impl Dop {
     pub fn around(points: impl IntoIterator<Item = [f64; 3]>, radius: f64) -> Self {
         let (mut min, mut max) = ([f64::INFINITY; 13], [f64::NEG_INFINITY; 13]);
         for point in points {
-            for ((min, max), x) in min.iter_mut().zip(&mut max).zip(dop_extents(point)) {
+            for ((min, max), x) in min.iter_mut().zip(&mut max).zip(extents(point)) {
                 (*min, *max) = (if x < *min { x } else { *min }, if x > *max { x } else { *max });
             }
         }

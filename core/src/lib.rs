@@ -52,12 +52,11 @@ pub use simd::SimdLevel;
 pub mod internal {
     pub use crate::cell::floor;
     pub use crate::coordinates::flush;
-    pub use crate::dop::dop_extents;
     pub use crate::executor::{Queue, for_each, on_workers};
-    pub use crate::memory::{Carver, CarverMut, blocks_for};
+    pub use crate::memory::{Carver, CarverMut, blocks_for, prefetch};
     pub use crate::primitives::add_up;
     pub use crate::simd::baseline;
-    pub use crate::sort::radix_sort;
+    pub use crate::sort::{cluster, radix_sort};
 
     /// A lock for sections of a few nanoseconds.
     pub type Lock<T> = spin::mutex::SpinMutex<T>;

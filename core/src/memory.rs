@@ -42,3 +42,17 @@ impl<'a> CarverMut<'a> {
         Some(cast_slice_mut(&mut bytes[..count * size_of::<T>()]))
     }
 }
+
+/// Starts to bring `value` into the cache, where the processor has a way to ask for that.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in (0..size_of::<T>()).step_by(size_of::<Block>()) {
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        let line = core::ptr::from_ref(value).cast::<i8>().wrapping_add(offset);
+        // SAFETY: every x86-64 processor has SSE, and a prefetch accesses nothing.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(line) };
+    }
+    let _ = value;
+}

@@ -75,14 +75,23 @@ pub(crate) struct Gap {
 }
 
 impl Gap {
-    #[inline]
+    #[inline(always)]
     fn new(kind: PairKind, points: &[DVec3; 4]) -> Self {
-        let differences = |pairs: &[Difference]| {
-            let mut out = [DVec3::ZERO; 4];
+        // With a constant kind, the tables are worked out at compile time.
+        match kind {
+            PairKind::VertexFace => Self::of_kind(PairKind::VertexFace, points),
+            PairKind::EdgeEdge => Self::of_kind(PairKind::EdgeEdge, points),
+            _ => Self::of_kind(kind, points),
+        }
+    }
+
+    #[inline(always)]
+    fn of_kind(kind: PairKind, points: &[DVec3; 4]) -> Self {
+        let mut gap = Self { kind, corners: [DVec3::ZERO; 4], sides: [DVec3::ZERO; 4] };
+        for (out, pairs) in [(&mut gap.corners, kind.corners()), (&mut gap.sides, kind.sides())] {
             out.iter_mut().zip(pairs).for_each(|(out, &[i, j])| *out = points[i] - points[j]);
-            out
-        };
-        Self { kind, corners: differences(kind.corners()), sides: differences(kind.sides()) }
+        }
+        gap
     }
 
     /// The polygon in units of a power of two in which its [`size`](Self::size) is under 1, and that unit.

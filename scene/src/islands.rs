@@ -49,20 +49,19 @@ pub(crate) struct Islands {
 impl Islands {
     /// Calls `visit` with each pair of bodies in `scope` whose boxes overlap and that are not both
     /// static, lower id first, and with each chosen body that is not static, paired with itself.
-    /// Returns the axis of the sweep.
     pub(crate) fn sweep(
         &mut self,
         bodies: &Bodies,
         scope: Scope<'_>,
         reach: Reach,
         mut visit: impl FnMut(BodyId, BodyId) -> Result<(), Cause>,
-    ) -> Result<usize, Error> {
+    ) -> Result<(), Error> {
         self.gather(bodies, scope, reach)?;
         self.active.iter().try_for_each(|entry| visit(entry.id, entry.id))?;
-        let axis = self.best_axis();
         if self.active.len() + self.fixed.len() + self.others.len() > MANY {
-            return Ok(self.search_all(visit).map(|()| axis)?);
+            return Ok(self.search_all(visit)?);
         }
+        let axis = self.best_axis();
         for list in [&mut self.active, &mut self.fixed, &mut self.others] {
             list.sort_unstable_by(|a, b| a.bounds.min[axis].total_cmp(&b.bounds.min[axis]));
         }
@@ -92,7 +91,7 @@ impl Islands {
                 }
             }
         }
-        Ok(axis)
+        Ok(())
     }
 
     /// Visits the same pairs of different bodies as the sweep does.

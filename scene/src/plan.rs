@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 
-use pliant_core::internal::radix_sort;
-use pliant_core::{BroadPhase, Executor, Indexed, Primitives, Serial};
+use pliant_core::internal::{cluster, radix_sort};
+use pliant_core::{Aabb, BroadPhase, Executor, Indexed, Primitives, Serial};
 use pliant_query::{Caps, Job, Jobs, Side};
 
 use crate::exclusions::{Exclusions, Rule};
@@ -76,7 +76,9 @@ pub(crate) struct Plan {
     builder: Builder,
     tasks: Vec<Task>,
     spare: Vec<Task>,
-    /// Per slot of an involved body: its place along the sweep.
+    /// The involved bodies, nearby ones close together.
+    centres: Vec<([f32; 3], BodyId)>,
+    /// Per slot of an involved body: its place in `centres`.
     ranks: Vec<u32>,
     reach: Reach,
     skip: Skip,
@@ -100,7 +102,7 @@ impl Plan {
         tasks.clear();
         (self.reach, self.skip) = (request.reach, request.skip);
         let picks = [request.first, request.second.unwrap_or(request.first)];
-        let axis = self.islands.sweep(bodies, request.scope, request.reach, |a, b| {
+        self.islands.sweep(bodies, request.scope, request.reach, |a, b| {
             let (own, other) = (&bodies[a].settings, &bodies[b].settings);
             let collide = if a == b {
                 own.self_collision
@@ -145,7 +147,7 @@ impl Plan {
             return Ok(self.number_as(bodies, &kept.numberings)?);
         }
         self.number(bodies, picks);
-        self.arrange(bodies, axis);
+        self.arrange(bodies);
         Ok(())
     }
 
@@ -176,11 +178,16 @@ impl Plan {
 
     /// Puts the jobs on one body together, and those on nearby bodies close, which keeps their
     /// indexes in the cache.
-    fn arrange(&mut self, bodies: &Bodies, axis: usize) {
-        let place = |id: &BodyId| bodies[*id].bounds(Reach::default()).min[axis];
-        self.involved.sort_unstable_by(|a, b| place(a).total_cmp(&place(b)));
+    fn arrange(&mut self, bodies: &Bodies) {
+        let centre = |id: BodyId| {
+            let Aabb { min, max } = bodies[id].bounds(Reach::default());
+            core::array::from_fn(|k| (min[k] + max[k]) as f32)
+        };
+        self.centres.clear();
+        self.centres.extend(self.involved.iter().map(|&id| (centre(id), id)));
+        cluster(&mut self.centres, 2);
         self.ranks.resize(bodies.slots(), 0);
-        self.involved.iter().zip(0..).for_each(|(id, rank)| self.ranks[id.index()] = rank);
+        self.centres.iter().zip(0..).for_each(|((_, id), rank)| self.ranks[id.index()] = rank);
         self.spare.clone_from(&self.tasks);
         let bits = usize::BITS - self.involved.len().leading_zeros();
         let rank = |task: &Task| self.ranks[task.bodies[1].index()];

@@ -1,7 +1,7 @@
 //! Sorting primitives so that consecutive ones lie close together.
 
 use fearless_simd::{i32x8, prelude::*};
-use pliant_core::internal::{Lock, for_each, radix_sort};
+use pliant_core::internal::{Lock, cluster, for_each, radix_sort};
 use pliant_core::{Aabb, Executor, Primitives, Serial, SimdLevel, dispatch};
 
 use crate::hilbert;
@@ -44,7 +44,7 @@ impl Order<'_> {
                 let centre = self.centre(entry.id);
                 *item = (core::array::from_fn(|k| (centre[k] - origin[k]) as f32), entry.id);
             }
-            halve(&mut items[..entries.len()]);
+            cluster(&mut items[..entries.len()], 8);
             entries.iter_mut().zip(items).for_each(|(entry, item)| entry.id = item.1);
         });
     }
@@ -163,28 +163,6 @@ impl Order<'_> {
             }
         }
     }
-}
-
-/// Orders centres so that every aligned power of two of them, from eight on, is a compact cluster.
-fn halve(items: &mut [([f32; 3], u32)]) {
-    if items.len() <= 8 {
-        return;
-    }
-    let (mut low, mut high) = (items[0].0, items[0].0);
-    for (centre, _) in &*items {
-        for k in 0..3 {
-            low[k] = if centre[k] < low[k] { centre[k] } else { low[k] };
-            high[k] = if centre[k] > high[k] { centre[k] } else { high[k] };
-        }
-    }
-    let axis =
-        (1..3).fold(0, |best, k| if high[k] - low[k] > high[best] - low[best] { k } else { best });
-    let middle = items.len().next_power_of_two() / 2;
-    // Floats that are not negative are ordered like their bits.
-    items.select_nth_unstable_by_key(middle, |item| (item.0[axis] - low[axis]).to_bits());
-    let (lower, upper) = items.split_at_mut(middle);
-    halve(lower);
-    halve(upper);
 }
 
 struct Grid {

@@ -7,7 +7,7 @@
 use core::ops::ControlFlow::{self, Continue};
 
 use fearless_simd::{i32x8, prelude::*};
-use pliant_core::internal::{CarverMut, blocks_for};
+use pliant_core::internal::{CarverMut, blocks_for, prefetch};
 use pliant_core::{Batch, Block, Error, Pairing, Search, SimdLevel, dispatch, kernel};
 
 use crate::lanes::{Probe, Real, append, iota, negative};
@@ -210,6 +210,15 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
             let probe = Probe::of_box(self.simd, union(&others[other as usize]));
             *mask = negative(!probe.misses(self.simd, planes(group))) as i32;
             lanes |= *mask;
+        }
+        // Among many small bodies, a search mostly waits for groups that it has not seen before.
+        let mut wanted = lanes;
+        while wanted != 0 {
+            let index = 8 * own.index + wanted.trailing_zeros() as usize;
+            let group = self.group(Place { level: own.level - 1, index });
+            prefetch(group);
+            prefetch(&union(group)[5]);
+            wanted &= wanted - 1;
         }
         while lanes != 0 {
             let (lane, mut length) = (lanes.trailing_zeros() as usize, 0);

@@ -1,5 +1,6 @@
 //! Passing the pairs of a batch through the filters for motion and distance.
 
+use core::array::from_fn;
 use core::ops::AddAssign;
 
 use fearless_simd::prelude::*;
@@ -9,6 +10,7 @@ use pliant_core::{Error, Primitives, kernel};
 use super::lanes::{LANES, Mask, Real, Vector};
 use super::mesh::Mesh;
 use super::motion::Pairs;
+use super::round::{Ids, for_each_bit};
 use crate::gap::{Motion, PairKind};
 
 /// A pair within this multiple of its separation may be a hit, so no filter may clear it.
@@ -56,17 +58,16 @@ fn horizon_after(time: f64) -> f64 {
 }
 
 /// One batch of pairs of `M` and `N` corners.
+#[derive(Clone, Copy)]
 struct Batch<'a, S, const M: usize, const N: usize> {
     simd: S,
     sets: [&'a Primitives<'a>; 2],
     meshes: (Mesh<'a, M>, Mesh<'a, N>),
     horizon: f64,
-    firsts: &'a mut [u32],
-    seconds: &'a mut [u32],
-    length: usize,
+    /// The reach of all pairs, if they have the same.
+    reach: Option<f64>,
 }
 
-#[inline(always)]
 pub(super) fn cull<S: Simd, const M: usize, const N: usize>(
     simd: S,
     sets: [&Primitives<'_>; 2],
@@ -75,39 +76,45 @@ pub(super) fn cull<S: Simd, const M: usize, const N: usize>(
     seconds: &mut [u32],
     counters: &mut Counters,
 ) -> Result<usize, Error> {
-    let meshes = Mesh::pair(sets, firsts, seconds)?;
-    let (horizon, length) = (horizon_after(until.min(1.0)), firsts.len());
-    let mut batch = Batch::<S, M, N> { simd, sets, meshes, horizon, firsts, seconds, length };
-    counters.candidates += batch.length as u64;
-    batch.drop(
+    let meshes = kernel!(simd, Mesh::pair(sets, firsts, seconds))?;
+    let reach = sets[0].common_radius().zip(sets[1].common_radius()).map(|(a, b)| add_up(a, b));
+    let batch =
+        Batch::<S, M, N> { simd, sets, meshes, horizon: horizon_after(until.min(1.0)), reach };
+    counters.candidates += firsts.len() as u64;
+    let mut open = batch.drop(
+        firsts,
+        seconds,
         #[inline(always)]
         |pairs| pairs.boxes_part(),
     );
-    counters.boxes += batch.length as u64;
-    if DOPS {
-        batch.drop(
-            #[inline(always)]
-            |pairs| pairs.dops_part(),
-        );
-    }
-    counters.dops += batch.length as u64;
+    counters.boxes += open as u64;
+    open = batch.drop(
+        &mut firsts[..open],
+        seconds,
+        #[inline(always)]
+        |pairs| pairs.dops_part(),
+    );
+    counters.dops += open as u64;
     if M + N == 4 {
-        batch.drop(
+        open = batch.drop(
+            &mut firsts[..open],
+            seconds,
             #[inline(always)]
             |pairs| pairs.plane_parts(),
         );
     }
-    counters.planes += batch.length as u64;
+    counters.planes += open as u64;
     if M + N == 4 {
-        batch.drop(
+        open = batch.drop(
+            &mut firsts[..open],
+            seconds,
             #[inline(always)]
             |pairs| pairs.sides_part(),
         );
     }
-    counters.edges += batch.length as u64;
-    Ok(batch.length)
+    counters.edges += open as u64;
+    Ok(open)
 }
-const DOPS: bool = true;
 
 impl<S: Simd, const M: usize, const N: usize> Batch<'_, S, M, N> {
     const KIND: PairKind = match (M, N) {
@@ -117,73 +124,76 @@ impl<S: Simd, const M: usize, const N: usize> Batch<'_, S, M, N> {
         _ => PairKind::VertexVertex,
     };
 
-    /// Drops the pairs that `filter` clears.
+    /// Moves the pairs that `filter` does not clear to the front, and returns their number.
     #[inline(always)]
-    fn drop(&mut self, filter: impl Fn(&Pairs<S>) -> Mask<S>) {
-        if self.length > 0 {
-            kernel!(self.simd, self.run(filter));
-        }
-    }
-
-    #[inline(always)]
-    fn run(&mut self, filter: impl Fn(&Pairs<S>) -> Mask<S>) {
-        let Self { simd, sets, meshes, horizon, length, .. } = *self;
-        let (firsts, seconds) = (&mut self.firsts[..length], &mut self.seconds[..length]);
-        let common = sets[0].common_radius().zip(sets[1].common_radius());
-        let common = common.map(|(a, b)| Real::splat(simd, add_up(a, b) * SPARE));
-        let thick = common.is_none_or(|reach| reach[0] > 0.0);
-        let mut kept = 0;
-        for at in (0..length).step_by(LANES) {
-            let (a, b) = (lanes(&firsts[at..]), lanes(&seconds[at..]));
-            let mut points = [[Vector::gather(simd, [&[0.0; 3]; LANES]); 4]; 2];
-            for (points, meshes) in
-                points.iter_mut().zip([meshes, (meshes.0.at_end(), meshes.1.at_end())])
-            {
-                points[..M].copy_from_slice(&meshes.0.gather(simd, a));
-                points[M..M + N].copy_from_slice(&meshes.1.gather(simd, b));
-            }
-            let reach = match common {
-                Some(reach) => reach,
-                None => Real::load_array(simd, reaches(sets, a, b)) * SPARE,
-            };
-            let cleared = filter(&Pairs { kind: Self::KIND, points, reach, thick, horizon });
-            let mut open = !cleared.to_bitmask() & ((1 << (length - at).min(LANES)) - 1);
-            if open == 0 {
-                continue;
-            }
-            for lane in 0..LANES {
-                let to = kept.min(length - 1);
-                if at + lane < length {
-                    (firsts[to], seconds[to]) = (a[lane], b[lane]);
+    fn drop(
+        self,
+        firsts: &mut [u32],
+        seconds: &mut [u32],
+        filter: impl Fn(&Pairs<S>) -> Mask<S>,
+    ) -> usize {
+        let Self { simd, sets, meshes, horizon, reach } = self;
+        let thick = reach != Some(0.0);
+        kernel!(simd, {
+            let (mut kept, mut reaches) = (0, [reach.unwrap_or(0.0) * SPARE; LANES]);
+            for start in (0..firsts.len()).step_by(64) {
+                let count = (firsts.len() - start).min(64);
+                let (a, b) =
+                    (padded(&firsts[start..][..count]), padded(&seconds[start..][..count]));
+                let mut cleared = 0;
+                for chunk in (0..count.div_ceil(LANES)).rev() {
+                    let (a, b) = (&a[chunk % a.len()], &b[chunk % b.len()]);
+                    if reach.is_none() {
+                        reaches = own_reaches(sets, a, b);
+                    }
+                    let points = [
+                        join(meshes.0.gather(simd, a), meshes.1.gather(simd, b)),
+                        join(meshes.0.at_end().gather(simd, a), meshes.1.at_end().gather(simd, b)),
+                    ];
+                    let reach = Real::load_array(simd, reaches);
+                    let pairs = Pairs { kind: Self::KIND, points, reach, thick, horizon };
+                    cleared = cleared << LANES | filter(&pairs).to_bitmask();
                 }
-                kept += (open & 1) as usize;
-                open >>= 1;
+                for_each_bit([!cleared & u64::MAX >> (64 - count)], |at| {
+                    (firsts[kept], seconds[kept]) = (firsts[start + at], seconds[start + at]);
+                    kept += 1;
+                });
             }
-        }
-        self.length = kept;
+            kept
+        })
     }
 }
 
-/// The first four ids, or as many as there are and then the first again.
+/// A pair's points, with the last in any places left.
 #[inline(always)]
-fn lanes(ids: &[u32]) -> [u32; LANES] {
-    match ids.first_chunk() {
-        Some(&all) => all,
-        None => core::array::from_fn(|lane| *ids.get(lane).unwrap_or(&ids[0])),
+fn join<T: Copy, const M: usize, const N: usize>(a: [T; M], b: [T; N]) -> [T; 4] {
+    let second = if M == 2 { a[M - 1] } else { b[0] };
+    [a[0], second, b[(2 - M).min(N - 1)], b[N - 1]]
+}
+
+/// Up to 64 ids, and then the first again.
+#[inline(always)]
+fn padded(ids: &[u32]) -> [Ids; 64 / LANES] {
+    let mut all = [[ids[0]; LANES]; _];
+    match ids.first_chunk::<64>() {
+        Some(ids) => all.as_flattened_mut().copy_from_slice(ids),
+        None => all.as_flattened_mut()[..ids.len()].copy_from_slice(ids),
     }
+    all
 }
 
 #[inline(never)]
-fn reaches(sets: [&Primitives<'_>; 2], a: [u32; LANES], b: [u32; LANES]) -> [f64; LANES] {
-    core::array::from_fn(|lane| super::surfaces::reach(sets, a[lane], b[lane]))
+fn own_reaches(sets: [&Primitives<'_>; 2], a: &Ids, b: &Ids) -> [f64; LANES] {
+    from_fn(|lane| super::surfaces::reach(sets, a[lane], b[lane]) * SPARE)
 }
 
 /// The furthest horizon after `time` up to which a batch's filters clear the pair.
 #[cold]
 pub(crate) fn cleared_until(motion: &Motion, separation: f64, time: f64) -> Option<f64> {
     let (simd, kind) = (baseline(), motion.kind);
+    let [m, n] = kind.arities();
     let points =
-        motion.points.map(|end| end.map(|point| Vector::gather(simd, [&point.into(); LANES])));
+        motion.points.map(|end| from_fn(|i| Vector::splat(simd, end[i.min(m + n - 1)].into())));
     let reach = Real::splat(simd, separation * SPARE);
     let horizons = core::iter::successors(Some(1.0), |horizon| Some(horizon / 2.0));
     horizons.take_while(|&horizon| horizon > time && horizon >= LEAST_HORIZON).find(|&horizon| {

@@ -2,7 +2,7 @@
 
 use core::ops::{Add, Mul, Sub};
 
-use fearless_simd::{f64x4, mask64x4, prelude::*};
+use fearless_simd::{f64x2, f64x4, mask64x4, prelude::*};
 
 pub(super) const LANES: usize = 4;
 pub(super) type Real<S> = f64x4<S>;
@@ -88,16 +88,27 @@ pub(super) struct Vector<S: Simd> {
     pub z: Real<S>,
 }
 
+/// Two coordinates of each of two points, from the one numbered `first` on.
+#[inline(always)]
+fn halves<S: Simd>(simd: S, a: &[f64; 3], b: &[f64; 3], first: usize) -> Real<S> {
+    f64x2::from_slice(simd, &a[first..][..2]).combine(f64x2::from_slice(simd, &b[first..][..2]))
+}
+
 impl<S: Simd> Vector<S> {
     #[inline(always)]
     pub(super) fn gather(simd: S, [a, b, c, d]: [&[f64; 3]; LANES]) -> Self {
-        let ac = Real::load_array(simd, [a[0], a[1], c[0], c[1]]);
-        let bd = Real::load_array(simd, [b[0], b[1], d[0], d[1]]);
+        let (ac, bd) = (halves(simd, a, c, 0), halves(simd, b, d, 0));
+        let (ac_z, bd_z) = (halves(simd, a, c, 1), halves(simd, b, d, 1));
         Self {
             x: Real::load_array(simd, [ac[0], bd[0], ac[2], bd[2]]),
             y: Real::load_array(simd, [ac[1], bd[1], ac[3], bd[3]]),
-            z: Real::load_array(simd, [a[2], b[2], c[2], d[2]]),
+            z: Real::load_array(simd, [ac_z[1], bd_z[1], ac_z[3], bd_z[3]]),
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn splat(simd: S, [x, y, z]: [f64; 3]) -> Self {
+        Self { x: Real::splat(simd, x), y: Real::splat(simd, y), z: Real::splat(simd, z) }
     }
 
     /// The dot product, plus `term`.

@@ -79,10 +79,10 @@ impl<'a, const N: usize> Mesh<'a, N> {
     }
 
     #[inline(always)]
-    pub(super) fn gather<S: Simd>(&self, simd: S, ids: [u32; LANES]) -> [Vector<S>; N] {
+    pub(super) fn gather<S: Simd>(&self, simd: S, ids: &[u32; LANES]) -> [Vector<S>; N] {
         let (a, b, c, d) =
             (self.points(ids[0]), self.points(ids[1]), self.points(ids[2]), self.points(ids[3]));
-        let mut corners = [Vector::gather(simd, [&[0.0; 3]; LANES]); N];
+        let mut corners = [Vector::splat(simd, [0.0; 3]); N];
         for (k, corner) in corners.iter_mut().enumerate() {
             *corner = Vector::gather(simd, [a[k], b[k], c[k], d[k]]);
         }

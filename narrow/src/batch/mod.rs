@@ -8,6 +8,7 @@ mod cull;
 mod lanes;
 mod mesh;
 mod motion;
+mod round;
 mod sieve;
 mod surfaces;
 mod tet;

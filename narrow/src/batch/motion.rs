@@ -3,7 +3,6 @@
 //! They use no fused multiply-add, so they clear the same pairs on every SIMD level.
 
 use fearless_simd::prelude::*;
-use pliant_core::internal::dop_extents;
 
 use super::lanes::{Mask, Real, Signs, Vector};
 use crate::gap::{Difference, PairKind};
@@ -11,7 +10,7 @@ use crate::gap::{Difference, PairKind};
 /// Four pairs of one kind.
 pub(super) struct Pairs<S: Simd> {
     pub kind: PairKind,
-    /// The points at the start and at the end of the step.
+    /// The points at the start and at the end of the step. The last fills any places left.
     pub points: [[Vector<S>; 4]; 2],
     /// The distance to prove, with 0.1% to spare, so that its own rounding does not matter.
     pub reach: Real<S>,
@@ -53,6 +52,33 @@ fn length<S: Simd>(a: Vector<S>) -> Real<S> {
     (dot(a, a) + TINY).sqrt()
 }
 
+#[inline(always)]
+fn mix<S: Simd>(a: Real<S>, b: Real<S>, share: Real<S>) -> Real<S> {
+    a + (b - a) * share
+}
+
+/// For which share of the time, from its start, the [volume](Pairs::volume) is beyond its bounds:
+/// until the steepest line from its first control point through another one comes down to zero.
+#[inline(always)]
+fn clear_share<S: Simd>(volumes: [Real<S>; 4], bounds: [Real<S>; 4]) -> Real<S> {
+    let (zero, mut leads) = (Real::splat(bounds[0].simd, 0.0), volumes);
+    for (lead, bound) in leads.iter_mut().zip(bounds) {
+        *lead = volumes[0].simd_lt(zero).select(-*lead, *lead) - bound;
+    }
+    let [a, b, c, d] = leads;
+    let fall = (a * 3.0 - b).max(a * 1.5 - c * 0.5).max(a - d).max(a);
+    // The margins cover the rounding of these steps.
+    a.simd_gt(zero).select((a / fall * (1.0 - 1e-12) - 1e-15).max(zero), zero)
+}
+
+/// The greatest [gap](Pairs::gap) along several directions. A loop would not be unrolled.
+macro_rules! widest_gap {
+    ($pairs:expr, $point:ident => $first:expr $(, $along:expr)*) => {
+        $pairs.gap(#[inline(always)] |$point| $first)
+            $(.max($pairs.gap(#[inline(always)] |$point| $along)))*
+    };
+}
+
 impl<S: Simd> Pairs<S> {
     #[inline(always)]
     fn path(&self, [i, j]: Difference) -> Path<S> {
@@ -65,25 +91,26 @@ impl<S: Simd> Pairs<S> {
         Path { start, end: start * (1.0 - self.horizon) + end * self.horizon, size }
     }
 
-    /// A lower bound on the gap along one direction, from the points' `extents` along it.
+    /// How far the first primitive lies above the second along one direction, and how far below.
+    #[inline(always)]
+    fn gaps(&self, [a, b, c, d]: [Real<S>; 4]) -> [Real<S>; 2] {
+        match self.kind {
+            PairKind::VertexFace => [a - b.max(c).max(d), b.min(c).min(d) - a],
+            PairKind::EdgeEdge => [a.min(b) - c.max(d), c.min(d) - a.max(b)],
+            PairKind::VertexEdge => [a - b.max(c), b.min(c) - a],
+            PairKind::VertexVertex => [a - b, b - a],
+        }
+    }
+
+    /// A lower bound on the gap along the direction that `along` measures, up to the horizon.
     ///
     /// The gap between two intervals whose ends move linearly is concave in time, so it lies above
     /// the chord through its values at the two ends of the step.
     #[inline(always)]
-    fn gap(&self, extents: [[Real<S>; 4]; 2]) -> Real<S> {
-        let [m, n] = self.kind.arities();
-        let mut gaps = [[self.reach; 2]; 2];
-        for (gaps, x) in gaps.iter_mut().zip(extents) {
-            let (mut low, mut high) = ([x[0], x[m]], [x[0], x[m]]);
-            for (i, &x) in x[..m + n].iter().enumerate() {
-                let side = usize::from(i >= m);
-                if i != side * m {
-                    (low[side], high[side]) = (low[side].min(x), high[side].max(x));
-                }
-            }
-            *gaps = [low[0] - high[1], low[1] - high[0]];
-        }
-        let [start, mut end] = gaps;
+    fn gap(&self, along: impl Fn(Vector<S>) -> Real<S>) -> Real<S> {
+        let [[a, b, c, d], [e, f, g, h]] = self.points;
+        let start = self.gaps([along(a), along(b), along(c), along(d)]);
+        let mut end = self.gaps([along(e), along(f), along(g), along(h)]);
         if self.horizon < 1.0 {
             // Shrinking the positive term covers the rounding of both.
             let rest = (1.0 - self.horizon) * (1.0 - 4.0 * f64::EPSILON);
@@ -96,59 +123,29 @@ impl<S: Simd> Pairs<S> {
     /// One axis parts the two boxes both at the start and at the horizon.
     #[inline(always)]
     pub(super) fn boxes_part(&self) -> Mask<S> {
-        let [x, y, z] = self.extents(
-            #[inline(always)]
-            |point, _| [point.x, point.y, point.z],
-        );
-        self.gap(x).max(self.gap(y)).max(self.gap(z)).simd_gt(self.reach)
-    }
-
-    /// For each of `K` directions, what `measure` makes of each point and the first, at both ends.
-    #[inline(always)]
-    fn extents<const K: usize>(
-        &self,
-        mut measure: impl FnMut(Vector<S>, Vector<S>) -> [Real<S>; K],
-    ) -> [[[Real<S>; 4]; 2]; K] {
-        let ([m, n], mut out) = (self.kind.arities(), [[[self.reach; 4]; 2]; K]);
-        for (end, points) in self.points.iter().enumerate() {
-            for (i, &point) in points[..m + n].iter().enumerate() {
-                for (out, extent) in out.iter_mut().zip(measure(point, points[0])) {
-                    out[end][i] = extent;
-                }
-            }
-        }
-        out
+        widest_gap!(self, p => p.x, p.y, p.z).simd_gt(self.reach)
     }
 
     /// The same for the ten diagonals of a 26-DOP.
     #[inline(always)]
     pub(super) fn dops_part(&self) -> Mask<S> {
-        let zero = self.reach * 0.0;
-        let mut size = zero;
-        let extents = self.extents(
-            #[inline(always)]
-            |point, first| {
-                let point = point - first;
-                size = size.max(point.size());
-                dop_extents([point.x, point.y, point.z])
-            },
-        );
-        let (mut by_two, mut by_three) = (zero, zero);
-        for &extents in &extents[3..9] {
-            by_two = by_two.max(self.gap(extents));
-        }
-        for &extents in &extents[9..] {
-            by_three = by_three.max(self.gap(extents));
-        }
+        // Measuring from the first point keeps the errors small far from the origin.
+        let [[a, b, c, d], [e, f, g, h]] = self.points;
+        let zero = Vector::splat(self.reach.simd, [0.0; 3]);
+        let points = [[zero, b - a, c - a, d - a], [zero, f - e, g - e, h - e]];
+        let ([[_, b, c, d], [_, f, g, h]], near) = (points, Self { points, ..*self });
         // An extent is off by at most 8 × 2⁻⁵³ of the size. The directions are √2 and √3 long.
+        let size = b.size().max(c.size()).max(d.size()).max(f.size().max(g.size()).max(h.size()));
         let error = size * (16.0 * f64::EPSILON);
+        let by_two = widest_gap!(near, p => p.x + p.y, p.x - p.y, p.y + p.z, p.y - p.z, p.x + p.z, p.x - p.z);
+        let by_three = widest_gap!(near, p => p.x + p.y + p.z, p.x + p.y - p.z, p.x - p.y + p.z, p.x - p.y - p.z);
         by_two.simd_gt(self.reach * 1.415 + error) | by_three.simd_gt(self.reach * 1.733 + error)
     }
 
-    /// The origin stays on one side of the polygon's plane: the Bernstein coefficients of their
-    /// volume, a cubic, all exceed those of the reach times the area.
+    /// The Bernstein coefficients of the volume between the origin and the polygon, a cubic, and
+    /// what each must exceed for the plane to be out of reach. The middle ones are tripled.
     #[inline(always)]
-    pub(super) fn plane_parts(&self) -> Mask<S> {
+    fn volume(&self) -> ([Real<S>; 4], [Real<S>; 4]) {
         let (corners, sides) = (self.kind.corners(), self.kind.sides());
         let (d, u, w) = (self.path(corners[0]), self.path(sides[0]), self.path(sides[1]));
         let first = cross(u.start, w.start);
@@ -168,6 +165,13 @@ impl<S: Simd> Pairs<S> {
                 *bound += self.reach * area;
             }
         }
+        (volumes, bounds)
+    }
+
+    /// The origin stays on one side of the polygon's plane.
+    #[inline(always)]
+    pub(super) fn plane_parts(&self) -> Mask<S> {
+        let (volumes, bounds) = self.volume();
         let mut signs = Signs::of(volumes[0], bounds[0]);
         for (&volume, &bound) in volumes.iter().zip(&bounds).skip(1) {
             signs = signs.and(Signs::of(volume, bound));
@@ -175,8 +179,8 @@ impl<S: Simd> Pairs<S> {
         signs.either()
     }
 
-    /// Seen along a fixed vector, the origin stays left of one side of the polygon and right of
-    /// another. This is what parts pairs that stay in one plane.
+    /// While the plane may be within reach, the origin stays left of one side of the polygon and right
+    /// of another, seen along a fixed vector. This also parts pairs that stay in one plane.
     #[inline(always)]
     pub(super) fn sides_part(&self) -> Mask<S> {
         let (corners, sides) = (self.kind.corners(), self.kind.sides());
@@ -187,21 +191,29 @@ impl<S: Simd> Pairs<S> {
         let flat = normal.size().simd_le(u.size() * w.size() * (1.0 / 64.0));
         let longer = Vector::choose(u.size().simd_gt(w.size()), u, w);
         let view = Vector::choose(flat, cross(d, longer), normal);
-        let mut signs = self.turn(0, view).or(self.turn(1, view)).or(self.turn(2, view));
+        let ([a, b, c, d], [e, f, g, h]) = self.volume();
+        let from = clear_share([a, b, c, d], [e, f, g, h]);
+        let span = [from, -clear_share([d, c, b, a], [h, g, f, e]) + 1.0];
+        let mut signs =
+            self.turn(0, view, span).or(self.turn(1, view, span)).or(self.turn(2, view, span));
         if sides.len() == 4 {
-            signs = signs.or(self.turn(3, view));
+            signs = signs.or(self.turn(3, view, span));
         }
         signs.both()
     }
 
-    /// On which hand of a side the origin stays, by the Bernstein coefficients of a quadratic.
+    /// On which hand of a side the origin stays over a `span` of the time up to the horizon, by the
+    /// Bernstein coefficients of a quadratic.
     #[inline(always)]
-    fn turn(&self, side: usize, view: Vector<S>) -> Signs<S> {
+    fn turn(&self, side: usize, view: Vector<S>, [from, to]: [Real<S>; 2]) -> Signs<S> {
         let (corner, side) =
             (self.path(self.kind.corners()[side]), self.path(self.kind.sides()[side]));
         let (first, last) = (cross(side.start, view), cross(side.end, view));
         let (a, c) = (dot(first, corner.start), dot(last, corner.end));
         let b = (dot(first, corner.end) + dot(last, corner.start)) * 0.5;
+        let (early, late) = ((mix(a, b, from), mix(b, c, from)), (mix(a, b, to), mix(b, c, to)));
+        let (a, b, c) =
+            (mix(early.0, early.1, from), mix(early.0, early.1, to), mix(late.0, late.1, to));
         // The first factor keeps what underflows in `first` and `last` covered.
         let mut bound = corner.size * (side.size * view.size() * ERROR + TINY) + TINY;
         if self.thick {

@@ -33,10 +33,18 @@ pub(super) fn keep_triangles<S: Simd>(
         |sieve| {
             // Taking no corner as common only makes a filter decide less.
             let common = bodies == Bodies::One;
-            sieve.filter(
-                #[inline(always)]
-                |a, b| beside_planes(a, b, bodies),
-            );
+            // The first filter sees every pair, so it is worth compiling with and without neighbours.
+            if common {
+                sieve.filter(
+                    #[inline(always)]
+                    |a, b| beside_planes(a, b, true, true),
+                );
+            } else {
+                sieve.filter(
+                    #[inline(always)]
+                    |a, b| beside_planes(a, b, false, one),
+                );
+            }
             // Neighbours that are still undecided mostly lie near one plane; other pairs mostly cross.
             for in_view in [common, !common] {
                 if in_view {
@@ -161,9 +169,13 @@ fn clearance<S: Simd>(heights: [Real<S>; 3], shared: Shared<S>, one_body: bool) 
 
 /// Decides most pairs on a curved surface.
 #[inline(always)]
-fn beside_planes<S: Simd>(a: Triangle<S>, b: Triangle<S>, bodies: Bodies) -> Verdict<S> {
-    let one_body = bodies == Bodies::One;
-    let (of_a, of_b) = shared(a, b, one_body);
+fn beside_planes<S: Simd>(
+    a: Triangle<S>,
+    b: Triangle<S>,
+    common: bool,
+    one_body: bool,
+) -> Verdict<S> {
+    let (of_a, of_b) = shared(a, b, common);
     let (between, back) = (b[0] - a[0], a[0] - b[0]);
     let (au, av, bu, bv) = (a[1] - a[0], a[2] - a[0], b[1] - b[0], b[2] - b[0]);
     let (a_normal, b_normal) = (au.cross(av), bu.cross(bv));
@@ -172,10 +184,10 @@ fn beside_planes<S: Simd>(a: Triangle<S>, b: Triangle<S>, bodies: Bodies) -> Ver
     let b_heights = [b_base, a_normal.dot_add(bu, b_base), a_normal.dot_add(bv, b_base)];
     let (auu, avv, buu, bvv) = (au.dot(au), av.dot(av), bu.dot(bu), bv.dot(bv));
     let longest = between.dot_add(between, auu + avv + (buu + bvv));
-    let clear = clearance(a_heights, of_a, one_body).max(clearance(b_heights, of_b, one_body));
+    let clear = clearance(a_heights, of_a, common).max(clearance(b_heights, of_b, common));
     let clear = signs_by_squares(clear, auu.mul_add(avv, buu * bvv) * longest).positive;
     // Every pair of a mesh that has collapsed to a point would otherwise need the exact test.
-    let collapsed = longest.simd_eq(if bodies == Bodies::Two { -1.0 } else { 0.0 });
+    let collapsed = longest.simd_eq(if one_body { 0.0 } else { -1.0 });
     Verdict::misses(collapsed | clear)
 }
 
