@@ -32,6 +32,7 @@ pub struct Primitives<'a> {
     elements: Elements<&'a [u32]>,
     thickness: Thickness<'a>,
     margin: f64,
+    rounded: &'a [[f32; 4]],
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -48,6 +49,7 @@ impl<'a> Primitives<'a> {
         elements: Elements::EMPTY,
         thickness: Thickness::Uniform(0.0),
         margin: 0.0,
+        rounded: &[],
     };
 
     /// Still elements with no thickness.
@@ -101,6 +103,22 @@ impl<'a> Primitives<'a> {
     #[inline]
     pub fn with_margin(self, margin: f64) -> Result<Self, Error> {
         Ok(Self { margin: check_radius(margin, None)?, ..self })
+    }
+
+    /// Lends the exact tests a copy of the positions, to speed them up: those at the start and then,
+    /// if swept, those at the end, each rounded to nearest and followed by a zero.
+    #[doc(hidden)]
+    #[inline]
+    pub fn with_rounded(self, rounded: &'a [[f32; 4]]) -> Self {
+        Self { rounded, ..self }
+    }
+
+    /// That copy for the start and for the end, if there is one.
+    #[doc(hidden)]
+    #[inline]
+    pub fn rounded(&self) -> Option<[&'a [[f32; 4]]; 2]> {
+        let (start, rest) = self.rounded.split_at_checked(self.start.len())?;
+        Some([start, if self.end.is_some() { rest.get(..start.len())? } else { start }])
     }
 
     /// The elements.
@@ -167,8 +185,11 @@ impl<'a> Primitives<'a> {
     /// [`radius`](Self::radius).
     #[inline]
     pub fn bounds_of(&self, corners: &[u32]) -> Aabb {
-        let boxes = self.points(corners).map(Aabb::point);
-        boxes.fold(Aabb::EMPTY, Aabb::union).grown(self.radius(corners))
+        let mut bounds = Aabb::EMPTY;
+        for [start, end] in self.paths(corners) {
+            bounds = bounds.union(Aabb::point(start).union(Aabb::point(end)));
+        }
+        bounds.grown(self.radius(corners))
     }
 
     /// The box of the primitive `id`.
@@ -181,13 +202,13 @@ impl<'a> Primitives<'a> {
     #[inline]
     pub fn dop(&self, id: u32) -> Dop {
         let corners = self.corners(&id);
-        Dop::around(self.points(corners), self.radius(corners))
+        Dop::around(self.paths(corners).flatten(), self.radius(corners))
     }
 
     /// The corners at the start and at the end.
     #[inline]
-    fn points(&self, corners: &[u32]) -> impl Iterator<Item = [f64; 3]> {
-        let at = |points: &'a [[f64; 3]]| corners.iter().filter_map(|&v| points.get(v as usize));
-        at(self.start).chain(at(self.end.unwrap_or_default())).copied()
+    fn paths(&self, corners: &[u32]) -> impl Iterator<Item = [[f64; 3]; 2]> {
+        let (start, end) = (self.start, self.end());
+        corners.iter().filter_map(|&v| Some([*start.get(v as usize)?, *end.get(v as usize)?]))
     }
 }

@@ -35,6 +35,8 @@ pub(crate) struct Request<'a> {
     pub meets: fn(Kind, Kind) -> bool,
     /// Whether the query orders each pair itself, so that a job may have either body first.
     pub either_way: bool,
+    /// Whether its exact test is faster on [rounded](State::round) positions.
+    pub rounded: bool,
     pub skip: Skip,
     /// Candidates to test instead of searching.
     pub among: Option<&'a Table>,
@@ -50,6 +52,7 @@ impl<'a> Request<'a> {
             second: None,
             meets: |_, _| true,
             either_way: false,
+            rounded: false,
             skip: Skip::default(),
             among: None,
         }
@@ -166,8 +169,11 @@ impl Plan {
         Ok(())
     }
 
-    /// Makes the lists of neighbours that the jobs need.
-    pub(crate) fn prepare(&self, bodies: &mut Bodies) -> Result<(), Error> {
+    /// Makes the rounded positions and the lists of neighbours that the jobs need.
+    pub(crate) fn prepare(&self, bodies: &mut Bodies, request: &Request<'_>) -> Result<(), Error> {
+        if request.rounded {
+            self.involved.iter().for_each(|&id| bodies[id].round());
+        }
         let own =
             self.tasks.iter().filter(|task| self.skip.any() && task.bodies[0] == task.bodies[1]);
         own.map(|task| task.bodies[0]).try_for_each(|id| {

@@ -42,6 +42,8 @@ pub(crate) struct State {
     /// Kept while the body stands still, so that its next step allocates nothing.
     end: Option<Stored>,
     moving: bool,
+    /// The start and any end in `f32`; empty until a query [asks](Self::round) for them.
+    rounded: Vec<[f32; 4]>,
 }
 
 fn store(coordinates: CheckedCoordinates<'_>) -> Result<Stored, Cause> {
@@ -77,6 +79,7 @@ impl State {
             start,
             end: None,
             moving: false,
+            rounded: Vec::new(),
         })
     }
 
@@ -100,8 +103,20 @@ impl State {
             (None, _) => {}
         }
         self.moving = end.is_some();
+        self.rounded.clear();
         self.indexes.moved();
         Ok(())
+    }
+
+    /// Rounds the positions for the exact tests' first filters, unless that has been done.
+    pub(crate) fn round(&mut self) {
+        if self.rounded.is_empty() {
+            let ends = [Some(&self.start), self.end.as_ref().filter(|_| self.moving)];
+            for positions in ends.into_iter().flatten() {
+                let points = positions.view().points().iter();
+                self.rounded.extend(points.map(|&[x, y, z]| [x as f32, y as f32, z as f32, 0.0]));
+            }
+        }
     }
 
     pub(crate) fn positions(&self) -> Positions<&[[f64; 3]]> {
@@ -157,7 +172,8 @@ impl State {
 
     #[inline(always)]
     pub(crate) fn primitives(&self, set: Set, reach: Reach) -> Result<Primitives<'_>, Cause> {
-        let mut primitives = Primitives::new(self.start.view(), self.topology.elements(set))?;
+        let mut primitives = Primitives::new(self.start.view(), self.topology.elements(set))?
+            .with_rounded(&self.rounded);
         if let Some(end) = self.end(reach) {
             primitives = primitives.swept_to(end.view())?;
         }

@@ -5,7 +5,7 @@ use pliant_core::internal::{Lock, for_each};
 use pliant_core::{Aabb, Executor, Primitives, SimdLevel, dispatch};
 
 use crate::lanes::{Packed, Real, load, pack, transpose};
-use crate::layout::{Group, Shape, union};
+use crate::layout::{Group, Shape, planes, union};
 
 /// Groups per task.
 const CHUNK: usize = 512;
@@ -84,7 +84,8 @@ impl Fit<'_> {
         quality
     }
 
-    /// The groups that `f32` squeezes into a few steps, along an axis on which they are not flat.
+    /// The groups that `f32` squeezes into a few steps: along all axes, or along one on which they
+    /// are a stack and not quite flat. One sheet that is almost flat comes to no harm.
     #[inline(always)]
     fn count_blurred<T: Real>(&self, corners: &[[i32; 8]], groups: &[Group<T>]) -> usize {
         let mut count = 0;
@@ -96,14 +97,16 @@ impl Fit<'_> {
                     < T::round((bounds[k] - bounds[k + 3]).into().abs()) * T::round(1.0 / 131_072.0)
                         + T::round(1e-34)
             };
-            if narrow(0) | narrow(1) | narrow(2) {
+            if narrow(0) & narrow(1) & narrow(2) {
+                count += 1;
+            } else if narrow(0) | narrow(1) | narrow(2) && may_be_stack(group, corners) {
                 let points = corners
                     .as_flattened()
                     .iter()
                     .filter_map(|&vertex| self.primitives.start().get(vertex as usize));
                 let all = points.map(|&point| Aabb::point(point)).fold(Aabb::EMPTY, Aabb::union);
                 let flat = |k: usize| all.min[k] == all.max[k];
-                count += usize::from((0..3).all(narrow) || (0..3).any(|k| narrow(k) && !flat(k)));
+                count += usize::from((0..3).any(|k| narrow(k) && !flat(k)));
             }
         }
         count
@@ -167,6 +170,25 @@ impl Fit<'_> {
             *out = group::<S, T>(boxes);
         }
     }
+}
+
+/// Whether the group is of points, or most of its boxes overlap though they share no vertex.
+#[inline(always)]
+fn may_be_stack<T: Real>(group: &Group<T>, corners: &[[i32; 8]]) -> bool {
+    let mut strangers = 0;
+    for own in 0..8 {
+        let mut meets = [true; 8];
+        for (k, plane) in planes(group).iter().enumerate() {
+            let bound = group[(k + 3) % 6][own];
+            meets.iter_mut().zip(plane).for_each(|(meets, &x)| *meets &= x + bound >= T::ZERO);
+        }
+        for (ours, theirs) in corners.iter().flat_map(|a| corners.iter().map(move |b| (a[own], b)))
+        {
+            meets.iter_mut().zip(theirs).for_each(|(meets, &vertex)| *meets &= vertex != ours);
+        }
+        strangers += meets.into_iter().filter(|&meets| meets).count();
+    }
+    corners.len() == 1 || strangers >= 24
 }
 
 #[inline(always)]

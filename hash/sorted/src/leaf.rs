@@ -68,7 +68,8 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
         let count = second.shape.starts[1] as usize;
         let (groups, ids, corners) =
             (&second.groups[..count], &second.ids[..count], &second.corners[..count * n]);
-        let diagonal = if search.pairing == Pairing::Within { group } else { usize::MAX };
+        // The first test of the group against itself, or a number that no test is near.
+        let diagonal = if search.pairing == Pairing::Within { 8 * group as u32 } else { 1 << 31 };
         let ascending = -i32::from(search.pairing == Pairing::WithinAscending);
 
         for others in others.chunks(ROUND) {
@@ -84,6 +85,9 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
             let firsts = &mut firsts[..seconds.len()];
             for &test in &output.tests[..length] {
                 let (other, lane) = (test as u32 as usize / 8, test as usize % 8);
+                // With the bounds checked first, the rest is one block that the compiler arranges well.
+                let (first_slots, second_slots) =
+                    (&mut firsts[at..at + 8], &mut seconds[at..at + 8]);
                 let (probe, boxes) = (Probe::of_lane(simd, own, lane), planes(&groups[other]));
                 let (id, mut other_ids) =
                     (i32x8::splat(simd, own_ids[lane]), i32x8::load_array_ref(simd, &ids[other]));
@@ -98,7 +102,7 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
                 if M == N {
                     misses |= i32x8::load_array_ref(
                         simd,
-                        &UP_TO[if other == diagonal { lane } else { 8 }],
+                        &UP_TO[(test as u32).wrapping_sub(diagonal).min(8) as usize],
                     );
                 }
                 overlaps += negative(!misses).count_ones() as usize;
@@ -113,8 +117,8 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
                         misses |= corner.simd_eq(own_corners[i.min(m - 1)][lane]).to_vector();
                     }
                 }
-                id.store_slice(&mut firsts[at..at + 8]);
-                at = append(seconds, at, other_ids, !misses);
+                id.store_slice(first_slots);
+                at += append(second_slots, 0, other_ids, !misses);
             }
             (output.length, output.overlaps) = (at, output.overlaps + overlaps);
             output.tied |= CAREFUL;

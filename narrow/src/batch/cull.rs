@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 use pliant_core::internal::{add_up, baseline};
 use pliant_core::{Error, Primitives, kernel};
 
+use super::coarse;
 use super::lanes::{LANES, Mask, Real, Vector};
 use super::mesh::Mesh;
 use super::motion::Pairs;
@@ -81,8 +82,14 @@ pub(super) fn cull<S: Simd, const M: usize, const N: usize>(
     let batch =
         Batch::<S, M, N> { simd, sets, meshes, horizon: horizon_after(until.min(1.0)), reach };
     counters.candidates += firsts.len() as u64;
-    let mut open = batch.drop(
-        firsts,
+    let mut open = firsts.len();
+    if let (Some(a), Some(b), Some(reach)) =
+        (meshes.0.rounded(sets[0]), meshes.1.rounded(sets[1]), reach)
+    {
+        open = coarse::boxes(simd, (a, b), [reach * SPARE, batch.horizon], firsts, seconds);
+    }
+    open = batch.drop(
+        &mut firsts[..open],
         seconds,
         #[inline(always)]
         |pairs| pairs.boxes_part(),

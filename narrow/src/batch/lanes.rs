@@ -4,6 +4,8 @@ use core::ops::{Add, Mul, Sub};
 
 use fearless_simd::{f64x2, f64x4, mask64x4, prelude::*};
 
+use super::zip::zip_f64;
+
 pub(super) const LANES: usize = 4;
 pub(super) type Real<S> = f64x4<S>;
 pub(super) type Mask<S> = mask64x4<S>;
@@ -97,13 +99,8 @@ fn halves<S: Simd>(simd: S, a: &[f64; 3], b: &[f64; 3], first: usize) -> Real<S>
 impl<S: Simd> Vector<S> {
     #[inline(always)]
     pub(super) fn gather(simd: S, [a, b, c, d]: [&[f64; 3]; LANES]) -> Self {
-        let (ac, bd) = (halves(simd, a, c, 0), halves(simd, b, d, 0));
-        let (ac_z, bd_z) = (halves(simd, a, c, 1), halves(simd, b, d, 1));
-        Self {
-            x: Real::load_array(simd, [ac[0], bd[0], ac[2], bd[2]]),
-            y: Real::load_array(simd, [ac[1], bd[1], ac[3], bd[3]]),
-            z: Real::load_array(simd, [ac_z[1], bd_z[1], ac_z[3], bd_z[3]]),
-        }
+        let (x, y) = zip_f64(halves(simd, a, c, 0), halves(simd, b, d, 0));
+        Self { x, y, z: zip_f64(halves(simd, a, c, 1), halves(simd, b, d, 1)).1 }
     }
 
     #[inline(always)]

@@ -8,10 +8,10 @@ use super::lanes::{LANES, Vector};
 
 /// Primitives of `N` corners.
 #[derive(Clone, Copy)]
-pub(super) struct Mesh<'a, const N: usize> {
-    points: &'a [[f64; 3]],
+pub(super) struct Mesh<'a, const N: usize, P = [f64; 3]> {
+    points: &'a [P],
     /// As many as `points`.
-    end: &'a [[f64; 3]],
+    end: &'a [P],
     elements: &'a [[u32; N]],
 }
 
@@ -30,12 +30,6 @@ impl<'a, const N: usize> Mesh<'a, N> {
         Ok((Self::new(sets[0], firsts)?, Mesh::new(sets[1], seconds)?))
     }
 
-    /// The same primitives at the end of the step.
-    #[inline(always)]
-    pub(super) fn at_end(self) -> Self {
-        Self { points: self.end, ..self }
-    }
-
     #[inline(always)]
     fn new(set: &Primitives<'a>, ids: &[u32]) -> Result<Self, Error> {
         let elements = set.elements();
@@ -52,25 +46,12 @@ impl<'a, const N: usize> Mesh<'a, N> {
         Ok(Self { points: set.start(), end: set.end(), elements: elements.arrays() })
     }
 
-    /// The corners of a primitive whose id [`new`](Self::new) has checked.
-    ///
-    /// Bounds checks here are a third of a filter's instructions.
+    /// The same primitives on the rounded positions of `set`, which this mesh was made from.
     #[inline(always)]
-    #[allow(unsafe_code)]
-    fn points(&self, id: u32) -> [&'a [f64; 3]; N] {
-        let indices = if N == 1 {
-            [id; N]
-        } else {
-            // SAFETY: meshes live only within `sieve::keep` and `cull::cull`, which pass them only
-            // ids that `new` checked: against the number of elements, or for points, of vertices.
-            unsafe { *self.elements.get_unchecked(id as usize) }
-        };
-        let mut points = [&[0.0; 3]; N];
-        for (point, vertex) in points.iter_mut().zip(indices) {
-            // SAFETY: as above, and `Primitives` holds only indices below its number of vertices.
-            *point = unsafe { self.points.get_unchecked(vertex as usize) };
-        }
-        points
+    pub(super) fn rounded(self, set: &Primitives<'a>) -> Option<Mesh<'a, N, [f32; 4]>> {
+        let [points, end] = set.rounded()?;
+        let whole = points.len() == self.points.len() && end.len() == points.len();
+        whole.then_some(Mesh { points, end, elements: self.elements })
     }
 
     #[inline(always)]
@@ -87,5 +68,35 @@ impl<'a, const N: usize> Mesh<'a, N> {
             *corner = Vector::gather(simd, [a[k], b[k], c[k], d[k]]);
         }
         corners
+    }
+}
+
+impl<'a, const N: usize, P: Copy> Mesh<'a, N, P> {
+    /// The same primitives at the end of the step.
+    #[inline(always)]
+    pub(super) fn at_end(self) -> Self {
+        Self { points: self.end, ..self }
+    }
+
+    /// The corners of a primitive whose id [`pair`](Mesh::pair) has checked.
+    ///
+    /// Bounds checks here are a third of a filter's instructions.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub(super) fn points(&self, id: u32) -> [&'a P; N] {
+        let indices = if N == 1 {
+            [id; N]
+        } else {
+            // SAFETY: this module's callers pass a mesh only ids of the batch that it was made for,
+            // which `new` checked: against the number of elements, or for points, of vertices.
+            unsafe { *self.elements.get_unchecked(id as usize) }
+        };
+        // SAFETY: as above, and `Primitives` holds only indices below its number of vertices.
+        let point = |vertex: u32| unsafe { self.points.get_unchecked(vertex as usize) };
+        let mut points = [point(indices[0]); N];
+        for k in 1..N {
+            points[k] = point(indices[k]);
+        }
+        points
     }
 }

@@ -4,6 +4,7 @@
 //! order, and returns how many there are. SIMD filters with error bounds decide nearly all pairs,
 //! and the single-pair tests the rest. `docs/exactness.md` derives the bounds.
 
+mod coarse;
 mod cull;
 mod lanes;
 mod mesh;
@@ -13,6 +14,7 @@ mod sieve;
 mod surfaces;
 mod tet;
 mod triangle;
+mod zip;
 
 pub use cull::Counters;
 pub(crate) use cull::cleared_until;

@@ -3,9 +3,10 @@
 use fearless_simd::prelude::*;
 use pliant_core::{Error, Primitives};
 
-use super::Bodies;
 use super::lanes::{HUGE, Mask, Real, Signs, Vector, bound, signs_by_squares};
+use super::mesh::Mesh;
 use super::sieve::{self, Verdict};
+use super::{Bodies, coarse};
 use crate::{segment, triangle};
 
 type Triangle<S> = [Vector<S>; 3];
@@ -24,11 +25,20 @@ pub(super) fn keep_triangles<S: Simd>(
     seconds: &mut [u32],
 ) -> Result<usize, Error> {
     let one = bodies != Bodies::Two;
+    let (meshes, mut open) = (Mesh::pair(sets, firsts, seconds)?, firsts.len());
+    // It cannot tell which corners are common.
+    if bodies != Bodies::One
+        && let Some(rounded) = meshes.0.rounded(sets[0]).zip(meshes.1.rounded(sets[1]))
+    {
+        open = coarse::planes(simd, rounded, firsts, seconds);
+    }
+    // If it cleared most pairs, the same test in `f64` would clear few more.
+    let sifted = 2 * open < firsts.len();
     sieve::keep(
         simd,
         sets,
-        firsts,
-        seconds,
+        &mut firsts[..open],
+        &mut seconds[..open],
         #[inline(always)]
         |sieve| {
             // Taking no corner as common only makes a filter decide less.
@@ -39,7 +49,7 @@ pub(super) fn keep_triangles<S: Simd>(
                     #[inline(always)]
                     |a, b| beside_planes(a, b, true, true),
                 );
-            } else {
+            } else if !sifted {
                 sieve.filter(
                     #[inline(always)]
                     |a, b| beside_planes(a, b, false, one),

@@ -21,6 +21,12 @@ fn elements(corners: &[u32]) -> Elements<Vec<u32>> {
     Elements::new(indices.collect(), corners.len(), 6 * CASES.len()).unwrap()
 }
 
+static ROUNDED: LazyLock<Vec<[f32; 4]>> = LazyLock::new(|| rounded(POSITIONS.view().points()));
+
+pub fn rounded(points: &[Point]) -> Vec<[f32; 4]> {
+    points.iter().map(|&[x, y, z]| [x as f32, y as f32, z as f32, 0.0]).collect()
+}
+
 fn primitives(elements: &Elements<Vec<u32>>) -> Primitives<'_> {
     Primitives::new(POSITIONS.view(), elements.view()).unwrap()
 }
@@ -38,12 +44,13 @@ fn check(
     for simd in SimdLevel::available() {
         rng.shuffle(&mut order);
         let mut rest = order.as_slice();
-        for length in (0..10).chain([255, 256, 257, 512, 1000]).cycle() {
+        for length in (0..10).chain([64; 100]).chain([255, 256, 257, 512, 1000]).cycle() {
             let Some(cases) = rest.split_off(..length) else { break };
             let mut firsts: Vec<u32> = cases.iter().copied().map(first_id).collect();
             let mut seconds = cases.to_vec();
-            let sets = [&primitives(&sets[0]), &primitives(&sets[1])];
-            let kept = keep(simd, sets, &mut firsts, &mut seconds).unwrap();
+            let lent = if length % 4 == 1 { &[][..] } else { &ROUNDED };
+            let sets = sets.each_ref().map(|set| primitives(set).with_rounded(lent));
+            let kept = keep(simd, sets.each_ref(), &mut firsts, &mut seconds).unwrap();
             let mut hits = firsts.into_iter().zip(seconds).take(kept).peekable();
             for &number in cases {
                 let case = &CASES[number as usize];

@@ -4,6 +4,7 @@ use pliant_core::{Elements, Positions, Primitives, SimdLevel};
 use pliant_narrow::batch::{Counters, Surfaces, overlapping_dops};
 use pliant_narrow::{PairKind, Separation};
 
+use crate::batch::rounded;
 use crate::cases::power;
 use crate::motions::{Motion, seeds};
 
@@ -21,10 +22,17 @@ fn with_sets(
         Elements::new(indices.collect::<Vec<_>>(), own.len(), 4 * count).unwrap()
     });
     let radii: Vec<f64> = radii.iter().flat_map(|&radius| [radius; 4]).collect();
+    let rounded = [&start, &end].map(|positions| rounded(positions.view().points())).concat();
     let sets = corners.each_ref().map(|elements| {
         let set =
             Primitives::new(start.view(), elements.view()).unwrap().swept_to(end.view()).unwrap();
-        if radii.is_empty() { set } else { set.with_vertex_thickness(&radii).unwrap() }
+        match radii[..] {
+            [] => set.with_rounded(&rounded),
+            [first, ..] if radii.iter().all(|&radius| radius == first) => {
+                set.with_thickness(first).unwrap().with_rounded(&rounded)
+            }
+            _ => set.with_vertex_thickness(&radii).unwrap(),
+        }
     });
     let ids = corners.each_ref().map(|elements| match elements.arity() {
         1 => elements.view().indices().to_vec(),
@@ -52,6 +60,16 @@ fn check_batch(motions: &[Motion], radii: &[f64]) {
             });
             let first = kept.next().unwrap();
             assert!(kept.all(|other| other == first));
+            // The filter in `f32` changes nothing. It would give up on a long batch of such pairs.
+            let bare = sets.map(|set| set.with_rounded(&[]));
+            for surfaces in [surfaces, Surfaces::new(bare.each_ref()).unwrap()] {
+                let pieces = ids[0].chunks(64).zip(ids[1].chunks(64)).flat_map(|(a, b)| {
+                    let (mut a, mut b, simd) = (a.to_vec(), b.to_vec(), SimdLevel::best());
+                    let kept = surfaces.cull(simd, until, &mut a, &mut b, &mut Counters::default());
+                    a.into_iter().take(kept.unwrap())
+                });
+                assert!(pieces.eq(first.iter().copied()));
+            }
             let due =
                 (0..motions.len()).filter(|&i| found[i].is_some_and(|found| found.time <= until));
             for i in due.clone() {
@@ -87,6 +105,13 @@ fn no_impact_up_to_a_time_is_culled_on_any_simd_level() {
             if radius < 1e-90 { 0.0 } else { radius }
         };
         check_batch(&motions, &[]);
+        // Gaps just under the reach, far enough out for `f32` to round them across the reach.
+        let far = seeds(2000).map(|(seed, mut rng)| {
+            let offset = power(seed as i32 % 30) + rng.f64();
+            Motion::lattice(&mut rng).map(|point| point.map(|x| x * 1.1 + offset))
+        });
+        let far: Vec<Motion> = far.filter(|motion| motion.kind == kind).collect();
+        check_batch(&far, &vec![0.5501; far.len()]);
         check_batch(&motions, &motions.iter().enumerate().map(radius).collect::<Vec<_>>());
     }
 }

@@ -1,5 +1,7 @@
 //! Vertices inside solids.
 
+use pliant_core::internal::prefetch;
+
 use super::engine::Named;
 use crate::plan::Request;
 use crate::state::Reach;
@@ -106,15 +108,21 @@ impl Scene {
         };
         let records = pools.contacts.fill(|records| {
             let fetch = |[(body, vertex), (other_body, tet)]: [Named; 2]| {
-                (bodies[body].points()[vertex as usize], bodies[other_body].corners(Set::Tets, tet))
+                let (point, solid) = (&bodies[body].points()[vertex as usize], &bodies[other_body]);
+                let [a, b, c, d] = solid.topology.elements(Set::Tets).arrays()[tet as usize];
+                let at = |vertex: u32| &solid.points()[vertex as usize];
+                let points = [point, at(a), at(b), at(c), at(d)];
+                points.into_iter().for_each(prefetch);
+                points
             };
             engine.records(
                 &pools.pairs,
                 records,
                 blank,
                 fetch,
-                |[(body, vertex), (other_body, tet)], &(point, corners)| {
-                    let weights = pliant_narrow::point_in_tet(point, corners).unwrap_or_default();
+                |[(body, vertex), (other_body, tet)], &[point, a, b, c, d]| {
+                    let weights =
+                        pliant_narrow::point_in_tet(*point, [*a, *b, *c, *d]).unwrap_or_default();
                     Contact { body, vertex, other_body, tet, weights, penetration: None }
                 },
             );

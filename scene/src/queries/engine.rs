@@ -83,7 +83,7 @@ impl Engine {
         let sorted = Sorted::new(self.simd);
         let strategy = self.strategy.or(&sorted);
         self.plan.list(bodies, exclusions, request, self.caps)?;
-        self.plan.prepare(bodies)?;
+        self.plan.prepare(bodies, request)?;
         let mut query = Query::new(strategy, &*self.executor)
             .with_simd(self.simd)
             .with_caps(self.caps)
@@ -191,10 +191,10 @@ impl Engine {
                     .iter_mut()
                     .zip(&named[..out.len()])
                     .for_each(|(fetched, &pair)| *fetched = Some(fetch(pair)));
-                for ((out, &pair), fetched) in
-                    out.iter_mut().zip(&named).zip(fetched.iter().flatten())
-                {
-                    *out = finish(pair, fetched);
+                for ((out, pair), fetched) in out.iter_mut().zip(&named).zip(&fetched) {
+                    if let Some(fetched) = fetched {
+                        *out = finish(*pair, fetched);
+                    }
                 }
             }
         });

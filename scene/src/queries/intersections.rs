@@ -98,6 +98,7 @@ impl Scene {
         let request = Request {
             meets: |a, b| a != Kind::Strand || b != Kind::Strand,
             either_way: true,
+            rounded: true,
             ..Request::alike(options.scope, Reach::default(), elements)
         };
         engine.pairs(
@@ -113,11 +114,16 @@ impl Scene {
         let blank =
             Intersection { body_a: none, element_a: 0, body_b: none, element_b: 0, meeting: None };
         let records = pools.intersections.fill(|records| {
-            engine.records(&pools.pairs, records, blank, drop, |pair, ()| {
-                let [(body_a, element_a), (body_b, element_b)] = pair;
-                let meeting = if options.locate { meeting(bodies, pair) } else { None };
+            let record = |[(body_a, element_a), (body_b, element_b)]: [Named; 2], meeting| {
                 Intersection { body_a, element_a, body_b, element_b, meeting }
-            });
+            };
+            // Two loops, as the call would slow down the one that does without it.
+            if options.locate {
+                let locate = |pair, _: &()| record(pair, meeting(bodies, pair));
+                engine.records(&pools.pairs, records, blank, drop, locate);
+            } else {
+                engine.records(&pools.pairs, records, blank, drop, |pair, ()| record(pair, None));
+            }
             Ok(())
         });
         records.map(Results)

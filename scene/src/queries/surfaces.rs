@@ -68,7 +68,15 @@ impl<'a> Common<'a> {
         Ok(kinds.filter(move |(_, kept)| kept.is_some() == self.among.is_some()).map(
             move |(kind, kept)| {
                 let among = kept.map(Candidates::table);
-                (kind, Request { skip: self.skip, among, ..request(kind, self.scope, reach) })
+                (
+                    kind,
+                    Request {
+                        skip: self.skip,
+                        among,
+                        rounded: swept || among.is_some(),
+                        ..request(kind, self.scope, reach)
+                    },
+                )
             },
         ))
     }
