@@ -1,6 +1,6 @@
 //! Collisions as `--out` shows them, whichever query found them.
 
-use pliant::BodyId;
+use pliant::{BodyId, Penetration};
 
 use crate::bodies::Body;
 
@@ -14,6 +14,8 @@ pub struct Mark {
 #[derive(Clone, Copy)]
 pub enum Place {
     Point([f64; 3]),
+    /// A vertex in a solid, and its way out.
+    Sunk([f64; 3], Penetration),
     Segment([[f64; 3]; 2]),
     /// Not worked out, as only pictures need it.
     Unknown,

@@ -16,12 +16,17 @@ use crate::table::{self, Row};
 use crate::text::{Noun, counted, shortened};
 
 /// A result that says two bodies, or two parts of one, collide.
-pub trait Collision: Row {
+pub trait Collision: Row + Sized {
     const NOUN: Noun;
     /// What stands between the two bodies in the summary, as in "body 0 *inside* body 1".
     const RELATION: &'static str;
 
     fn bodies(&self) -> [BodyId; 2];
+
+    /// Lines that end the summary.
+    fn remarks(_: &[Self]) -> String {
+        String::new()
+    }
 
     /// How `--out` shows it.
     fn mark(&self, bodies: &[Body]) -> Mark;
@@ -118,5 +123,6 @@ impl Query {
         }));
         let total = counted(collisions.len(), C::NOUN);
         format!("{bodies}{total} in {:.2} ms\n{pairs}", self.seconds * 1e3)
+            + &C::remarks(collisions)
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use pliant_io::{Array, Cells, Error, write_vtu};
 
 use crate::bodies::Body;
-use crate::marks::{Mark, Part};
+use crate::marks::{Mark, Part, Place};
 
 /// Writes the bodies, with an array `collides` on the vertices and another on the cells.
 pub fn write(path: &Path, bodies: &[Body], marks: &[Mark]) -> Result<(), Error> {
@@ -16,9 +16,29 @@ pub fn write(path: &Path, bodies: &[Body], marks: &[Mark]) -> Result<(), Error> 
     }
     let array = |marked: fn(&Body, &[Part]) -> Vec<bool>| {
         let values = bodies.iter().zip(&parts).flat_map(|(body, parts)| marked(body, parts));
-        [Array::marks("collides", values)]
+        Array::marks("collides", values)
     };
-    write_vtu(path, bodies.iter().map(|body| &body.mesh), &array(vertices), &array(cells))
+    let on_vertices = Vec::from_iter([array(vertices)].into_iter().chain(depths(bodies, marks)));
+    write_vtu(path, bodies.iter().map(|body| &body.mesh), &on_vertices, &[array(cells)])
+}
+
+/// The arrays `depth` and `normal` of each vertex's deepest contact, if any mark has a depth.
+fn depths(bodies: &[Body], marks: &[Mark]) -> Vec<Array> {
+    let mut ways = Vec::from_iter(bodies.iter().map(|body| vec![None; body.mesh.positions.len()]));
+    for mark in marks {
+        if let (Place::Sunk(_, way), (id, Part::Vertex(vertex))) = (mark.place, mark.parts[0]) {
+            let deepest = &mut ways[id.index()][vertex as usize];
+            if deepest.is_none_or(|(depth, _)| way.depth > depth) {
+                *deepest = Some((way.depth, way.normal));
+            }
+        }
+    }
+    if ways.iter().flatten().all(Option::is_none) {
+        return Vec::new();
+    }
+    let (depths, normals): (Vec<f64>, Vec<_>) =
+        ways.into_iter().flatten().map(Option::unwrap_or_default).unzip();
+    vec![Array::scalars("depth", depths), Array::vectors("normal", normals)]
 }
 
 /// The corners of a tet that holds a vertex are left out: they may be far from the other body.

@@ -12,12 +12,13 @@ use crate::flags::Flags;
 use crate::marks::{Mark, Part, Place};
 use crate::query::{Collision, Query};
 use crate::table::{Row, Value};
-use crate::text::{Noun, tell};
+use crate::text::{Noun, counted, tell};
 
 /// Find the vertices that lie in a solid
 ///
 /// Each vertex of any body is reported once per solid that holds it, with the tet and its
-/// barycentric weights there. Touching counts. At least one mesh needs tets.
+/// barycentric weights there, its depth, and the normal that points out of the solid.
+/// Touching counts. At least one mesh needs tets.
 #[derive(Args)]
 #[command(after_help = "\
 CSV columns: body,vertex,other_body,tet,w0,w1,w2,w3,depth,nx,ny,nz
@@ -31,7 +32,7 @@ pub struct Arguments {
     #[arg(value_name = "MESH", required = true)]
     meshes: Vec<PathBuf>,
     /// How to work out penetration depths and normals
-    #[arg(long, value_enum, default_value_t = Depth::None)]
+    #[arg(long, value_enum, default_value_t = Depth::Consistent)]
     depth: Depth,
     #[command(flatten)]
     flags: Flags,
@@ -39,6 +40,10 @@ pub struct Arguments {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Depth {
+    /// From where the body enters the solid, so that no vertex is pushed out of the far side
+    Consistent,
+    /// To the nearest point of the solid's surface
+    Nearest,
     /// Leave those columns empty
     None,
 }
@@ -51,9 +56,11 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             "`contacts` needs tets, and no mesh has any; for surfaces use `pliant intersect`",
         );
     }
-    let options = match arguments.depth {
-        Depth::None => ContactOptions::new(),
-    };
+    let options = ContactOptions::new().depth(match arguments.depth {
+        Depth::Consistent => Some(pliant::Depth::Consistent),
+        Depth::Nearest => Some(pliant::Depth::Nearest),
+        Depth::None => None,
+    });
     let contacts = query.time(|scene, _| scene.contacts_with(options))?;
     query.report(&contacts)
 }
@@ -64,7 +71,10 @@ impl Row for Contact {
 
     fn values(&self) -> impl IntoIterator<Item = Value> {
         let pair = [self.body.into(), self.vertex.into(), self.other_body.into(), self.tet.into()];
-        [pair, self.weights.map(Value::Real), [Value::Empty; 4]].into_iter().flatten()
+        let depth = self.penetration.map_or([Value::Empty; 4], |way| {
+            [way.depth, way.normal[0], way.normal[1], way.normal[2]].map(Value::Real)
+        });
+        [pair, self.weights.map(Value::Real), depth].into_iter().flatten()
     }
 }
 
@@ -76,9 +86,21 @@ impl Collision for Contact {
         [self.body, self.other_body]
     }
 
+    fn remarks(contacts: &[Self]) -> String {
+        let ways = contacts.iter().filter_map(|contact| contact.penetration);
+        let greatest = ways.clone().map(|way| way.depth).reduce(f64::max);
+        let mut text =
+            greatest.map_or_else(String::new, |depth| format!("greatest depth: {depth:.3e}\n"));
+        if let count @ 1.. = ways.filter(|way| way.fell_back).count() {
+            text += &format!("fell back to the nearest depth: {}\n", counted(count, Self::NOUN));
+        }
+        text
+    }
+
     fn mark(&self, bodies: &[Body]) -> Mark {
+        let point = bodies[self.body.index()].point(self.vertex).into();
         Mark {
-            place: Place::Point(bodies[self.body.index()].point(self.vertex).into()),
+            place: self.penetration.map_or(Place::Point(point), |way| Place::Sunk(point, way)),
             parts: [(self.body, Part::Vertex(self.vertex)), (self.other_body, Part::Tet(self.tet))],
         }
     }

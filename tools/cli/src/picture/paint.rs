@@ -26,6 +26,9 @@ const OPACITY: f32 = 0.58;
 /// How many points of each pixel are averaged.
 const SAMPLES: u32 = 8;
 
+/// More ways out than this would hide the dots, so only some are drawn.
+const MOST_WAYS: usize = 150;
+
 /// A line over everything else, in pixels.
 pub struct Line {
     pub ends: [DVec3; 2],
@@ -59,8 +62,9 @@ struct Pens {
     strand: f64,
     dot: f64,
     meeting: f64,
-    /// The dots from back to front.
-    dots: Vec<DVec3>,
+    /// The dots from back to front, each with its colour.
+    dots: Vec<(DVec3, Vec3)>,
+    ways_out: Vec<[DVec3; 2]>,
 }
 
 impl Pens {
@@ -75,14 +79,23 @@ impl Pens {
         };
         let strokes = shapes.strokes.iter().map(|(_, ends)| ends[0]).filter(shows).count();
         let spots = shapes.spots.iter().map(|spot| spot.middle()).filter(shows).count();
-        let mut dots: Vec<_> =
-            shapes.spots.iter().filter(|spot| spot.is_dot).map(|spot| spot.ends[0]).collect();
-        dots.sort_by(|&a, &b| camera.project(b).z.total_cmp(&camera.project(a).z));
+        let depths = shapes.spots.iter().filter_map(|spot| spot.way_out).map(DVec3::length);
+        let deepest = depths.fold(0.0, f64::max);
+        let dots = shapes.spots.iter().filter(|spot| spot.is_dot).map(|spot| {
+            let share =
+                spot.way_out.filter(|_| deepest > 0.0).map_or(1.0, |w| w.length() / deepest);
+            (spot.ends[0], ORANGE.lerp(RED, share as f32))
+        });
+        let mut dots = Vec::from_iter(dots);
+        dots.sort_by(|a, b| camera.project(b.0).z.total_cmp(&camera.project(a.0).z));
+        let shown = shapes.spots.iter().filter(|spot| shows(&spot.ends[0]));
+        let ways = shown.filter_map(|spot| Some([spot.ends[0], spot.ends[0] + spot.way_out?]));
         Self {
             strand: radius(strokes, 2.5, 0.6),
             dot: radius(spots, 5.0, 1.6),
             meeting: radius(spots, 2.4, 0.6),
             dots,
+            ways_out: ways.step_by(spots.div_ceil(MOST_WAYS).max(1)).collect(),
         }
     }
 }
@@ -168,9 +181,12 @@ impl Canvas {
             let is_point = spot.ends[0] == spot.ends[1];
             self.line(spot.ends.map(project), pens.meeting * if is_point { 1.8 } else { 1.0 }, RED);
         }
-        for &dot in &pens.dots {
+        for &(dot, colour) in &pens.dots {
             self.line([project(dot); 2], 1.25 * pens.dot, RED.lerp(PAPER, 0.85));
-            self.line([project(dot); 2], pens.dot, RED);
+            self.line([project(dot); 2], pens.dot, colour);
+        }
+        for ends in &pens.ways_out {
+            self.line(ends.map(project), 0.6, INK);
         }
     }
 

@@ -14,6 +14,8 @@ pub struct Spot {
     /// Equal for a dot.
     pub ends: [DVec3; 2],
     pub is_dot: bool,
+    /// From a dot to the surface of the solid that it lies in, if that is known.
+    pub way_out: Option<DVec3>,
     /// The size of the smaller element that collides, which tells how near a close-up should go.
     pub scale: f64,
 }
@@ -68,7 +70,7 @@ impl Shapes {
 
 fn spot(bodies: &[Body], mark: &Mark) -> Option<Spot> {
     let ends = match mark.place {
-        Place::Point(point) => [point; 2],
+        Place::Point(point) | Place::Sunk(point, _) => [point; 2],
         Place::Segment(ends) => ends,
         Place::Unknown => return None,
     };
@@ -79,7 +81,11 @@ fn spot(bodies: &[Body], mark: &Mark) -> Option<Spot> {
     });
     Some(Spot {
         ends: ends.map(DVec3::from),
-        is_dot: matches!(mark.place, Place::Point(_)),
+        is_dot: matches!(mark.place, Place::Point(_) | Place::Sunk(..)),
+        way_out: match mark.place {
+            Place::Sunk(_, way) => Some(way.depth * DVec3::from(way.normal)),
+            _ => None,
+        },
         scale: sizes.filter(|&size| size > 0.0).reduce(f64::min).unwrap_or(0.0),
     })
 }

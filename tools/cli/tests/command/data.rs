@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+use glam::DVec3;
 use pliant_io::test_data;
 
 use crate::{fields, rows, run};
@@ -93,7 +94,11 @@ fn contacts_match_every_list() {
             meshes(&data, "tets").find(|name| name.starts_with(list.trim_end_matches("csv")));
         let (mesh, stated) = (mesh.unwrap(), figures(&data, "contacts", &list));
         let offset = stated["offset"].replace(' ', "");
-        let found = rows(&data, &format!("contacts tets/{mesh} tets/{mesh} --offset 1:{offset}"));
+        let line = format!("contacts tets/{mesh} tets/{mesh} --offset 1:{offset} --depth nearest");
+        let (found, points) = (rows(&data, &line), pliant_io::read(data.join("tets").join(mesh)));
+        let points = Vec::from_iter(points.unwrap().positions.into_iter().map(DVec3::from));
+        let size = points.iter().map(|point| point.distance(points[0])).fold(0.0, f64::max);
+        let vector = |fields: &[&str]| DVec3::from([0, 1, 2].map(|k| fields[k].parse().unwrap()));
         let expected = fs::read_to_string(data.join("contacts").join(&list)).unwrap();
         assert_eq!(found.len(), expected.lines().count() - 1, "{list}");
         for (found, expected) in found.iter().zip(expected.lines().skip(1)) {
@@ -104,6 +109,13 @@ fn contacts_match_every_list() {
             // The library promises weights to a relative 1e-10.
             let error = least / expected[3].parse::<f64>().unwrap() - 1.0;
             assert!(error.abs() < 1e-10, "{list}: {found:?} against {expected:?}");
+
+            let [depth, stated] = [found[8], expected[4]].map(|x| x.parse::<f64>().unwrap());
+            let shift = if body == "1" { vector(&fields(&offset)) } else { DVec3::ZERO };
+            let out =
+                points[found[1].parse::<usize>().unwrap()] + shift + depth * vector(&found[9..]);
+            let errors = [(depth - stated).abs(), out.distance(vector(&expected[5..]))];
+            assert!(errors.iter().all(|&e| e < 1e-9 * size), "{list}: {found:?}, {expected:?}");
         }
     }
 }

@@ -42,6 +42,15 @@ fn a_buried_contact_shows() {
 }
 
 #[test]
+fn the_shallower_of_two_contacts_is_orange() {
+    let folder = Folder::new();
+    folder.write("two.obj", "v .2 .2 .2\nv .6 .1 .001\n");
+    let [with, without] = ["nearest", "none"]
+        .map(|depth| draw(&folder, &format!("contacts tet.mesh two.obj --depth {depth}")));
+    assert!(with.orange > 50 && with.red > 50 && without.orange == 0, "{with:?}, {without:?}");
+}
+
+#[test]
 fn only_collisions_are_vivid() {
     let folder = Folder::new();
     for other in ["blade.obj", "thread.obj"] {

@@ -22,6 +22,23 @@ fn csv_has_the_documented_columns() {
 }
 
 #[test]
+fn depth_is_consistent_unless_another_is_asked_for() {
+    let folder = Folder::new();
+    let way = |line: &str| -> Vec<f64> {
+        fields(&folder.rows(line)[0])[8..].iter().map(|x| x.parse().unwrap()).collect()
+    };
+    // The thread's tip came in through the bottom, and is nearest to the slanted face.
+    let consistent = way("contacts tet.mesh thread.obj");
+    assert!(consistent[0] > 0.15 && consistent[3] < -0.8, "{consistent:?}");
+    assert_eq!(way("contacts tet.mesh thread.obj --depth consistent"), consistent);
+    let nearest = way("contacts tet.mesh thread.obj --depth nearest");
+    let expected = [0.25, 1.0, 1.0, 1.0].map(|x| x / 3_f64.sqrt());
+    assert!(nearest.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-15), "{nearest:?}");
+    let summary = folder.run("contacts tet.mesh dust.obj").out;
+    assert!(summary.ends_with("fell back to the nearest depth: 1 contact\n"), "{summary}");
+}
+
+#[test]
 fn json_holds_what_csv_does() {
     let lines = ["contacts SAMPLES", "intersect SAMPLES", "intersect samples/bar.mesh"];
     for line in lines.into_iter().chain(["info samples/bar.mesh"]) {
@@ -58,7 +75,7 @@ fn offsets_may_be_negative_and_repeated() {
         "--offset 0:1,-0.25,0 --offset=1:-0.75,0,2.5e-1",
         "--offset 1:-2,0,0 --offset 1:.25,.25,.25",
     ] {
-        let rows = folder.rows(&format!("contacts {offsets} tet.mesh dust.obj"));
+        let rows = folder.rows(&format!("contacts {offsets} tet.mesh dust.obj --depth none"));
         assert_eq!(rows, ["1,0,0,0,0.25,0.25,0.25,0.25,,,,"], "{offsets}");
     }
 }
@@ -76,7 +93,7 @@ fn self_collisions_and_neighbours_can_be_left_out() {
         "8 3\n0 0 0 0\n1 1 0 0\n2 0 1 0\n3 0 0 1\n4 .25 .25 .25\n5 5 0 0\n6 5 1 0\n7 5 0 1\n",
     );
     folder.write("two.ele", "2 4\n0 0 1 2 3\n1 4 5 6 7\n");
-    assert_eq!(folder.rows("contacts two.node"), ["0,4,0,0,0.25,0.25,0.25,0.25,,,,"]);
+    assert_eq!(folder.rows("contacts two.node --depth none"), ["0,4,0,0,0.25,0.25,0.25,0.25,,,,"]);
     assert!(folder.rows("contacts two.node --no-self").is_empty());
 }
 

@@ -8,9 +8,15 @@ use crate::Folder;
 
 /// The arrays `collides` of the vertices and of the cells.
 fn marks(folder: &Folder, line: &str) -> Vec<Vec<u8>> {
+    arrays(folder, line, "collides")
+}
+
+/// The bytes of the arrays that have this name.
+fn arrays(folder: &Folder, line: &str, name: &str) -> Vec<Vec<u8>> {
     assert_eq!(folder.run(&format!("{line} --out marks.vtu")).status, 0, "{line}");
     let text = fs::read_to_string(folder.path("marks.vtu")).unwrap();
-    let arrays = text.split(r#"Name="collides""#).skip(1);
+    let label = format!(r#"Name="{name}""#);
+    let arrays = text.split(&label).skip(1);
     // Eight bytes of length come first.
     arrays
         .map(|a| BASE64_STANDARD.decode(a.lines().nth(1).unwrap()).unwrap().split_off(8))
@@ -21,6 +27,20 @@ fn marks(folder: &Folder, line: &str) -> Vec<Vec<u8>> {
 fn a_contact_marks_its_vertex_and_its_tet() {
     let found = marks(&Folder::new(), "contacts tet.mesh dust.obj");
     assert_eq!(found, [vec![0, 0, 0, 0, 0, 0, 1], vec![1, 0, 1]]);
+}
+
+#[test]
+fn a_vertex_has_the_depth_and_normal_of_its_deepest_contact() {
+    let folder = Folder::new();
+    folder.write("speck.obj", "v .25 .25 .125\n");
+    let line = "contacts speck.obj tet.mesh tet.mesh --offset 1:.0625,-.0625,.0625";
+    let [depth, normal] = ["depth", "normal"].map(|name| {
+        let bytes = arrays(&folder, line, name).concat();
+        Vec::from_iter(bytes.as_chunks().0.iter().map(|&bytes| f64::from_le_bytes(bytes)))
+    });
+    assert_eq!(depth, [&[0.125][..], &[0.0; 10]].concat());
+    assert_eq!(normal, [&[0.0, 0.0, -1.0][..], &[0.0; 30]].concat());
+    assert!(arrays(&folder, &format!("{line} --depth none"), "depth").is_empty());
 }
 
 #[test]
