@@ -97,17 +97,13 @@ impl Fit<'_> {
                     < T::round((bounds[k] - bounds[k + 3]).into().abs()) * T::round(1.0 / 131_072.0)
                         + T::round(1e-34)
             };
-            if narrow(0) & narrow(1) & narrow(2) {
-                count += 1;
-            } else if narrow(0) | narrow(1) | narrow(2) && may_be_stack(group, corners) {
-                let points = corners
-                    .as_flattened()
-                    .iter()
-                    .filter_map(|&vertex| self.primitives.start().get(vertex as usize));
-                let all = points.map(|&point| Aabb::point(point)).fold(Aabb::EMPTY, Aabb::union);
-                let flat = |k: usize| all.min[k] == all.max[k];
-                count += usize::from((0..3).any(|k| narrow(k) && !flat(k)));
-            }
+            let uneven = |k: usize| {
+                let points = self.primitives.start();
+                let mut all = corners.as_flattened().iter().filter_map(|&v| points.get(v as usize));
+                all.next().is_some_and(|first| all.any(|point| point[k] != first[k]))
+            };
+            let squeezed = (0..3).any(|k| narrow(k) && uneven(k)) && may_be_stack(group, corners);
+            count += usize::from(squeezed || (0..3).all(narrow));
         }
         count
     }
