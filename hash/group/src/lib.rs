@@ -33,13 +33,11 @@
 //! ```
 #![no_std]
 
-use core::ops::{ControlFlow, Range};
+use core::ops::ControlFlow;
 
 use pliant_core::{Block, Cell, Error, Grid, HashFunction};
 pub use pliant_hash_table::Occupancy;
-use pliant_hash_table::{
-    Bucket, Draft, Finder, Index, Scheme, Shape, Table, Tenant, check_cell_size, longest_side,
-};
+use pliant_hash_table::{Draft, Finder, Scheme, Shape, Table, check_cell_size, longest_side};
 
 /// The strategy and its parameters.
 ///
@@ -75,10 +73,22 @@ impl Group {
     }
 
     /// Makes groups of this many buckets, from 1 to 64. Larger ones even the loads out more, and
-    /// make each look-up longer; 1 is plain hashing.
+    /// take longer to choose from; 1 is plain hashing.
     #[must_use]
     pub fn with_group_size(self, buckets: usize) -> Self {
         Self { group_size: buckets.clamp(1, 64) as u32, ..self }
+    }
+
+    /// The bucket that has `cell`, or else the least loaded of its group, which gets it.
+    #[inline]
+    fn assign(&self, table: &mut Table<'_>, cell: Cell) -> Option<u32> {
+        table.bucket_of(cell).or_else(|| {
+            let home = table.home(cell, 0);
+            let first = home - home % self.group_size;
+            // The table's last group may be short.
+            let group = first..table.size().min(first + self.group_size);
+            table.house(cell, group.min_by_key(|&own| (table.load(own), own != home))?)
+        })
     }
 }
 
@@ -89,51 +99,24 @@ impl Scheme for Group {
     const TAG: u64 = u64::from_le_bytes(*b"JungChoi");
 
     fn shape(&self, count: usize, _arity: usize) -> Shape {
-        Shape::new(self.table_size, count / 5, self.hash, 8).in_groups(self.group_size)
+        Shape::new(self.table_size, count / 5, self.hash, 8).with_directory()
     }
 
     fn fill(&self, draft: Draft<'_>) -> Result<(), Error> {
         let size = self.cell_size.unwrap_or_else(|| draft.mean_size(|_, own| longest_side(own)));
         let grid = Grid::new(size);
-        draft.fill(size, |bounds| (grid.cells(bounds), 0), |table, cell, _| assign(table, cell))
+        draft.fill(
+            size,
+            |bounds| (grid.cells(bounds), 0),
+            |table, cell, _| self.assign(table, cell),
+        )
     }
 
     fn find(&self, finder: &mut Finder<'_>, _scratch: &mut [Block]) -> ControlFlow<()> {
         let side = finder.cheaper_side();
         let other = finder.indexes()[1 - side];
         let grid = other.grid();
-        finder.probe_from(side, |probe| {
-            probe.test_grid(&grid.cells(&probe.bounds), |cell| slots(&other, cell))
-        })
+        let slots = |cell| other.bucket_of(cell).map_or(&[][..], |bucket| other.slots(bucket));
+        finder.probe_from(side, |probe| probe.test_grid(&grid.cells(&probe.bounds), slots))
     }
-}
-
-/// The group that the bucket `home` is in. The table's last may be short.
-fn group(home: u32, (buckets, size): (u32, u32)) -> Range<u32> {
-    let first = home - home % size.max(1);
-    first..first.saturating_add(size).min(buckets)
-}
-
-/// Whether `cell` was given to `bucket`.
-fn houses(bucket: Option<&Bucket>, tenants: &[Tenant], cell: Cell) -> bool {
-    let tenant = |number: u32| tenants.get((number as usize).checked_sub(1)?);
-    let latest = bucket.and_then(|bucket| tenant(bucket.tenant));
-    core::iter::successors(latest, |own| tenant(own.next)).any(|own| own.cell == cell)
-}
-
-/// The bucket that has `cell`, or else the least loaded of its group, which gets it.
-fn assign(table: &mut Table<'_>, cell: Cell) -> Option<u32> {
-    let home = table.home(cell, 0);
-    let group = group(home, table.groups());
-    group.clone().find(|&own| houses(table.bucket(own), table.tenants(), cell)).or_else(|| {
-        let load = |own: u32| table.bucket(own).map_or(0, |bucket| bucket.load);
-        table.house(cell, group.min_by_key(|&own| (load(own), own != home))?)
-    })
-}
-
-/// The slots in the bucket that has `cell`, if any has.
-fn slots<'a>(index: &Index<'a>, cell: Cell) -> &'a [u32] {
-    let mut group = group(index.home(cell, 0), index.groups());
-    let bucket = group.find(|&own| houses(index.bucket(own), index.tenants(), cell));
-    bucket.map_or(&[], |bucket| index.slots(bucket))
 }

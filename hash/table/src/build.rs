@@ -7,8 +7,9 @@ use bytemuck::Zeroable;
 use pliant_core::internal::{CarverMut, for_each};
 use pliant_core::{Aabb, Block, Cell, Cells, Error, Executor, HashFunction, Primitives};
 
-use crate::layout::{CHUNK, Header, id, identity};
-use crate::{Bucket, LEVELS, Record, Scheme, Shape, Tenant};
+use crate::directory::{Directory, Tenant, chains};
+use crate::layout::{Bucket, CHUNK, Header, id, identity};
+use crate::{LEVELS, Record, Scheme, Shape};
 
 /// Stamps start again after this one. That costs a clearing of the table every 32,767 updates.
 const LAST_STAMP: u32 = u16::MAX as u32;
@@ -38,40 +39,40 @@ pub struct Table<'a> {
     shape: Shape,
     buckets: &'a mut [Bucket],
     stamp: u32,
-    tenants: &'a mut [Tenant],
+    directory: Directory<&'a mut [u32], &'a mut [Tenant]>,
     housed: u32,
 }
 
 impl Table<'_> {
-    /// As [`Index::groups`](crate::Index::groups).
+    /// The number of buckets.
     #[inline]
-    pub fn groups(&self) -> (u32, u32) {
-        (self.shape.buckets as u32, self.shape.group)
+    pub fn size(&self) -> u32 {
+        self.shape.buckets as u32
     }
 
     /// The bucket that a cell hashes to.
     #[inline]
     pub fn home(&self, cell: Cell, level: i32) -> u32 {
-        self.shape.hash.hash(cell, level) % self.shape.buckets as u32
+        self.shape.hash.hash(cell, level) % self.size()
     }
 
-    /// A bucket, if it is in use.
+    /// The number of primitives in a bucket so far.
     #[inline]
-    pub fn bucket(&self, bucket: u32) -> Option<&Bucket> {
-        self.buckets.get(bucket as usize).filter(|bucket| bucket.stamp == self.stamp)
+    pub fn load(&self, bucket: u32) -> u32 {
+        let bucket = self.buckets.get(bucket as usize).filter(|own| own.stamp == self.stamp);
+        bucket.map_or(0, |bucket| bucket.load)
     }
 
-    /// The cells that were given to buckets.
+    /// The bucket that `cell` was given to.
     #[inline]
-    pub fn tenants(&self) -> &[Tenant] {
-        self.tenants
+    pub fn bucket_of(&self, cell: Cell) -> Option<u32> {
+        self.directory.bucket_of(cell)
     }
 
-    /// Gives `cell` to a bucket, if there is room to note that.
+    /// Gives `cell` to a bucket, if the directory has room.
+    #[inline]
     pub fn house(&mut self, cell: Cell, bucket: u32) -> Option<u32> {
-        let at = self.housed;
-        let next = replace(&mut self.touch(bucket).tenant, at + 1);
-        *self.tenants.get_mut(at as usize)? = Tenant { cell, next };
+        self.directory.insert(self.housed, cell, bucket)?;
         self.housed += 1;
         Some(bucket)
     }
@@ -81,7 +82,7 @@ impl Table<'_> {
     fn touch(&mut self, bucket: u32) -> &mut Bucket {
         let bucket = &mut self.buckets[bucket as usize];
         if bucket.stamp != self.stamp {
-            *bucket = Bucket { stamp: self.stamp, start: u32::MAX, load: 0, tenant: 0 };
+            *bucket = Bucket { stamp: self.stamp, start: u32::MAX, load: 0 };
         }
         bucket
     }
@@ -108,7 +109,6 @@ impl<'a> Draft<'a> {
         let mut header = Header {
             identity: identity(S::TAG, primitives),
             buckets: shape.buckets as u32,
-            group: shape.group,
             djb2: u32::from(shape.hash == HashFunction::Djb2),
             bounds: fit(primitives, records, chunks, executor),
             ..Header::zeroed()
@@ -155,9 +155,13 @@ impl<'a> Draft<'a> {
         let mut memory = CarverMut(self.rest);
         let entries: &mut [u32] = memory.take(room).ok_or(full)?;
         let homes: &mut [u32] = memory.take(room).ok_or(full)?;
-        let tenants = bytemuck::cast_slice_mut(memory.0);
+        let chains = if self.shape.directory { chains(room) } else { 0 };
+        let heads: &mut [u32] = memory.take(chains).ok_or(full)?;
+        heads.fill(0);
+        let tenants = memory.take(size_of_val(memory.0) / size_of::<Tenant>()).ok_or(full)?;
+        let directory = Directory { heads, tenants };
         let (shape, stamp) = (self.shape, self.header.stamp - 1);
-        let mut table = Table { shape, buckets: self.buckets, stamp, tenants, housed: 0 };
+        let mut table = Table { shape, buckets: self.buckets, stamp, directory, housed: 0 };
 
         let (mut length, mut sides, mut placed) = (0, 0.0, 0_u32);
         for (record, slot) in self.records.iter_mut().zip(0..) {
@@ -192,6 +196,7 @@ impl<'a> Draft<'a> {
             mean_side: sides / (3.0 * f64::from(placed.max(1))),
             entries: room as u32,
             tenants: table.housed,
+            chains: chains as u32,
             used_buckets: scatter(&homes[..length], table.buckets, self.header.stamp, entries),
             ..self.header
         };

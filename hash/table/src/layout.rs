@@ -1,4 +1,4 @@
-//! How an index lies in its memory: header, buckets, records, chunks, entries and tenants.
+//! How an index lies in its memory: header, buckets, records, chunks, entries, directory.
 
 use core::ops::Range;
 
@@ -7,6 +7,7 @@ use pliant_core::internal::{Carver, blocks_for};
 use pliant_core::{Aabb, Cell, Error, Grid, HashFunction, Indexed, MAX_PRIMITIVES, Primitives};
 
 use crate::Scheme;
+use crate::directory::{self, Directory, Tenant};
 
 /// The levels that a primitive can have. Sides of boxes lie between 2⁻³⁵¹ and 2¹⁰³.
 pub const LEVELS: Range<i32> = -384..128;
@@ -19,7 +20,7 @@ pub struct Shape {
     pub(crate) buckets: usize,
     pub(crate) hash: HashFunction,
     usual_cells: usize,
-    pub(crate) group: u32,
+    pub(crate) directory: bool,
 }
 
 impl Shape {
@@ -29,12 +30,17 @@ impl Shape {
         let prime = |n: &u32| (2..=n.isqrt()).all(|divisor| !n.is_multiple_of(divisor));
         let next_prime = || (least.clamp(2, MAX_PRIMITIVES) as u32..u32::MAX).find(prime);
         let buckets = given.or_else(|| next_prime().map(|prime| prime as usize));
-        Self { buckets: buckets.unwrap_or(1).clamp(1, MAX_PRIMITIVES), hash, usual_cells, group: 0 }
+        Self {
+            buckets: buckets.unwrap_or(1).clamp(1, MAX_PRIMITIVES),
+            hash,
+            usual_cells,
+            directory: false,
+        }
     }
 
-    /// The same with groups of `size` buckets, which note their cells as [`Tenant`]s.
-    pub fn in_groups(self, size: u32) -> Self {
-        Self { group: size, ..self }
+    /// The same with a directory, in which cells are [housed](crate::Table::house).
+    pub fn with_directory(self) -> Self {
+        Self { directory: true, ..self }
     }
 
     /// The choices of `scheme`.
@@ -58,7 +64,7 @@ impl Shape {
             blocks_for::<Aabb>(count.div_ceil(CHUNK)),
             // The entries, and while building each one's bucket.
             2 * blocks_for::<u32>(entries),
-            blocks_for::<Tenant>(if self.group > 0 { tenants } else { 0 }),
+            if self.directory { directory::blocks(entries, tenants) } else { 0 },
         ];
         parts.into_iter().fold(0, usize::saturating_add)
     }
@@ -80,7 +86,7 @@ pub(crate) struct Header {
     /// The room for entries; a few stay empty where two cells of a primitive share a bucket.
     pub entries: u32,
     pub tenants: u32,
-    pub group: u32,
+    pub chains: u32,
     pub djb2: u32,
     /// The stamp of the buckets that are in use.
     pub stamp: u32,
@@ -96,24 +102,12 @@ pub(crate) fn identity(tag: u64, primitives: &Primitives<'_>) -> [u64; 3] {
 /// A list of primitives. It is empty, whatever it holds, unless it bears the current stamp.
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Bucket {
-    pub(crate) stamp: u32,
+pub(crate) struct Bucket {
+    pub stamp: u32,
     /// Where its entries start; while they are counted, the last primitive that came.
-    pub(crate) start: u32,
+    pub start: u32,
     /// The number of its primitives.
     pub load: u32,
-    /// Its latest [`Tenant`], counted from 1, or 0.
-    pub tenant: u32,
-}
-
-/// A cell that was given to a bucket.
-#[derive(Debug, Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Tenant {
-    /// The cell.
-    pub cell: Cell,
-    /// The bucket's tenant before this one, counted from 1, or 0.
-    pub next: u32,
 }
 
 /// What a search reads of a primitive: one cache line.
@@ -130,12 +124,12 @@ pub struct Record {
 pub struct Index<'a> {
     pub(crate) primitives: Primitives<'a>,
     pub(crate) header: &'a Header,
-    pub(crate) buckets: &'a [Bucket],
+    buckets: &'a [Bucket],
     pub(crate) records: &'a [Record],
     pub(crate) chunks: &'a [Aabb],
     /// Each bucket's slots, ascending.
     entries: &'a [u32],
-    tenants: &'a [Tenant],
+    directory: Directory<&'a [u32], &'a [Tenant]>,
 }
 
 impl<'a> Index<'a> {
@@ -152,8 +146,9 @@ impl<'a> Index<'a> {
             let (records, chunks) = (memory.take(count)?, memory.take(count.div_ceil(CHUNK))?);
             let entries = memory.take(header.entries as usize)?;
             memory.take::<u32>(header.entries as usize)?;
-            let tenants = memory.take(header.tenants as usize)?;
-            Some(Self { primitives, header, buckets, records, chunks, entries, tenants })
+            let heads = memory.take(header.chains as usize)?;
+            let directory = Directory { heads, tenants: memory.take(header.tenants as usize)? };
+            Some(Self { primitives, header, buckets, records, chunks, entries, directory })
         };
         open().ok_or(Error::NotIndexed)
     }
@@ -164,12 +159,6 @@ impl<'a> Index<'a> {
         Grid::new(self.header.cell_size)
     }
 
-    /// The number of buckets, and how many make a group.
-    #[inline]
-    pub fn groups(&self) -> (u32, u32) {
-        (self.header.buckets, self.header.group)
-    }
-
     /// The bucket that a cell hashes to.
     #[inline]
     pub fn home(&self, cell: Cell, level: i32) -> u32 {
@@ -177,17 +166,12 @@ impl<'a> Index<'a> {
         hash.hash(cell, level) % self.header.buckets
     }
 
-    /// A bucket, if it is in use.
-    #[inline]
-    pub fn bucket(&self, bucket: u32) -> Option<&'a Bucket> {
-        self.buckets.get(bucket as usize).filter(|bucket| bucket.stamp == self.header.stamp)
-    }
-
     /// The slots in a bucket.
     #[inline]
     pub fn slots(&self, bucket: u32) -> &'a [u32] {
         let slots = |own: &Bucket| self.entries.get(own.start as usize..)?.get(..own.load as usize);
-        self.bucket(bucket).and_then(slots).unwrap_or_default()
+        let bucket = self.buckets.get(bucket as usize).filter(|own| own.stamp == self.header.stamp);
+        bucket.and_then(slots).unwrap_or_default()
     }
 
     /// The slots of the primitives that lie in too many cells: a bucket after the last.
@@ -196,10 +180,10 @@ impl<'a> Index<'a> {
         self.slots(self.header.buckets)
     }
 
-    /// The cells that were given to buckets.
+    /// The bucket that `cell` was [given to](crate::Table::house).
     #[inline]
-    pub fn tenants(&self) -> &'a [Tenant] {
-        self.tenants
+    pub fn bucket_of(&self, cell: Cell) -> Option<u32> {
+        self.directory.bucket_of(cell)
     }
 
     /// The lowest level in use from `least` on.

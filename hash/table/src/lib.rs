@@ -9,6 +9,7 @@
 #![no_std]
 
 mod build;
+mod directory;
 mod layout;
 mod occupancy;
 mod output;
@@ -19,7 +20,7 @@ mod size;
 use core::ops::ControlFlow;
 
 pub use build::{Draft, Table};
-pub use layout::{Bucket, Index, LEVELS, Record, Shape, Tenant};
+pub use layout::{Index, LEVELS, Record, Shape};
 pub use occupancy::Occupancy;
 pub use probe::Probe;
 pub use search::{Finder, parts, scratch_size, search};

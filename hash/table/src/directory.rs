@@ -1,0 +1,65 @@
+//! Which bucket each cell was given to, for a strategy that chooses freely.
+
+use bytemuck::{Pod, Zeroable};
+use pliant_core::internal::blocks_for;
+use pliant_core::{Cell, HashFunction};
+
+/// A cell that was given to a bucket.
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Tenant {
+    cell: Cell,
+    bucket: u32,
+    /// The tenant before it in its chain, counted from 1, or 0.
+    next: u32,
+}
+
+/// A chained hash table from cells to buckets. Its size follows the number of entries, so chains
+/// stay short however few buckets there are.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Directory<H, T> {
+    /// The latest tenant of each chain, counted from 1, or 0.
+    pub heads: H,
+    pub tenants: T,
+}
+
+/// The number of chains for so many entries. A cell usually has several.
+pub(crate) fn chains(entries: usize) -> usize {
+    entries / 2 + 1
+}
+
+/// The blocks of a directory.
+pub(crate) fn blocks(entries: usize, tenants: usize) -> usize {
+    blocks_for::<u32>(chains(entries)) + blocks_for::<Tenant>(tenants)
+}
+
+impl<H: AsRef<[u32]>, T: AsRef<[Tenant]>> Directory<H, T> {
+    #[inline]
+    fn chain(&self, cell: Cell) -> usize {
+        let mixed = HashFunction::Xor.hash(cell, 0).wrapping_mul(0x9e37_79b9);
+        ((u64::from(mixed) * self.heads.as_ref().len() as u64) >> 32) as usize
+    }
+
+    #[inline]
+    pub(crate) fn bucket_of(&self, cell: Cell) -> Option<u32> {
+        let mut number = *self.heads.as_ref().get(self.chain(cell))?;
+        loop {
+            let tenant = self.tenants.as_ref().get((number as usize).checked_sub(1)?)?;
+            if tenant.cell == cell {
+                return Some(tenant.bucket);
+            }
+            number = tenant.next;
+        }
+    }
+}
+
+impl Directory<&mut [u32], &mut [Tenant]> {
+    /// Adds a cell as the tenant at `place`, if there is room.
+    #[inline]
+    pub(crate) fn insert(&mut self, place: u32, cell: Cell, bucket: u32) -> Option<()> {
+        let chain = self.chain(cell);
+        let next = core::mem::replace(self.heads.get_mut(chain)?, place + 1);
+        *self.tenants.get_mut(place as usize)? = Tenant { cell, bucket, next };
+        Some(())
+    }
+}
