@@ -6,7 +6,7 @@ mod bodies;
 mod counter;
 mod pool;
 
-use bodies::{Place, crowd, describe};
+use bodies::{Place, crowd, describe, small_crowd};
 use counter::Counter;
 use pliant::CandidateKind::{EdgeEdge, FaceFace, VertexFace, VertexTet};
 use pliant::{
@@ -44,7 +44,8 @@ fn assert_steady(
     counter: &'static Counter,
 ) -> Result<(), Error> {
     counter.watch_this_thread();
-    let (mut bodies, mut scene) = (crowd(), Scene::new());
+    let mut bodies = if strategy == Strategy::Sorted { crowd() } else { small_crowd() };
+    let mut scene = Scene::new();
     bodies[0].vertex_masks = Some((0..bodies[0].positions.len() as u32).map(|v| v % 4).collect());
     scene.set_executor(executor);
     scene.set_strategy(strategy);

@@ -7,8 +7,8 @@ use std::time::Duration;
 use fastrand::Rng;
 use pliant::{Executor, Rayon, Scene, Serial, SimdLevel, Strategy};
 
-use crate::support::bodies::{Place, crowd};
-use crate::support::{Ask, Mirror};
+use crate::support::bodies::{Place, crowd, small_crowd};
+use crate::support::{Ask, Mirror, Record};
 
 /// The hash of all records of two frames. It may change only with what the queries are meant to return.
 const GOLDEN: u64 = 0x8ce1_4079_6513_078f;
@@ -72,10 +72,21 @@ fn workers_in_any_order_give_the_golden_hash() {
 }
 
 #[test]
-fn every_strategy_gives_the_golden_hash() {
-    for &strategy in &Strategy::ALL[1..] {
-        assert_golden(&format!("{strategy:?}"), |scene| scene.set_strategy(strategy));
+fn every_strategy_gives_the_same_bytes_on_several_threads() {
+    let mut mirror = Mirror::on(&[], small_crowd());
+    mirror.scene.set_executor(Rayon::with_threads(3).unwrap());
+    for id in mirror.ids() {
+        let start = mirror.body(id).positions.clone();
+        mirror.set_step(id, start.clone(), start.shaken(9, 0.1));
     }
+    let answers = Strategy::ALL.iter().map(|&strategy| {
+        mirror.scene.set_strategy(strategy);
+        let found = Ask::all(true, 0.01).map(|ask| ask.of(&mut mirror.scene).unwrap());
+        let bits = |own: Record| (own.pair, Vec::from_iter(own.values.iter().map(|x| x.to_bits())));
+        found.flatten().map(bits).collect::<Vec<_>>()
+    });
+    let answers: Vec<_> = answers.collect();
+    assert!(answers[0].len() > 10_000 && answers.iter().all(|own| *own == answers[0]));
 }
 
 #[test]

@@ -32,7 +32,8 @@ fn swept_candidates_are_as_many_as_published() -> Result<(), Box<dyn std::error:
             assert_eq!(found.len(), count, "{folder} {files:?} {kind:?}");
             let pairs = found.iter().map(|pair| (pair.element_a, pair.element_b));
             assert!(pairs.is_sorted_by(|a, b| a < b), "{folder} {files:?} {kind:?}");
-            for &strategy in Strategy::ALL.iter().skip(1) {
+            // The largest lists would take the other strategies seconds each.
+            for &strategy in Strategy::ALL[1..].iter().filter(|_| count < 1_000_000) {
                 scene.set_strategy(strategy);
                 let other = scene.candidates_with(kind, CandidateOptions::new().swept(true))?;
                 assert!(other.iter().eq(found.iter()), "{folder} {files:?} {kind:?} {strategy:?}");

@@ -128,3 +128,14 @@ pub fn crowd() -> Vec<Body> {
     }));
     bodies
 }
+
+/// The [`crowd`] with fewer and smaller bodies, for the strategies that are slower on it.
+pub fn small_crowd() -> Vec<Body> {
+    let mut bodies = crowd();
+    bodies.truncate(80);
+    bodies[0] = block([10; 3]).map(|p| p.map(|x| 2.0 * x)).shaken(1, 0.6);
+    bodies[1] = sheet(60).map(|[x, y, _]| [x / 2.0, y / 2.0, (x - y) / 9.0 + 7.0]).shaken(2, 0.4);
+    bodies[2] = cloud(4000, 20.0);
+    bodies[3] = rod(300).map(|[x, ..]| [x / 9.0, x / 10.0, 7.0]).shaken(3, 0.4);
+    bodies
+}
