@@ -32,7 +32,7 @@ const PIECES: usize = 8;
 const PITCH: f64 = 80.0;
 
 /// One body of several wavy pieces in a row along x.
-fn plain(job: Job, phase: f64) -> Shape {
+pub fn plain(job: Job, phase: f64) -> Shape {
     let piece = if job == Job::Contacts { Shape::block([72, 6, 6]) } else { Shape::sheet(72) };
     let piece = piece.waved(24.0, phase).map(|p| p + DVec3::Z * (p.y / 4.0 + phase).sin());
     let pieces: Vec<Shape> =
@@ -41,21 +41,21 @@ fn plain(job: Job, phase: f64) -> Shape {
 }
 
 /// Adds one element that passes through all the pieces.
-fn with_ground(shape: &Shape) -> Shape {
+pub fn with_ground(shape: &Shape) -> Shape {
     let points = vec![[-5e5, -5e5, 0.5], [5e5, -5e5, 0.5], [0.0, 5e5, 0.5], [0.0, 0.0, -5e5]];
     let ground = Shape { points, arity: shape.arity, corners: (0..shape.arity as u32).collect() };
     Shape::join(&[shape.clone(), ground])
 }
 
 /// Throws an inner vertex so that the boxes of its elements cover much of the mesh.
-fn flung(shape: &Shape, distance: f64) -> Shape {
+pub fn flung(shape: &Shape, distance: f64) -> Shape {
     let mut shape = shape.clone();
     shape.points[73 * 8 + 20] = [0.7 * distance, 0.5 * distance, 0.4 * distance];
     shape
 }
 
 /// Scales the mesh, about a point beside it, by a factor that grows from 1 to 10,000 along x.
-fn graded(shape: &Shape) -> Shape {
+pub fn graded(shape: &Shape) -> Shape {
     let rate = 1e4_f64.ln() / (PITCH * PIECES as f64);
     shape.map(|p| p.with_x(1.0 / rate) * (rate * p.x).exp())
 }

@@ -1,10 +1,18 @@
 //! Pliant side by side with its peers. `docs/benchmarks.md` explains the method.
+#![cfg_attr(
+    not(feature = "peers"),
+    allow(dead_code, reason = "some helpers serve the peers alone")
+)]
 
 mod cliffs;
 mod ours;
+mod papers;
+#[cfg(feature = "peers")]
 mod parry;
+#[cfg(feature = "peers")]
 mod peers;
 mod shapes;
+#[cfg(feature = "peers")]
 mod textbook;
 mod timing;
 mod workload;
@@ -34,6 +42,9 @@ struct Options {
     /// Times Pliant alone, as for a profiler
     #[arg(long)]
     alone: bool,
+    /// Saves the plots of the papers' experiments in this folder
+    #[arg(long, value_name = "FOLDER")]
+    plots: Option<PathBuf>,
     /// The folder of real meshes, whose rows are skipped without it
     #[arg(skip = pliant_io::test_data())]
     data: Option<PathBuf>,
@@ -42,9 +53,12 @@ struct Options {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Table {
     /// Contacts, intersections and swept boxes against parry3d
+    #[cfg(feature = "peers")]
     Parry,
     /// Awkward scenes against plain ones
     Cliffs,
+    /// The four strategies, and the experiments of their papers
+    Papers,
 }
 
 impl Options {
@@ -57,8 +71,10 @@ fn run(options: &Options) -> Result<()> {
     for &table in Table::value_variants() {
         if options.tables.is_empty() || options.tables.contains(&table) {
             match table {
+                #[cfg(feature = "peers")]
                 Table::Parry => peers::table(options)?,
                 Table::Cliffs => cliffs::table(options)?,
+                Table::Papers => papers::tables(options)?,
             }
             println!();
         }

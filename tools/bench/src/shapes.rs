@@ -73,6 +73,16 @@ impl Shape {
         points.clone().fold(DVec3::MIN, DVec3::max).distance(points.fold(DVec3::MAX, DVec3::min))
     }
 
+    /// The mean length of its elements' edges.
+    pub fn mean_edge(&self) -> f64 {
+        let point = |vertex: u32| DVec3::from(self.points[vertex as usize]);
+        let edges = self.elements().flat_map(|corners| {
+            (1..corners.len()).flat_map(move |a| (0..a).map(move |b| (corners[a], corners[b])))
+        });
+        let lengths: Vec<_> = edges.map(|(a, b)| point(a).distance(point(b))).collect();
+        lengths.iter().sum::<f64>() / lengths.len() as f64
+    }
+
     /// One mesh of all the parts.
     pub fn join(parts: &[Self]) -> Self {
         let mut all = Self::default();

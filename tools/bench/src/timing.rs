@@ -1,6 +1,6 @@
 //! Timing contenders in turn.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::Result;
 use crate::workload::Contender;
@@ -22,17 +22,28 @@ pub fn race(
     frames: usize,
     passes: usize,
 ) -> Result<Vec<Time>> {
+    let start = Instant::now();
+    race_by(contenders, frames, passes, &|| start.elapsed())
+}
+
+/// [`race`] by another clock.
+pub fn race_by(
+    contenders: &mut [&mut dyn Contender],
+    frames: usize,
+    passes: usize,
+    clock: &dyn Fn() -> Duration,
+) -> Result<Vec<Time>> {
     let mut best = vec![vec![[f64::INFINITY; 2]; frames]; contenders.len()];
     for pass in 0..=passes.max(1) {
         for (contender, best) in contenders.iter_mut().zip(&mut best) {
             // There and back, so that no frame jumps away from the one before.
             for frame in (0..frames).chain((1..frames - 1).rev()) {
-                let start = Instant::now();
+                let start = clock();
                 contender.run(frame)?;
-                let found = start.elapsed();
+                let found = clock() - start;
                 contender.put_in_order();
                 for (best, time) in
-                    best[frame].iter_mut().zip([found, start.elapsed()]).filter(|_| pass > 0)
+                    best[frame].iter_mut().zip([found, clock() - start]).filter(|_| pass > 0)
                 {
                     *best = best.min(time.as_secs_f64() * 1e3);
                 }
