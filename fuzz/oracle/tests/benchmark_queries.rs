@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use pliant_oracle::{PairKind, Point, first_touch};
+use pliant_oracle::{PairKind, first_touch};
 
 #[test]
 fn a_sample_of_the_queries_has_the_known_labels_and_times() {
@@ -36,27 +36,20 @@ fn check_files(most_per_file: usize) {
 
 /// Checks at most `most` evenly spread queries, and returns how many.
 fn check_file(kind: PairKind, queries: &Path, times: &Path, most: usize) -> usize {
-    let rows: Vec<_> = fs::read_to_string(queries).unwrap().lines().map(parse_row).collect();
+    let motions = pliant_io::read_ccd_queries(queries).unwrap();
     let times: Vec<Option<f64>> =
         fs::read_to_string(times).unwrap().lines().map(|line| line.parse().ok()).collect();
-    assert_eq!(rows.len(), 8 * times.len(), "{}", queries.display());
+    assert_eq!(motions.len(), times.len(), "{}", queries.display());
 
-    let sample = rows.chunks(8).zip(&times).enumerate().step_by(times.len().div_ceil(most));
+    let sample = motions.iter().zip(&times).enumerate().step_by(times.len().div_ceil(most));
     let count = sample.len();
-    for (number, (rows, nearest)) in sample {
-        let points: Vec<Point> = rows.iter().map(|row| row.0).collect();
-        let found = first_touch(kind, &points[..4], &points[4..]);
+    for (number, (motion, nearest)) in sample {
+        let found = first_touch(kind, &motion.start, &motion.end);
         let context = format!("{} query {number}: {found:?}, {nearest:?}", queries.display());
-        assert_eq!(found.is_some(), rows[0].1, "{context}");
+        assert_eq!(Some(found.is_some()), motion.hit, "{context}");
         if let Some(time) = found {
             assert!([Some(time.floor), Some(time.ceil)].contains(nearest), "{context}");
         }
     }
     count
-}
-
-/// A row is three fractions, each exactly a float, and the label.
-fn parse_row(line: &str) -> (Point, bool) {
-    let fields: Vec<f64> = line.split(',').map(|field| field.trim().parse().unwrap()).collect();
-    ([0, 2, 4].map(|i| fields[i] / fields[i + 1]), fields[6] == 1.0)
 }

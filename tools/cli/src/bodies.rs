@@ -15,13 +15,20 @@ pub struct Body {
     pub path: PathBuf,
     /// With its offsets applied.
     pub mesh: Mesh,
+    /// The positions at the end of the step, if it moves.
+    pub end: Option<Vec<[f64; 3]>>,
     pub id: BodyId,
     /// The triangles that results name: a shell's own, or a solid's boundary.
     pub triangles: Vec<[u32; 3]>,
 }
 
-/// Reads the files in order into `scene`, which must be empty, and reports skipped cells.
-pub fn load(paths: &[PathBuf], flags: &Flags, scene: &mut Scene) -> Result<Vec<Body>> {
+/// Adds a body per path to `scene`, which must be empty. `read` takes its number and path.
+pub fn load(
+    paths: &[PathBuf],
+    flags: &Flags,
+    scene: &mut Scene,
+    mut read: impl FnMut(usize, &Path) -> Result<Mesh>,
+) -> Result<Vec<Body>> {
     for offset in &flags.offset {
         ensure!(
             offset.body < paths.len(),
@@ -32,12 +39,8 @@ pub fn load(paths: &[PathBuf], flags: &Flags, scene: &mut Scene) -> Result<Vec<B
         );
     }
     let load = |(index, path): (usize, &PathBuf)| {
-        let mut mesh = read(path)?;
-        for offset in flags.offset.iter().filter(|offset| offset.body == index) {
-            for position in &mut mesh.positions {
-                *position = [0, 1, 2].map(|axis| position[axis] + offset.shift[axis]);
-            }
-        }
+        let mut mesh = read(index, path)?;
+        shift(&mut mesh.positions, index, flags);
         let elements = match &mesh.cells {
             Cells::Tets(tets) => pliant::Mesh::Tets(tets),
             Cells::Triangles(triangles) => pliant::Mesh::Triangles(triangles),
@@ -48,12 +51,28 @@ pub fn load(paths: &[PathBuf], flags: &Flags, scene: &mut Scene) -> Result<Vec<B
             .add(pliant::Body::new(&mesh.positions, elements).self_collision(!flags.no_self))
             .map_err(|error| anyhow!(error.cause()))
             .with_context(|| format!("{} (body {index})", path.display()))?;
-        Ok(Body { path: path.clone(), mesh, id, triangles: scene.triangles(id)?.to_vec() })
+        Ok(Body {
+            path: path.clone(),
+            mesh,
+            end: None,
+            id,
+            triangles: scene.triangles(id)?.to_vec(),
+        })
     };
     paths.iter().enumerate().map(load).collect()
 }
 
-fn read(path: &Path) -> Result<Mesh> {
+/// Applies the offsets of the body numbered `body`.
+pub fn shift(positions: &mut [[f64; 3]], body: usize, flags: &Flags) {
+    for offset in flags.offset.iter().filter(|offset| offset.body == body) {
+        for position in &mut *positions {
+            *position = [0, 1, 2].map(|axis| position[axis] + offset.shift[axis]);
+        }
+    }
+}
+
+/// Reads a mesh, and reports its skipped cells.
+pub fn read(path: &Path) -> Result<Mesh> {
     let mesh = pliant_io::read(path)?;
     if !mesh.skipped.is_empty() {
         let kinds = mesh.skipped.iter().map(|cells| format!("{}: {}", cells.kind, cells.count));
@@ -92,15 +111,19 @@ impl Body {
 
     /// As in "a solid of 491 tets and 200 vertices".
     pub fn describe(&self) -> String {
-        let vertices = self.mesh.positions.len();
-        let (kind, count, noun) = match &self.mesh.cells {
-            Cells::Tets(tets) => ("solid", tets.len(), ["tet", "tets"]),
-            Cells::Triangles(faces) => ("shell", faces.len(), ["triangle", "triangles"]),
-            Cells::Segments(segments) => ("strand", segments.len(), ["segment", "segments"]),
-            Cells::Points => return counted(vertices, ["particle", "particles"]),
-        };
-        format!("a {kind} of {} and {}", counted(count, noun), counted(vertices, VERTEX))
+        describe(&self.mesh)
     }
+}
+
+pub fn describe(mesh: &Mesh) -> String {
+    let vertices = mesh.positions.len();
+    let (kind, count, noun) = match &mesh.cells {
+        Cells::Tets(tets) => ("solid", tets.len(), ["tet", "tets"]),
+        Cells::Triangles(faces) => ("shell", faces.len(), ["triangle", "triangles"]),
+        Cells::Segments(segments) => ("strand", segments.len(), ["segment", "segments"]),
+        Cells::Points => return counted(vertices, ["particle", "particles"]),
+    };
+    format!("a {kind} of {} and {}", counted(count, noun), counted(vertices, VERTEX))
 }
 
 /// The least and the greatest corner of the box around the points, if there are any.

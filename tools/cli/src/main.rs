@@ -4,8 +4,10 @@ mod bodies;
 mod commands;
 mod destination;
 mod flags;
+mod frames;
 mod groups;
 mod marks;
+mod pairs;
 mod picture;
 mod query;
 mod table;
@@ -32,6 +34,7 @@ Examples:
   pliant info liver.msh
   pliant contacts samples/ring.mesh samples/bar.mesh --out contacts.png
   pliant intersect cloth.obj --check
+  pliant ccd frames/*.ply --earliest
 
 Exit status: 0 on success, 1 if --check finds a collision, 2 on any error.";
 

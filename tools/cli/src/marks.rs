@@ -22,9 +22,11 @@ pub enum Place {
 }
 
 /// What collides, by its index in a body.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
     Vertex(u32),
+    /// An edge of [`Body::triangles`], by its ends.
+    Edge([u32; 2]),
     /// One of [`Body::triangles`], or a strand's segment.
     Face(u32),
     Tet(u32),
@@ -35,6 +37,7 @@ impl Part {
     pub fn corners<'a>(&'a self, body: &'a Body) -> &'a [u32] {
         match self {
             Self::Vertex(vertex) => std::slice::from_ref(vertex),
+            Self::Edge(ends) => ends,
             Self::Face(face) if body.triangles.is_empty() => &body.segments()[*face as usize],
             Self::Face(face) => &body.triangles[*face as usize],
             Self::Tet(tet) => &body.tets()[*tet as usize],

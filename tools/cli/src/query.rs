@@ -1,12 +1,13 @@
 //! What every command does around its query: load, time, save and print.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use pliant::{BodyId, Rayon, Scene};
+use pliant_io::Mesh;
 
 use crate::bodies::{self, Body};
 use crate::destination::Destination;
@@ -37,23 +38,34 @@ pub struct Query {
     pub scene: Scene,
     /// By [`BodyId::index`].
     pub bodies: Vec<Body>,
-    flags: Flags,
+    pub flags: Flags,
     destination: Option<Destination>,
-    seconds: f64,
+    /// What the latest [`time`](Self::time) measured.
+    pub seconds: f64,
 }
 
 impl Query {
     /// Checks the flags, and only then reads the meshes.
     pub fn open(paths: &[PathBuf], flags: Flags) -> Result<Self> {
+        Self::open_with(paths, paths, flags, |_, path| bodies::read(path))
+    }
+
+    /// As [`open`](Self::open), where `read` makes the bodies, and `inputs` are all files to be read.
+    pub fn open_with(
+        inputs: &[PathBuf],
+        paths: &[PathBuf],
+        flags: Flags,
+        read: impl FnMut(usize, &Path) -> Result<Mesh>,
+    ) -> Result<Self> {
         let destination =
-            flags.out.as_deref().map(|out| Destination::new(out, paths)).transpose()?;
+            flags.out.as_deref().map(|out| Destination::new(out, inputs)).transpose()?;
         let mut scene = Scene::new();
         scene.set_strategy(flags.strategy.into());
         if let Some(threads) = flags.threads {
             let pool = Rayon::with_threads(threads);
             scene.set_executor(pool.with_context(|| format!("cannot start {threads} threads"))?);
         }
-        let bodies = bodies::load(paths, &flags, &mut scene)?;
+        let bodies = bodies::load(paths, &flags, &mut scene, read)?;
         Ok(Self { scene, bodies, flags, destination, seconds: 0.0 })
     }
 
@@ -66,7 +78,10 @@ impl Query {
         let mut round = || {
             let start = Instant::now();
             for body in &self.bodies {
-                self.scene.set_positions(body.id, &body.mesh.positions)?;
+                match &body.end {
+                    Some(end) => self.scene.set_step(body.id, &body.mesh.positions, end)?,
+                    None => self.scene.set_positions(body.id, &body.mesh.positions)?,
+                }
             }
             let answer = ask(&mut self.scene, &self.bodies);
             least = least.min(start.elapsed().as_secs_f64());
@@ -91,7 +106,12 @@ impl Query {
     pub fn report<C: Collision>(&self, collisions: &[C]) -> Result<ExitCode> {
         let marks = collisions.iter().map(|collision| collision.mark(&self.bodies));
         self.deliver(collisions, marks, || self.summary(collisions))?;
-        Ok(ExitCode::from(u8::from(self.flags.check && !collisions.is_empty())))
+        Ok(self.status(!collisions.is_empty()))
+    }
+
+    /// The status that `--check` asks for.
+    pub fn status(&self, collides: bool) -> ExitCode {
+        ExitCode::from(u8::from(self.flags.check && collides))
     }
 
     /// Saves the marks if `--out` is given, then prints the rows or the summary.
@@ -101,15 +121,18 @@ impl Query {
         marks: impl IntoIterator<Item = Mark>,
         summary: impl FnOnce() -> String,
     ) -> Result<()> {
-        let mut saved = String::new();
-        if let Some(destination) = &self.destination {
-            destination.save(&self.bodies, &Vec::from_iter(marks))?;
-            saved = format!("wrote {}\n", destination.path.display());
-        }
+        let saved = self.save(marks)?;
         table::print(self.flags.format, rows, self.seconds, || summary() + &saved)
     }
 
-    fn summary<C: Collision>(&self, collisions: &[C]) -> String {
+    /// Saves the marks if `--out` is given, and returns what a summary says of that.
+    pub fn save(&self, marks: impl IntoIterator<Item = Mark>) -> Result<String> {
+        let Some(destination) = &self.destination else { return Ok(String::new()) };
+        destination.save(&self.bodies, &Vec::from_iter(marks))?;
+        Ok(format!("wrote {}\n", destination.path.display()))
+    }
+
+    pub fn summary<C: Collision>(&self, collisions: &[C]) -> String {
         let bodies = shortened(self.bodies.iter().map(|body| {
             format!("body {}: {}, {}", body.id.index(), body.path.display(), body.describe())
         }));

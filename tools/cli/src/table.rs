@@ -1,6 +1,6 @@
 //! Results on standard output.
 
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
 
 use anyhow::{Context, Result};
 use pliant::BodyId;
@@ -13,6 +13,8 @@ pub enum Value {
     Whole(usize),
     /// Finite. Printed with the fewest digits that read back as the same `f64`.
     Real(f64),
+    /// Plain letters, which need no escaping.
+    Word(&'static str),
     Empty,
 }
 
@@ -29,11 +31,12 @@ impl From<BodyId> for Value {
 }
 
 impl Value {
-    fn write(self, out: &mut impl Write, empty: &str) -> io::Result<()> {
+    fn write(self, out: &mut impl Write, [empty, quote]: [&str; 2]) -> io::Result<()> {
         match self {
             Self::Whole(number) => write!(out, "{number}"),
             // Unlike `Display`, `Debug` gives very large and very small numbers an exponent.
             Self::Real(number) => write!(out, "{number:?}"),
+            Self::Word(word) => write!(out, "{quote}{word}{quote}"),
             Self::Empty => out.write_all(empty.as_bytes()),
         }
     }
@@ -47,6 +50,14 @@ pub trait Row {
     fn values(&self) -> impl IntoIterator<Item = Value>;
 }
 
+impl<R: Row> Row for &R {
+    const COLUMNS: &'static [&'static str] = R::COLUMNS;
+
+    fn values(&self) -> impl IntoIterator<Item = Value> {
+        R::values(self)
+    }
+}
+
 /// Prints the rows, or as text the summary. A reader that stops early is no error.
 pub fn print(
     format: Format,
@@ -54,13 +65,21 @@ pub fn print(
     seconds: f64,
     summary: impl FnOnce() -> String,
 ) -> Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
-    let written = match format {
+    to_stdout(|out| match format {
         Format::Text => out.write_all(summary().as_bytes()),
-        Format::Csv => csv(&mut out, rows),
-        Format::Json => json(&mut out, rows, seconds),
-    };
-    match written.and_then(|()| out.flush()) {
+        Format::Csv => csv(out, true, rows),
+        Format::Json => json(out, rows, seconds),
+    })
+}
+
+/// Prints some rows of a CSV table that is too long to gather.
+pub fn print_csv_part(with_header: bool, rows: impl Iterator<Item = impl Row>) -> Result<()> {
+    to_stdout(|out| csv(out, with_header, rows))
+}
+
+fn to_stdout(write: impl FnOnce(&mut BufWriter<StdoutLock<'_>>) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         other => other.context("cannot write to standard output"),
     }
@@ -71,12 +90,18 @@ fn comma(index: usize) -> &'static str {
     if index == 0 { "" } else { "," }
 }
 
-fn csv<R: Row>(out: &mut impl Write, rows: &[R]) -> io::Result<()> {
-    writeln!(out, "{}", R::COLUMNS.join(","))?;
+fn csv<R: Row>(
+    out: &mut impl Write,
+    with_header: bool,
+    rows: impl IntoIterator<Item = R>,
+) -> io::Result<()> {
+    if with_header {
+        writeln!(out, "{}", R::COLUMNS.join(","))?;
+    }
     for row in rows {
         for (column, value) in row.values().into_iter().enumerate() {
             out.write_all(comma(column).as_bytes())?;
-            value.write(out, "")?;
+            value.write(out, ["", ""])?;
         }
         writeln!(out)?;
     }
@@ -89,7 +114,7 @@ fn json<R: Row>(out: &mut impl Write, rows: &[R], seconds: f64) -> io::Result<()
         write!(out, "{}\n{{", comma(index))?;
         for (column, (name, value)) in R::COLUMNS.iter().zip(row.values()).enumerate() {
             write!(out, r#"{}"{name}":"#, comma(column))?;
-            value.write(out, "null")?;
+            value.write(out, ["null", "\""])?;
         }
         write!(out, "}}")?;
     }

@@ -50,7 +50,7 @@ fn vertices(body: &Body, parts: &[Part]) -> Vec<bool> {
     marked
 }
 
-/// A face of a solid marks its tet.
+/// A face of a solid marks its tet, and an edge the cells around it.
 fn cells(body: &Body, parts: &[Part]) -> Vec<bool> {
     let count = match &body.mesh.cells {
         Cells::Tets(tets) => tets.len(),
@@ -59,19 +59,26 @@ fn cells(body: &Body, parts: &[Part]) -> Vec<bool> {
         Cells::Points => return vertices(body, parts),
     };
     let mut marked = vec![false; count];
-    let mut faces = HashSet::new();
+    let (mut faces, mut edges) = (HashSet::new(), HashSet::new());
     for &part in parts {
         match part {
             Part::Face(face) if !body.tets().is_empty() => {
                 faces.insert(sorted(body.triangles[face as usize]));
             }
             Part::Face(cell) | Part::Tet(cell) => marked[cell as usize] = true,
+            Part::Edge([a, b]) => edges.extend([[a, b], [b, a]]),
             Part::Vertex(_) => {}
         }
     }
+    let has_edge =
+        |corners: &[u32]| corners.iter().any(|&a| corners.iter().any(|&b| edges.contains(&[a, b])));
     for (marked, &[a, b, c, d]) in marked.iter_mut().zip(body.tets()) {
         let own = [[a, b, c], [a, b, d], [a, c, d], [b, c, d]];
-        *marked |= own.into_iter().any(|face| faces.contains(&sorted(face)));
+        *marked |=
+            own.into_iter().any(|face| faces.contains(&sorted(face))) || has_edge(&[a, b, c, d]);
+    }
+    if body.tets().is_empty() {
+        marked.iter_mut().zip(&body.triangles).for_each(|(marked, face)| *marked |= has_edge(face));
     }
     marked
 }

@@ -17,6 +17,7 @@ mod encoding;
 mod error;
 mod formats;
 mod mesh;
+mod queries;
 mod scalar;
 mod source;
 mod tags;
@@ -28,6 +29,7 @@ use std::path::{Path, PathBuf};
 use detect::Format;
 pub use error::Error;
 pub use mesh::{Cells, Mesh, Skipped};
+pub use queries::{CcdQuery, read_ccd_queries};
 use source::Source;
 pub use write::{Array, write_vtu};
 

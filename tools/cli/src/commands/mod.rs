@@ -4,9 +4,12 @@
 //! the results. Their type says how they are printed ([`Row`](crate::table::Row)) and how they are
 //! counted and drawn ([`Collision`](crate::query::Collision)).
 
+mod ccd;
+mod ccd_queries;
 mod contacts;
 mod info;
 mod intersect;
+mod near;
 
 use std::process::ExitCode;
 
@@ -18,6 +21,9 @@ pub enum Command {
     Info(info::Arguments),
     Contacts(contacts::Arguments),
     Intersect(intersect::Arguments),
+    Near(near::Arguments),
+    Ccd(ccd::Arguments),
+    CcdQueries(ccd_queries::Arguments),
 }
 
 impl Command {
@@ -26,6 +32,9 @@ impl Command {
             Self::Info(arguments) => info::run(arguments),
             Self::Contacts(arguments) => contacts::run(arguments),
             Self::Intersect(arguments) => intersect::run(arguments),
+            Self::Near(arguments) => near::run(arguments),
+            Self::Ccd(arguments) => ccd::run(arguments),
+            Self::CcdQueries(arguments) => ccd_queries::run(arguments),
         }
     }
 }

@@ -55,7 +55,7 @@ impl Shapes {
         let mut seen = BTreeSet::new();
         for (id, part) in marks.iter().flat_map(|mark| mark.parts) {
             let body = &bodies[id.index()];
-            if matches!(part, Part::Face(face) if seen.insert((id, face))) {
+            if matches!(part, Part::Face(_) | Part::Edge(_)) && seen.insert((id, part)) {
                 match *part.corners(body) {
                     [a, b, c] => shapes.marked_triangles.push([a, b, c].map(|v| body.point(v))),
                     [a, b] => shapes.marked_segments.push([a, b].map(|v| body.point(v))),

@@ -9,10 +9,10 @@ use pliant_io::test_data;
 
 use crate::{fields, rows, run};
 
-type Figures = BTreeMap<String, String>;
+pub type Figures = BTreeMap<String, String>;
 
 /// The README's row, by column name, whose first cell starts with `name`.
-fn figures(data: &Path, section: &str, name: &str) -> Figures {
+pub fn figures(data: &Path, section: &str, name: &str) -> Figures {
     let readme = fs::read_to_string(data.join("README.md")).unwrap();
     let lines: Vec<_> = readme.split_once(&format!("## {section}/")).unwrap().1.lines().collect();
     let row = lines.iter().position(|line| line.starts_with(&format!("| {name}"))).expect(name);
@@ -22,14 +22,14 @@ fn figures(data: &Path, section: &str, name: &str) -> Figures {
 }
 
 /// The names in a folder, which must have some.
-fn names(data: &Path, folder: &str) -> Vec<String> {
+pub fn names(data: &Path, folder: &str) -> Vec<String> {
     let entries = fs::read_dir(data.join(folder)).unwrap();
     let names = Vec::from_iter(entries.map(|e| e.unwrap().file_name().into_string().unwrap()));
     assert!(!names.is_empty(), "{folder} is empty");
     names
 }
 
-fn meshes(data: &Path, folder: &str) -> impl Iterator<Item = String> {
+pub fn meshes(data: &Path, folder: &str) -> impl Iterator<Item = String> {
     names(data, folder)
         .into_iter()
         .filter(|name| !name.ends_with(".csv") && !name.ends_with(".ele"))

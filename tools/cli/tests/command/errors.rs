@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::{Folder, command};
 
-fn assert_refused(folder: &Folder, line: &str, told: &str) {
+pub fn assert_refused(folder: &Folder, line: &str, told: &str) {
     let run = folder.run(line);
     assert_eq!((run.status, run.out.as_str()), (2, ""), "{line}");
     assert!(run.err.starts_with("error: ") && run.err.contains(told), "{line}: {}", run.err);

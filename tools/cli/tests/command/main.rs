@@ -2,7 +2,9 @@
 
 mod data;
 mod errors;
+mod impacts;
 mod info;
+mod motion;
 mod pictures;
 mod queries;
 mod vtu;

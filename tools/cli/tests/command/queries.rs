@@ -172,7 +172,7 @@ fn the_manual_shows_what_is_printed() {
 
 #[test]
 fn every_help_has_examples() {
-    for command in ["", "info", "contacts", "intersect"] {
+    for command in ["", "info", "contacts", "intersect", "near", "ccd", "ccd-queries"] {
         let run = run(&workspace(), &format!("{command} --help"));
         assert!(run.status == 0 && run.out.contains(&format!("Examples:\n  pliant {command}")));
     }

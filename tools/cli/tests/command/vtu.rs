@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use crate::Folder;
 
 /// The arrays `collides` of the vertices and of the cells.
-fn marks(folder: &Folder, line: &str) -> Vec<Vec<u8>> {
+pub fn marks(folder: &Folder, line: &str) -> Vec<Vec<u8>> {
     arrays(folder, line, "collides")
 }
 

@@ -1,0 +1,117 @@
+//! What the commands on pairs of surface primitives share: `near`, `ccd` and `ccd-queries`.
+
+use clap::Args;
+use glam::DVec3;
+use pliant::{BodyId, Counters, PairKind, Status};
+
+use crate::bodies::Body;
+use crate::marks::{Mark, Part, Place};
+use crate::table::Value;
+
+/// Flags that leave out pairs which lie close along a body's surface.
+#[derive(Args, Clone, Copy)]
+pub struct Skip {
+    /// Within a body, also leave out pairs with corners that a path of at most N edges joins
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub skip_ring: u32,
+    /// Leave out pairs on adjacent triangles whose normals have a cosine above COSINE, such as
+    /// -0.9; this can lose collisions
+    #[arg(long, value_name = "COSINE", allow_negative_numbers = true, value_parser = cosine)]
+    pub skip_unfolded: Option<f64>,
+}
+
+fn number(text: &str, fits: fn(f64) -> bool, range: &str) -> Result<f64, String> {
+    text.parse().ok().filter(|&x| fits(x)).ok_or_else(|| format!("expected a number {range}"))
+}
+
+pub fn distance(text: &str) -> Result<f64, String> {
+    number(text, |x| (0.0..=1e30).contains(&x), "from 0 to 1e30")
+}
+
+pub fn fraction(text: &str) -> Result<f64, String> {
+    number(text, |x| 0.0 < x && x < 1.0, "above 0 and below 1")
+}
+
+fn cosine(text: &str) -> Result<f64, String> {
+    number(text, |x| x.abs() <= 1.0, "from -1 to 1")
+}
+
+/// A kind's name in a row, and in a summary.
+pub fn names(kind: PairKind) -> [&'static str; 2] {
+    match kind {
+        PairKind::VertexFace => ["vf", "vertex-face"],
+        PairKind::EdgeEdge => ["ee", "edge-edge"],
+        PairKind::VertexEdge => ["ve", "vertex-edge"],
+        _ => ["vv", "vertex-vertex"],
+    }
+}
+
+pub fn status(status: Status) -> &'static str {
+    match status {
+        Status::Hit => "hit",
+        Status::Touching => "touching",
+        _ => "unresolved",
+    }
+}
+
+/// The columns `v0` to `v3`. Those that the kind does not use are empty.
+pub fn vertex_values(kind: PairKind, vertices: [u32; 4]) -> [Value; 4] {
+    let used: usize = kind.arities().iter().sum();
+    std::array::from_fn(|at| if at < used { vertices[at].into() } else { Value::Empty })
+}
+
+/// Marks both primitives, and puts a dot on the first one's closest point.
+pub fn mark(
+    bodies: &[Body],
+    kind: PairKind,
+    pair: [(BodyId, u32); 2],
+    vertices: [u32; 4],
+    weights: [f64; 4],
+) -> Mark {
+    let (first, second) = vertices.split_at(kind.arities()[0]);
+    let corners = [first, &second[..kind.arities()[1]]];
+    let parts = [0, 1].map(|side| {
+        let (id, element) = pair[side];
+        let part = match *corners[side] {
+            [vertex] => Part::Vertex(vertex),
+            [a, b] if !bodies[id.index()].triangles.is_empty() => Part::Edge([a, b]),
+            _ => Part::Face(element),
+        };
+        (id, part)
+    });
+    let body = &bodies[pair[0].0.index()];
+    let point: DVec3 = first.iter().zip(weights).map(|(&v, weight)| weight * body.point(v)).sum();
+    Mark { place: Place::Point(point.into()), parts }
+}
+
+/// Counts names, in the order in which they first come.
+#[derive(Default)]
+pub struct Tally(Vec<(&'static str, usize)>);
+
+impl Tally {
+    pub fn add(&mut self, name: &'static str) {
+        match self.0.iter_mut().find(|entry| entry.0 == name) {
+            Some(entry) => entry.1 += 1,
+            None => self.0.push((name, 1)),
+        }
+    }
+
+    /// As in "  by kind: 3 vertex-face, 5 edge-edge", or nothing if nothing was counted.
+    pub fn line(&self, label: &str) -> String {
+        let counts = Vec::from_iter(self.0.iter().map(|(name, count)| format!("{count} {name}")));
+        if counts.is_empty() {
+            String::new()
+        } else {
+            format!("  {label}: {}\n", counts.join(", "))
+        }
+    }
+}
+
+/// How many pairs each stage let through.
+pub fn stages(counters: Counters) -> String {
+    let Counters { candidates, boxes, dops, planes, edges, tested, .. } = counters;
+    format!(
+        "pairs let through: {candidates} by the search, {boxes} by axes, {dops} by 26-DOPs, \
+         {planes} by planes, {edges} by edges, {tested} by exclusions\n"
+    )
+}
