@@ -4,7 +4,9 @@
     allow(dead_code, reason = "some helpers serve the peers alone")
 )]
 
+mod ccd;
 mod cliffs;
+mod ipctk;
 mod ours;
 mod papers;
 #[cfg(feature = "peers")]
@@ -12,6 +14,7 @@ mod parry;
 #[cfg(feature = "peers")]
 mod peers;
 mod shapes;
+mod steps;
 #[cfg(feature = "peers")]
 mod textbook;
 mod timing;
@@ -45,6 +48,10 @@ struct Options {
     /// Saves the plots of the papers' experiments in this folder
     #[arg(long, value_name = "FOLDER")]
     plots: Option<PathBuf>,
+    /// A Python that has ipctk [default: $PLIANT_PYTHON, or python3]
+    #[arg(long, hide_default_value = true)]
+    #[arg(default_value_os_t = std::env::var_os("PLIANT_PYTHON").unwrap_or("python3".into()).into())]
+    python: PathBuf,
     /// The folder of real meshes, whose rows are skipped without it
     #[arg(skip = pliant_io::test_data())]
     data: Option<PathBuf>,
@@ -59,6 +66,12 @@ enum Table {
     Cliffs,
     /// The four strategies, and the experiments of their papers
     Papers,
+    /// Impacts and proximities against the IPC Toolkit, on one thread
+    Ipctk,
+    /// Impacts of a sheet that shears in its own plane against a waving one
+    Sheets,
+    /// How many pairs each stage of the impacts query lets through
+    Stages,
 }
 
 impl Options {
@@ -75,6 +88,9 @@ fn run(options: &Options) -> Result<()> {
                 Table::Parry => peers::table(options)?,
                 Table::Cliffs => cliffs::table(options)?,
                 Table::Papers => papers::tables(options)?,
+                Table::Ipctk => ccd::table(options)?,
+                Table::Sheets => steps::sheets(options)?,
+                Table::Stages => steps::stages(options)?,
             }
             println!();
         }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::Result;
-use crate::workload::Contender;
+use crate::workload::{Answer, Contender};
 
 /// Milliseconds per frame.
 #[derive(Clone, Copy)]
@@ -54,6 +54,26 @@ pub fn race_by(
         times.iter().map(|time| time[i]).sum::<f64>() / frames as f64
     };
     Ok(best.iter().map(|times| Time { found: mean(times, 0), total: mean(times, 1) }).collect())
+}
+
+/// Work that has no frames, and whose caller checks its answers.
+pub type Call<'a> = &'a mut dyn FnMut() -> Result<()>;
+
+impl Contender for Call<'_> {
+    fn run(&mut self, _: usize) -> Result<()> {
+        self()
+    }
+
+    fn answer(&self, _: usize) -> Answer {
+        Answer::new()
+    }
+}
+
+/// Each call's milliseconds in a [`race`].
+pub fn race_calls<'a>(calls: impl Iterator<Item = Call<'a>>, passes: usize) -> Result<Vec<f64>> {
+    let mut calls = Vec::from_iter(calls);
+    let mut contenders = Vec::from_iter(calls.iter_mut().map(|call| call as &mut dyn Contender));
+    Ok(race(&mut contenders, 1, passes)?.iter().map(|time| time.total).collect())
 }
 
 /// A time or a ratio, to about three digits.
