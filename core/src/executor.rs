@@ -40,8 +40,28 @@ impl<I: Iterator> Queue<I> {
 
     /// The next task.
     pub fn pop(&self) -> Option<I::Item> {
-        self.0.lock().next()
+        let task = self.0.lock().next();
+        #[cfg(fuzzing)]
+        if task.is_some() {
+            let hook = *AFTER_POP.lock();
+            hook();
+        }
+        task
     }
+}
+
+#[cfg(fuzzing)]
+static AFTER_POP: SpinMutex<fn()> = SpinMutex::new(|| ());
+
+/// Lets a fuzzer's executor run other workers while one holds a task.
+#[cfg(fuzzing)]
+pub fn call_after_pop(hook: fn()) {
+    *AFTER_POP.lock() = hook;
+}
+
+/// A size at which work is split up. It shrinks for fuzzers, whose inputs are small.
+pub const fn grain(size: usize) -> usize {
+    if cfg!(fuzzing) { size.div_ceil(512) } else { size }
 }
 
 /// Runs `worker` on at most `most` threads, without waking the pool for a single one.

@@ -52,7 +52,9 @@ pub use simd::SimdLevel;
 pub mod internal {
     pub use crate::cell::floor;
     pub use crate::coordinates::flush;
-    pub use crate::executor::{Queue, for_each, on_workers};
+    #[cfg(fuzzing)]
+    pub use crate::executor::call_after_pop;
+    pub use crate::executor::{Queue, for_each, grain, on_workers};
     pub use crate::memory::{Carver, CarverMut, blocks_for, prefetch};
     pub use crate::primitives::add_up;
     pub use crate::simd::baseline;

@@ -5,6 +5,7 @@
 use alloc::vec::Vec;
 
 use pliant_core::Aabb;
+use pliant_core::internal::grain;
 
 use crate::crowd::Crowd;
 use crate::id::Bodies;
@@ -25,7 +26,7 @@ pub enum Scope<'a> {
 }
 
 /// A sweep's work grows faster than the number of bodies. Beyond this many, a broad phase takes over.
-const MANY: usize = 2048;
+const MANY: usize = grain(2048);
 
 #[derive(Clone, Copy)]
 struct Entry {

@@ -7,7 +7,7 @@
 use core::ops::ControlFlow::{self, Continue};
 
 use fearless_simd::{i32x8, prelude::*};
-use pliant_core::internal::{CarverMut, blocks_for, prefetch};
+use pliant_core::internal::{CarverMut, blocks_for, grain, prefetch};
 use pliant_core::{Batch, Block, Error, Pairing, Search, SimdLevel, dispatch, kernel};
 
 use crate::lanes::{Probe, Real, append, iota, negative};
@@ -23,8 +23,8 @@ const LONG: usize = 64;
 
 /// The level of the first index whose groups are the parts, and their number.
 pub(crate) fn split(first: usize, second: usize) -> (usize, usize) {
-    let most = (first.max(second) / 256).clamp(1, 1024);
-    let most = if first.max(second) < 2048 { 1 } else { most };
+    let most = (first.max(second) / grain(256)).clamp(1, 1024);
+    let most = if first.max(second) < grain(2048) { 1 } else { most };
     let top = layout::levels(first) - 1;
     let level = (1..top).find(|&level| layout::groups(first, level) <= most).unwrap_or(top);
     (level, if second == 0 { 0 } else { layout::groups(first, level) })

@@ -40,7 +40,7 @@ impl<'a> Surfaces<'a> {
         Ok(Self { separation: self.separation.capped(fraction)?, ..self })
     }
 
-    /// Keeps at least the pairs that are [`near`](Self::near), or if the sets are swept, that have
+    /// Keeps at least the pairs that are within their reach, or if the sets are swept, that have
     /// an [`impact`](Self::impact) at or before the time `until`.
     ///
     /// # Errors

@@ -7,95 +7,128 @@ use pliant_core::{Elements, Error, Positions, Primitives, SimdLevel};
 use pliant_narrow::batch::{self, Bodies};
 use pliant_oracle::Point;
 
-use crate::cases::{CASES, Case};
+use crate::cases::{CASES, Case, rounded};
 
 const MODES: [Bodies; 3] = [Bodies::Two, Bodies::One, Bodies::OneWithoutNeighbours];
 
-/// The points of all cases, six each.
-static POSITIONS: LazyLock<Positions<Vec<Point>>> =
-    LazyLock::new(|| Positions::new(CASES.iter().flat_map(|c| c.points.0).collect()).unwrap());
-
-/// One element per case, of the points with these numbers.
-fn elements(corners: &[u32]) -> Elements<Vec<u32>> {
-    let indices = (0..CASES.len() as u32).flat_map(|i| corners.iter().map(move |k| 6 * i + k));
-    Elements::new(indices.collect(), corners.len(), 6 * CASES.len()).unwrap()
+/// Cases as one mesh, to be tested in batches of these lengths in turn.
+pub struct Batches<'a> {
+    cases: &'a [Case],
+    lengths: Vec<usize>,
+    /// Six points for each case.
+    positions: Positions<Vec<Point>>,
 }
 
-static ROUNDED: LazyLock<Vec<[f32; 4]>> = LazyLock::new(|| rounded(POSITIONS.view().points()));
+static ALL: LazyLock<Batches> = LazyLock::new(|| {
+    Batches::new(&CASES, (0..10).chain([64; 100]).chain([255, 256, 257, 512, 1000]).collect())
+});
 
-pub fn rounded(points: &[Point]) -> Vec<[f32; 4]> {
-    points.iter().map(|&[x, y, z]| [x as f32, y as f32, z as f32, 0.0]).collect()
-}
+impl<'a> Batches<'a> {
+    pub fn new(cases: &'a [Case], lengths: Vec<usize>) -> Self {
+        let positions = Positions::new(cases.iter().flat_map(|c| c.points.0).collect()).unwrap();
+        Self { cases, lengths, positions }
+    }
 
-fn primitives(elements: &Elements<Vec<u32>>) -> Primitives<'_> {
-    Primitives::new(POSITIONS.view(), elements.view()).unwrap()
-}
+    /// One element per case, of the points with these numbers.
+    fn elements(&self, corners: &[u32]) -> Elements<Vec<u32>> {
+        let count = self.cases.len();
+        let indices = (0..count as u32).flat_map(|i| corners.iter().map(move |k| 6 * i + k));
+        Elements::new(indices.collect(), corners.len(), 6 * count).unwrap()
+    }
 
-/// Requires `keep` to keep the `expected` cases in order, out of shuffled batches of any length.
-fn check(
-    corners: [&[u32]; 2],
-    expected: impl Fn(&Case) -> bool,
-    keep: impl Fn(SimdLevel, [&Primitives<'_>; 2], &mut [u32], &mut [u32]) -> Result<usize, Error>,
-) {
-    let sets = corners.map(elements);
-    let first_id = |case: u32| if corners[0].len() == 1 { 6 * case } else { case };
-    let mut rng = Rng::with_seed(0);
-    let mut order: Vec<u32> = (0..CASES.len() as u32).collect();
-    for simd in SimdLevel::available() {
-        rng.shuffle(&mut order);
-        let mut rest = order.as_slice();
-        for length in (0..10).chain([64; 100]).chain([255, 256, 257, 512, 1000]).cycle() {
-            let Some(cases) = rest.split_off(..length) else { break };
-            let mut firsts: Vec<u32> = cases.iter().copied().map(first_id).collect();
-            let mut seconds = cases.to_vec();
-            let lent = if length % 4 == 1 { &[][..] } else { &ROUNDED };
-            let sets = sets.each_ref().map(|set| primitives(set).with_rounded(lent));
-            let kept = keep(simd, sets.each_ref(), &mut firsts, &mut seconds).unwrap();
-            let mut hits = firsts.into_iter().zip(seconds).take(kept).peekable();
-            for &number in cases {
-                let case = &CASES[number as usize];
-                let hit = hits.next_if_eq(&(first_id(number), number)).is_some();
-                assert_eq!(hit, expected(case), "{simd:?}: {case:?}");
+    fn primitives(&'a self, elements: &'a Elements<Vec<u32>>) -> Primitives<'a> {
+        Primitives::new(self.positions.view(), elements.view()).unwrap()
+    }
+
+    /// Requires `keep` to keep the `expected` cases in order, out of shuffled batches.
+    fn check(
+        &self,
+        corners: [&[u32]; 2],
+        expected: impl Fn(&Case) -> bool,
+        keep: impl Fn(SimdLevel, [&Primitives<'_>; 2], &mut [u32], &mut [u32]) -> Result<usize, Error>,
+    ) {
+        let sets = corners.map(|corners| self.elements(corners));
+        let first_id = |case: u32| if corners[0].len() == 1 { 6 * case } else { case };
+        let (mut rng, rounded) = (Rng::with_seed(0), rounded(self.positions.view().points()));
+        let mut order: Vec<u32> = (0..self.cases.len() as u32).collect();
+        for simd in SimdLevel::available() {
+            rng.shuffle(&mut order);
+            let mut rest = order.as_slice();
+            for &length in self.lengths.iter().cycle() {
+                let cases = rest.split_off(..length.min(rest.len())).unwrap();
+                let mut firsts: Vec<u32> = cases.iter().copied().map(first_id).collect();
+                let mut seconds = cases.to_vec();
+                let lent = if length % 4 == 1 { &[][..] } else { &rounded };
+                let sets = sets.each_ref().map(|set| self.primitives(set).with_rounded(lent));
+                let kept = keep(simd, sets.each_ref(), &mut firsts, &mut seconds).unwrap();
+                let mut hits = firsts.into_iter().zip(seconds).take(kept).peekable();
+                for &number in cases {
+                    let case = &self.cases[number as usize];
+                    let hit = hits.next_if_eq(&(first_id(number), number)).is_some();
+                    assert_eq!(hit, expected(case), "{simd:?}: {case:?}");
+                }
+                assert_eq!(hits.next(), None);
+                if rest.is_empty() {
+                    break;
+                }
             }
-            assert_eq!(hits.next(), None);
+        }
+    }
+
+    pub fn check_points_in_tets(&self) {
+        for bodies in MODES {
+            let on_a_corner =
+                |weights: [f64; 4]| weights.iter().filter(|&&w| w == 0.0).count() == 3;
+            self.check(
+                [&[0], &[2, 3, 4, 5]],
+                |case| case.weights.is_some_and(|w| bodies == Bodies::Two || !on_a_corner(w)),
+                |simd, sets, points, tets| batch::points_in_tets(simd, sets, bodies, points, tets),
+            );
+        }
+    }
+
+    pub fn check_segments(&self) {
+        self.check([&[0, 1], &[3, 4, 5]], |c| c.segment_meets, batch::segments_meeting_triangles);
+    }
+
+    pub fn check_triangles(&self) {
+        for bodies in MODES {
+            for corners in [[&[0, 1, 2][..], &[3, 4, 5]], [&[5, 4, 3], &[1, 2, 0]]] {
+                self.check(
+                    corners,
+                    |c| {
+                        if bodies == Bodies::Two {
+                            c.triangles_meet
+                        } else {
+                            c.neighbours_intersect
+                        }
+                    },
+                    |simd, sets, a, b| batch::intersecting_triangles(simd, sets, bodies, a, b),
+                );
+            }
         }
     }
 }
 
 #[test]
 fn points_in_tets_are_exact() {
-    for bodies in MODES {
-        let on_a_corner = |weights: [f64; 4]| weights.iter().filter(|&&w| w == 0.0).count() == 3;
-        check(
-            [&[0], &[2, 3, 4, 5]],
-            |case| case.weights.is_some_and(|w| bodies == Bodies::Two || !on_a_corner(w)),
-            |simd, sets, points, tets| batch::points_in_tets(simd, sets, bodies, points, tets),
-        );
-    }
+    ALL.check_points_in_tets();
 }
 
 #[test]
 fn segments_against_triangles_are_exact() {
-    check([&[0, 1], &[3, 4, 5]], |case| case.segment_meets, batch::segments_meeting_triangles);
+    ALL.check_segments();
 }
 
 #[test]
 fn triangles_against_triangles_are_exact_either_way_round() {
-    for bodies in MODES {
-        for corners in [[&[0, 1, 2][..], &[3, 4, 5]], [&[5, 4, 3], &[1, 2, 0]]] {
-            check(
-                corners,
-                |c| if bodies == Bodies::Two { c.triangles_meet } else { c.neighbours_intersect },
-                |simd, sets, a, b| batch::intersecting_triangles(simd, sets, bodies, a, b),
-            );
-        }
-    }
+    ALL.check_triangles();
 }
 
 #[test]
 fn ids_that_do_not_fit_their_sets_are_errors() {
-    let (segments, triangles) = (elements(&[0, 1]), elements(&[3, 4, 5]));
-    let (segments, triangles) = (&primitives(&segments), &primitives(&triangles));
+    let (segments, triangles) = (ALL.elements(&[0, 1]), ALL.elements(&[3, 4, 5]));
+    let (segments, triangles) = (&ALL.primitives(&segments), &ALL.primitives(&triangles));
     let keep = |sets, firsts: &mut [u32], seconds: &mut [u32]| {
         batch::segments_meeting_triangles(SimdLevel::best(), sets, firsts, seconds)
     };

@@ -40,13 +40,26 @@ impl<const COUNT: usize> Points<COUNT> {
 }
 
 /// Points, and what the oracle says of them.
-#[derive(Debug)]
+#[derive(Debug, Clone, Copy)]
 pub struct Case {
     pub points: Points,
     pub weights: Option<[f64; 4]>,
     pub segment_meets: bool,
     pub triangles_meet: bool,
     pub neighbours_intersect: bool,
+}
+
+impl Case {
+    pub fn of(points: Points) -> Self {
+        let ((a, b), (point, tet)) = (points.triangles(), points.point_and_tet());
+        Self {
+            points,
+            weights: oracle::point_in_tet(point, tet),
+            segment_meets: oracle::segment_meets_triangle(points.take(0), b),
+            triangles_meet: oracle::triangles_meet(a, b),
+            neighbours_intersect: oracle::neighbours_intersect(a, b),
+        }
+    }
 }
 
 pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| (0..40_000).map(case).collect());
@@ -57,15 +70,7 @@ fn case(seed: u64) -> Case {
     for _ in 0..rng.usize(..3) {
         points = distorted(points, rng);
     }
-    let points = rescaled(points, rng);
-    let ((a, b), (point, tet)) = (points.triangles(), points.point_and_tet());
-    Case {
-        points,
-        weights: oracle::point_in_tet(point, tet),
-        segment_meets: oracle::segment_meets_triangle(points.take(0), b),
-        triangles_meet: oracle::triangles_meet(a, b),
-        neighbours_intersect: oracle::neighbours_intersect(a, b),
-    }
+    Case::of(rescaled(points, rng))
 }
 
 /// Small integers in space, in a plane or on a line, often with common corners, and often with a
@@ -143,4 +148,9 @@ pub fn rescaled<const N: usize>(points: Points<N>, rng: &mut Rng) -> Points<N> {
         _ => top.min(99),
     };
     points.map(|p| p.map(|x| x * power(-top) * power(wanted)))
+}
+
+/// The points as `Primitives::with_rounded` takes them.
+pub fn rounded(points: &[Point]) -> Vec<[f32; 4]> {
+    points.iter().map(|&[x, y, z]| [x as f32, y as f32, z as f32, 0.0]).collect()
 }

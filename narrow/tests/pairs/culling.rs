@@ -4,16 +4,16 @@ use pliant_core::{Elements, Positions, Primitives, SimdLevel};
 use pliant_narrow::batch::{Counters, Surfaces, overlapping_dops};
 use pliant_narrow::{PairKind, Separation};
 
-use crate::batch::rounded;
-use crate::cases::power;
+use crate::cases::{power, rounded};
 use crate::motions::{Motion, seeds};
 
 /// Calls `check` with the motions as two sets, in which motion `i` has the ids `ids[..][i]`.
-fn with_sets(
+pub fn with_sets<T>(
     motions: &[Motion],
     radii: &[f64],
-    check: impl Fn([&Primitives<'_>; 2], [Vec<u32>; 2]),
-) {
+    swept: bool,
+    check: impl Fn([&Primitives<'_>; 2], [Vec<u32>; 2]) -> T,
+) -> T {
     let [start, end] = [|m: &Motion| m.start, |m: &Motion| m.end]
         .map(|points| Positions::new(motions.iter().flat_map(points).collect::<Vec<_>>()).unwrap());
     let ([m, n], count) = (motions[0].kind.arities(), motions.len());
@@ -22,10 +22,11 @@ fn with_sets(
         Elements::new(indices.collect::<Vec<_>>(), own.len(), 4 * count).unwrap()
     });
     let radii: Vec<f64> = radii.iter().flat_map(|&radius| [radius; 4]).collect();
-    let rounded = [&start, &end].map(|positions| rounded(positions.view().points())).concat();
+    let ends = [&start, &end].map(|positions| rounded(positions.view().points()));
+    let rounded = ends[..=usize::from(swept)].concat();
     let sets = corners.each_ref().map(|elements| {
-        let set =
-            Primitives::new(start.view(), elements.view()).unwrap().swept_to(end.view()).unwrap();
+        let set = Primitives::new(start.view(), elements.view()).unwrap();
+        let set = if swept { set.swept_to(end.view()).unwrap() } else { set };
         match radii[..] {
             [] => set.with_rounded(&rounded),
             [first, ..] if radii.iter().all(|&radius| radius == first) => {
@@ -38,13 +39,15 @@ fn with_sets(
         1 => elements.view().indices().to_vec(),
         _ => (0..count as u32).collect(),
     });
-    check(sets.each_ref(), ids);
+    check(sets.each_ref(), ids)
 }
 
-fn check_batch(motions: &[Motion], radii: &[f64]) {
+/// Checks motions of one kind, and returns whether the filters dropped a fair share of them.
+pub fn check_batch(motions: &[Motion], radii: &[f64]) -> bool {
     let separation =
         |i: usize| Separation::new(radii.get(i).map_or(0.0, |radius| 2.0 * radius)).unwrap();
-    with_sets(motions, radii, |sets, ids| {
+    with_sets(motions, radii, true, |sets, ids| {
+        let mut effective = true;
         let surfaces = Surfaces::new(sets).unwrap();
         let found: Vec<_> =
             ids[0].iter().zip(&ids[1]).map(|(&a, &b)| surfaces.impact(a, b)).collect();
@@ -81,17 +84,17 @@ fn check_batch(motions: &[Motion], radii: &[f64]) {
                 );
             }
             let misses = motions.len() - due.count();
-            assert!(motions.len() - first.len() > misses / 4, "the filters clear too little");
+            effective &= motions.len() - first.len() > misses / 4;
         }
         let [mut a, mut b] = ids.clone();
         let kept = overlapping_dops(sets, &mut a, &mut b);
-        assert!(kept < motions.len());
         // A hit may be 0.1% beyond its reach, where the polytopes may part.
         for i in (0..motions.len()).filter(|&i| found[i].is_some()) {
             let lost = a[..kept].binary_search(&ids[0][i]).is_err();
             assert!(!lost || motions[i].true_time(radii.get(i).map_or(0.0, |r| 2.0 * r)).is_none());
         }
-    });
+        effective && kept < motions.len()
+    })
 }
 
 #[test]
@@ -104,14 +107,15 @@ fn no_impact_up_to_a_time_is_culled_on_any_simd_level() {
             let radius = motion.width() * power(-[2, 3, 4, 6, 20, 45, 60][i % 7]);
             if radius < 1e-90 { 0.0 } else { radius }
         };
-        check_batch(&motions, &[]);
+        for radii in [Vec::new(), motions.iter().enumerate().map(radius).collect()] {
+            assert!(check_batch(&motions, &radii), "the filters clear too little");
+        }
         // Gaps just under the reach, far enough out for `f32` to round them across the reach.
         let far = seeds(2000).map(|(seed, mut rng)| {
             let offset = power(seed as i32 % 30) + rng.f64();
             Motion::lattice(&mut rng).map(|point| point.map(|x| x * 1.1 + offset))
         });
         let far: Vec<Motion> = far.filter(|motion| motion.kind == kind).collect();
-        check_batch(&far, &vec![0.5501; far.len()]);
-        check_batch(&motions, &motions.iter().enumerate().map(radius).collect::<Vec<_>>());
+        assert!(check_batch(&far, &vec![0.5501; far.len()]), "the filters clear too little");
     }
 }

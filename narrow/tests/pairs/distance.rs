@@ -28,6 +28,18 @@ pub fn assert_well_formed(kind: PairKind, found: &Closest, context: &str) {
     assert!(found.weights.iter().all(|weight| weight.is_sign_positive()), "{context}");
 }
 
+/// Checks a still pair, and returns its true distance.
+pub fn check_distance(pair: &Motion, context: &str) -> f64 {
+    let (found, truth, bound) =
+        (pair.closest(), pair.true_distance(0.0), pair.width() * power(-44));
+    let context = format!("{context}: {pair:?}, {found:?}, {truth:e}");
+    assert!((found.distance - truth).abs() <= bound / 4.0, "{context}");
+    assert_well_formed(pair.kind, &found, &context);
+    let vector = gap_vector(pair.kind, pair.start, &found);
+    assert!((0..3).all(|k| (vector[k] - truth * found.normal[k]).abs() <= bound), "{context}");
+    truth
+}
+
 #[test]
 fn distances_are_within_their_bound_and_the_weights_and_normal_attain_them() {
     for (seed, mut rng) in seeds(20_000) {
@@ -37,14 +49,7 @@ fn distances_are_within_their_bound_and_the_weights_and_normal_attain_them() {
             }),
             _ => Motion::hard(&mut rng),
         };
-        let pair = pair.still();
-        let (found, truth, bound) =
-            (pair.closest(), pair.true_distance(0.0), pair.width() * power(-44));
-        let context = format!("seed {seed}: {pair:?}, {found:?}, {truth:e}");
-        assert!((found.distance - truth).abs() <= bound / 4.0, "{context}");
-        assert_well_formed(pair.kind, &found, &context);
-        let vector = gap_vector(pair.kind, pair.start, &found);
-        assert!((0..3).all(|k| (vector[k] - truth * found.normal[k]).abs() <= bound), "{context}");
+        check_distance(&pair.still(), &format!("seed {seed}"));
     }
 }
 

@@ -8,7 +8,7 @@ use crate::cases::{power, transformed};
 use crate::distance::assert_well_formed;
 use crate::motions::{Motion, seeds};
 
-fn assert_exact(motion: &Motion, context: &str) -> Option<Impact> {
+pub fn assert_exact(motion: &Motion, context: &str) -> Option<Impact> {
     let (found, truth) = (motion.impact(Separation::ZERO), motion.true_time(0.0));
     let context = format!("{context}: {motion:?}, {found:?}, {truth:?}");
     assert_eq!(found.is_some(), truth.is_some(), "{context}");
@@ -49,7 +49,7 @@ fn the_widest_coordinates_fit_the_integers() {
 }
 
 /// Checks the contract of a separation, and returns the status.
-fn assert_separated(
+pub fn assert_separated(
     motion: &Motion,
     found: Option<Impact>,
     distance: f64,
@@ -98,6 +98,26 @@ fn close_sliding_while_turning_is_resolved() {
     }
 }
 
+/// Checks a separation that is capped at a quarter of the gap.
+pub fn assert_capped(motion: &Motion, context: &str) {
+    let found = motion.impact(Separation::new(1e30).unwrap().capped(0.25).unwrap());
+    let (gap, context) = (motion.true_distance(0.0), format!("{context}: {motion:?}, {found:?}"));
+    assert_eq!(
+        found.is_some_and(|found| found.status == Status::Touching),
+        gap == 0.0,
+        "{context}"
+    );
+    if gap > (motion.width() * power(-28)).max(1e-89) {
+        assert_separated(motion, found, 0.25 * (gap - motion.width() * power(-43)), &context);
+        assert!(found.is_none_or(|found| found.time > 0.0), "{context}");
+    } else if let Some(touch) = motion.true_time(0.0).filter(|_| gap > 0.0) {
+        assert!(
+            found.is_some_and(|found| 0.0 < found.time && found.time < touch.floor),
+            "{context}"
+        );
+    }
+}
+
 #[test]
 fn a_capped_separation_lets_a_pair_move_but_not_cross() {
     for (seed, mut rng) in seeds(300) {
@@ -105,22 +125,7 @@ fn a_capped_separation_lets_a_pair_move_but_not_cross() {
         let points = transformed(lattice.points(), || rng.f64() - 0.5);
         let tilted = Motion { start: points.take(0), end: points.take(4), ..lattice };
         let motion = if seed % 2 == 0 { lattice } else { tilted };
-        let found = motion.impact(Separation::new(100.0).unwrap().capped(0.25).unwrap());
-        let (gap, context) = (motion.true_distance(0.0), format!("seed {seed}: {found:?}"));
-        assert_eq!(
-            found.is_some_and(|found| found.status == Status::Touching),
-            gap == 0.0,
-            "{context}"
-        );
-        if gap > 1e-6 {
-            assert_separated(&motion, found, 0.25 * gap * (1.0 - 1e-7), &context);
-            assert!(found.is_none_or(|found| found.time > 0.0), "{context}");
-        } else if let Some(touch) = motion.true_time(0.0).filter(|_| gap > 0.0) {
-            assert!(
-                found.is_some_and(|found| 0.0 < found.time && found.time < touch.floor),
-                "{context}"
-            );
-        }
+        assert_capped(&motion, &format!("seed {seed}"));
     }
 }
 

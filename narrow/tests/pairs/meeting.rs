@@ -6,7 +6,7 @@ use fastrand::Rng;
 use pliant_narrow::{segment_triangle_meeting, triangles_meeting};
 use pliant_oracle::{self as oracle, Point, distance};
 
-use crate::cases::{CASES, Points, lattice};
+use crate::cases::{CASES, Case, Points, lattice};
 
 /// What rounding may move a point by: a share of the pair's width, and a few ulps.
 fn tolerance(points: &Points) -> f64 {
@@ -15,23 +15,26 @@ fn tolerance(points: &Points) -> f64 {
     1e-10 * width + 4.0 * f64::EPSILON * points.magnitude() + 2e-90
 }
 
-#[test]
-fn meeting_points_lie_on_both_primitives() {
-    for (number, case) in CASES.iter().enumerate() {
-        let ([p, q], (a, b)) = (case.points.take(0), case.points.triangles());
-        let meetings = [
-            (segment_triangle_meeting([p, q], b), case.segment_meets, [p, q, q]),
-            (triangles_meeting(a, b), case.triangles_meet, a),
-        ];
-        for (ends, meets, own) in meetings {
-            assert_eq!(ends.is_some(), meets, "{case:?}");
-            // Exact distances are slow.
-            for end in ends.into_iter().flatten().filter(|_| number % 8 == 0) {
-                let gap = distance::point_triangle(end, own).max(distance::point_triangle(end, b));
-                assert!(gap.sqrt() <= tolerance(&case.points), "{end:?} in {case:?}");
-            }
+/// Checks whether there are meeting points, and if `measured`, that they lie on both primitives.
+pub fn check_meetings(case: &Case, measured: bool) {
+    let ([p, q], (a, b)) = (case.points.take(0), case.points.triangles());
+    let meetings = [
+        (segment_triangle_meeting([p, q], b), case.segment_meets, [p, q, q]),
+        (triangles_meeting(a, b), case.triangles_meet, a),
+    ];
+    for (ends, meets, own) in meetings {
+        assert_eq!(ends.is_some(), meets, "{case:?}");
+        for end in ends.into_iter().flatten().filter(|_| measured) {
+            let gap = distance::point_triangle(end, own).max(distance::point_triangle(end, b));
+            assert!(gap.sqrt() <= tolerance(&case.points), "{end:?} in {case:?}");
         }
     }
+}
+
+#[test]
+fn meeting_points_lie_on_both_primitives() {
+    // Exact distances are slow.
+    CASES.iter().enumerate().for_each(|(number, case)| check_meetings(case, number % 8 == 0));
 }
 
 /// The points of a grid on `own` that `other` holds too. On a lattice they are exact.

@@ -67,7 +67,7 @@ impl Motion {
         Self { kind, start: at(0.0), end: at(1.0) }
     }
 
-    fn of(kind: PairKind, points: Points<8>) -> Self {
+    pub fn of(kind: PairKind, points: Points<8>) -> Self {
         Self { kind, start: points.take(0), end: points.take(4) }
     }
 

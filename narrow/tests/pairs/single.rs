@@ -23,43 +23,49 @@ fn the_cases_hold_plenty_of_each_answer() {
     }
 }
 
-#[test]
-fn points_in_tets_are_exact_and_their_weights_accurate() {
-    for case in CASES.iter() {
-        let (point, tet) = case.points.point_and_tet();
-        let found = point_in_tet(point, tet);
-        assert_eq!(found.is_some(), case.weights.is_some(), "{case:?}");
-        assert_eq!(point_in_tet_half_spaces(point, tet), case.weights.is_some(), "{case:?}");
-        for (found, exact) in found.iter().flatten().zip(case.weights.iter().flatten()) {
-            let allowed = if *exact == 0.0 { 0.0 } else { 1e-10 * exact.max(f64::MIN_POSITIVE) };
-            assert!(found.is_sign_positive(), "{found:e} in {case:?}");
-            assert!((found - exact).abs() <= allowed, "{found:e} in {case:?}");
-        }
+pub fn check_point_in_tet(case: &Case) {
+    let (point, tet) = case.points.point_and_tet();
+    let found = point_in_tet(point, tet);
+    assert_eq!(found.is_some(), case.weights.is_some(), "{case:?}");
+    assert_eq!(point_in_tet_half_spaces(point, tet), case.weights.is_some(), "{case:?}");
+    for (found, exact) in found.iter().flatten().zip(case.weights.iter().flatten()) {
+        let allowed = if *exact == 0.0 { 0.0 } else { 1e-10 * exact.max(f64::MIN_POSITIVE) };
+        assert!(found.is_sign_positive(), "{found:e} in {case:?}");
+        assert!((found - exact).abs() <= allowed, "{found:e} in {case:?}");
     }
 }
 
 #[test]
+fn points_in_tets_are_exact_and_their_weights_accurate() {
+    CASES.iter().for_each(check_point_in_tet);
+}
+
+pub fn check_segment(case: &Case) {
+    let ([p, q], [a, b, c]) = case.points.segment_and_triangle();
+    assert_eq!(segment_meets_triangle([p, q], [a, b, c]), case.segment_meets, "{case:?}");
+    assert_eq!(segment_meets_triangle([q, p], [c, b, a]), case.segment_meets, "{case:?}");
+}
+
+#[test]
 fn segments_against_triangles_are_exact() {
-    for case in CASES.iter() {
-        let ([p, q], [a, b, c]) = case.points.segment_and_triangle();
-        assert_eq!(segment_meets_triangle([p, q], [a, b, c]), case.segment_meets, "{case:?}");
-        assert_eq!(segment_meets_triangle([q, p], [c, b, a]), case.segment_meets, "{case:?}");
+    CASES.iter().for_each(check_segment);
+}
+
+pub fn check_triangles(case: &Case, rng: &mut Rng) {
+    let (mut a, mut b) = case.points.triangles();
+    for _ in 0..2 {
+        assert_eq!(triangles_meet(a, b), case.triangles_meet, "{a:?} {b:?}");
+        assert_eq!(neighbours_intersect(a, b), case.neighbours_intersect, "{a:?} {b:?}");
+        rng.shuffle(&mut a);
+        rng.shuffle(&mut b);
+        (a, b) = (b, a);
     }
 }
 
 #[test]
 fn triangles_against_triangles_are_exact_in_any_order() {
     let mut rng = Rng::with_seed(0);
-    for case in CASES.iter() {
-        let (mut a, mut b) = case.points.triangles();
-        for _ in 0..2 {
-            assert_eq!(triangles_meet(a, b), case.triangles_meet, "{a:?} {b:?}");
-            assert_eq!(neighbours_intersect(a, b), case.neighbours_intersect, "{a:?} {b:?}");
-            rng.shuffle(&mut a);
-            rng.shuffle(&mut b);
-            (a, b) = (b, a);
-        }
-    }
+    CASES.iter().for_each(|case| check_triangles(case, &mut rng));
 }
 
 #[test]

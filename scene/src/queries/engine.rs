@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use pliant_core::Block;
-use pliant_core::internal::for_each;
+use pliant_core::internal::{for_each, grain};
 use pliant_hash_sorted::Sorted;
 use pliant_query::{Jobs, Pairs, Query};
 
@@ -17,7 +17,7 @@ use crate::plan::{Plan, Planned, Request};
 use crate::{BodyId, Caps, Cause, Counters, Error, Executor, SimdLevel, Strategy};
 
 /// Records per task.
-const TASK: usize = 512;
+const TASK: usize = grain(512);
 
 pub(crate) struct Engine {
     pub executor: Box<dyn Executor + Send>,

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use pliant_core::Block;
-use pliant_core::internal::for_each;
+use pliant_core::internal::{for_each, grain};
 use pliant_narrow::Separation;
 use pliant_query::{Hit, Jobs, Query, Sweep};
 
@@ -13,7 +13,7 @@ use crate::id::Bodies;
 use crate::{BodyId, Cause, Counters, Error, PairKind, Results, Scene, Status};
 
 /// Records per task.
-const TASK: usize = 256;
+const TASK: usize = grain(256);
 
 /// Two primitives that meet during the step.
 #[derive(Debug, Clone, Copy, PartialEq)]

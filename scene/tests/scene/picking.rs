@@ -80,7 +80,7 @@ fn check_best(
 }
 
 /// Returns how many answers there were of each kind.
-fn check(mirror: &mut Mirror, points: &[Point], reach: f64) -> [usize; 3] {
+pub fn check(mirror: &mut Mirror, points: &[Point], reach: f64) -> [usize; 3] {
     let (hits, nearest, tets) = ask(&mirror.scene.picker().unwrap(), points, reach);
     let faces = faces(mirror);
     let size = faces.iter().flat_map(|face| face.corners).map(|p| length(minus(p, points[0])));

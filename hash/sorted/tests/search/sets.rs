@@ -55,6 +55,13 @@ impl Set {
         Self::new(points, bases.map(&mut corner).collect(), arity)
     }
 
+    /// A strip along a walk, in which few triangles are flat.
+    pub fn strip(rng: &mut Rng, count: usize, arity: usize) -> Self {
+        let points = Self::walk(rng, count, 1).start.view().points().to_vec();
+        let corners = (0..count as u32).flat_map(|first| first..first + arity as u32);
+        Self::new(points, corners.collect(), arity)
+    }
+
     pub fn moved(&self, change: impl FnMut(Point) -> Point) -> Positions<Vec<Point>> {
         Positions::new(self.start.view().points().iter().copied().map(change).collect()).unwrap()
     }

@@ -6,15 +6,15 @@ use fastrand::Rng;
 use pliant_core::{Pairing, Search};
 use pliant_hash_uniform::Uniform;
 
-use crate::sets::{Point, Set, run};
+use crate::sets::{Point, Set, Strategy, run};
 
 /// The pairs that a search for primitives that meet finds, and those of a search for boxes.
-fn both_searches(uniform: Uniform, a: &Set, b: Option<&Set>) -> [Vec<(u32, u32)>; 2] {
+fn both_searches(strategy: impl Strategy, a: &Set, b: Option<&Set>) -> [Vec<(u32, u32)>; 2] {
     let pairing = if b.is_some() { Pairing::Across } else { Pairing::Within };
     let mut search = Search::new(a.indexed(), b.unwrap_or(a).indexed(), pairing);
     [true, false].map(|only_meeting| {
         search.only_meeting = only_meeting;
-        run(uniform, &search).0
+        run(strategy, &search).0
     })
 }
 
@@ -23,6 +23,24 @@ fn triangle(set: &Set, id: u32) -> [Point; 3] {
     let primitives = set.primitives();
     let corners = primitives.corners(&id);
     from_fn(|k| primitives.start()[corners[k.min(corners.len() - 1)] as usize])
+}
+
+/// Requires a search for primitives that `meet` to lose none. Returns how many pairs of boxes it
+/// kept and dropped.
+pub fn check_meeting(
+    strategy: impl Strategy,
+    a: &Set,
+    b: Option<&Set>,
+    meet: fn([Point; 3], [Point; 3]) -> bool,
+) -> [usize; 2] {
+    let [found, boxes] = both_searches(strategy, a, b);
+    assert!(found.is_sorted_by(|a, b| a < b), "a pair came twice");
+    assert!(found.iter().all(|pair| boxes.binary_search(pair).is_ok()));
+    for &(i, j) in boxes.iter().filter(|pair| found.binary_search(pair).is_err()) {
+        let (own, other) = (triangle(a, i), triangle(b.unwrap_or(a), j));
+        assert!(!meet(own, other), "{own:?} {other:?}");
+    }
+    [found.len(), boxes.len() - found.len()]
 }
 
 /// On a lattice, primitives meet on the faces, edges and corners of cells.
@@ -34,22 +52,13 @@ fn primitives_that_meet_on_cell_borders_come_once() {
         let uniform = Uniform::new().with_cell_size(scale * cell).unwrap();
         for (kind, arities) in [[2, 2], [3, 3], [2, 3]].into_iter().enumerate() {
             let [a, b] = arities.map(|arity| {
-                // Strips along a walk, so that few triangles are flat.
-                let points = Set::walk(rng, 500, 1).start.view().points().to_vec();
-                let corners = (0..500).flat_map(|first| first..first + arity as u32);
-                let set = Set::new(points, corners.collect(), arity);
+                let set = Set::strip(rng, 500, arity);
                 set.map(|p| p.map(|x| x * scale + offset)).indexed_by(uniform)
             });
             for other in [None, Some(&b)] {
-                let [found, boxes] = both_searches(uniform, &a, other);
-                assert!(found.is_sorted_by(|a, b| a < b), "a pair came twice");
-                assert!(found.iter().all(|pair| boxes.binary_search(pair).is_ok()));
-                met += found.len();
-                for &(i, j) in boxes.iter().filter(|pair| found.binary_search(pair).is_err()) {
-                    let (own, other) = (triangle(&a, i), triangle(other.unwrap_or(&a), j));
-                    assert!(!pliant_narrow::triangles_meet(own, other), "{own:?} {other:?}");
-                    dropped[kind % 2] += 1;
-                }
+                let [kept, left] = check_meeting(uniform, &a, other, pliant_narrow::triangles_meet);
+                met += kept;
+                dropped[kind % 2] += left;
             }
         }
     }

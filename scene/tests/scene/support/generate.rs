@@ -13,6 +13,8 @@ pub struct Generator {
     pub rng: Rng,
     /// The affine map from the lattice into space.
     rows: [[f64; 4]; 3],
+    /// A factor on all coordinates and lengths.
+    pub scale: f64,
 }
 
 impl Generator {
@@ -22,11 +24,11 @@ impl Generator {
         let (tilt, offset) = [(0.0, 0.0), (0.3, 0.1), (0.0, -1e12), (0.3, 1e7)][seed as usize % 4];
         let mut entry = |i: usize, k: usize| f64::from(i == k) + tilt * rng.f64();
         let rows = from_fn(|i| [entry(i, 0), entry(i, 1), entry(i, 2), offset]);
-        Self { rng, rows }
+        Self { rng, rows, scale: 1.0 }
     }
 
     fn place(&self, [x, y, z]: Point) -> Point {
-        self.rows.map(|[a, b, c, d]| a * x + b * y + c * z + d)
+        self.rows.map(|[a, b, c, d]| (a * x + b * y + c * z + d) * self.scale)
     }
 
     fn lattice_point(&mut self, width: u8) -> Point {
@@ -95,7 +97,7 @@ impl Generator {
 
     /// A thickness or margin.
     pub fn length(&mut self) -> f64 {
-        [0.0, 0.0, 0.125, 0.25, 0.1][self.rng.usize(..5)]
+        [0.0, 0.0, 0.125, 0.25, 0.1][self.rng.usize(..5)] * self.scale
     }
 
     /// Some of the bodies, perhaps none, in any order and with repeats.

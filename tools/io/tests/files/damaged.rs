@@ -4,7 +4,7 @@ use pliant_io::{Cells, Mesh, read_bytes};
 
 use crate::samples::{self, Sample};
 
-fn assert_valid(mesh: &Mesh, context: &str) {
+pub fn assert_valid(mesh: &Mesh, context: &str) {
     let nodes = match &mesh.cells {
         Cells::Tets(tets) => tets.as_flattened(),
         Cells::Triangles(triangles) => triangles.as_flattened(),
@@ -34,7 +34,7 @@ fn a_cut_file_is_an_error_unless_its_mesh_is_whole() {
     }
 }
 
-fn mutate(bytes: &mut Vec<u8>, rng: &mut fastrand::Rng) {
+pub fn mutate(bytes: &mut Vec<u8>, rng: &mut fastrand::Rng) {
     const WORDS: [&[u8]; 12] = [
         b"9223372036854775807",
         b"-9223372036854775808",
