@@ -38,8 +38,17 @@ fn improves(best: &Option<Pick>, reach: f64, distance: f64, id: u32) -> bool {
     best.as_ref().map_or(distance <= reach, |best| (distance, id) < (best.distance, best.element))
 }
 
+/// Whether a plane across the way from `point` to a primitive shows it to be beyond `reach`, by more
+/// than the error of [`closest`]. From afar, that is far tighter than its box.
+#[inline(always)]
+fn is_beyond([a, b, c]: [[f64; 3]; 3], point: DVec3, reach: f64) -> bool {
+    let (a, b, c) = (DVec3::from(a) - point, DVec3::from(b) - point, DVec3::from(c) - point);
+    let (way, width) = (a + b + c, (a.abs() + b.abs() + c.abs()).element_sum());
+    let (least, reach) = (way.dot(a).min(way.dot(b)).min(way.dot(c)), reach + 8.0 * SLACK * width);
+    least > reach * way.length()
+}
+
 /// The point of one primitive that is nearest to `point`. Its distance is zero if they touch.
-#[inline]
 fn nearest_on(kind: PairKind, element: u32, corners: [[f64; 3]; 3], point: DVec3) -> Option<Pick> {
     let found = closest(kind, [point.into(), corners[0], corners[1], corners[2]]).ok()?;
     let [a, b, c] = corners.map(DVec3::from);
@@ -143,7 +152,9 @@ impl<'a> Target<'a> {
         let Some([point]) = read([point]) else { return Ok(None) };
         let mut best = None;
         self.locator.near(&self.set, point.into(), reach, &mut |element| {
-            if let Some(pick) = nearest_on(kind, element, self.corners(element), point)
+            let corners = self.corners(element);
+            if !is_beyond(corners, point, best.map_or(reach, |best: Pick| best.distance))
+                && let Some(pick) = nearest_on(kind, element, corners, point)
                 && improves(&best, reach, pick.distance, element)
                 && accept(&pick)
             {
