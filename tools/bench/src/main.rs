@@ -6,6 +6,8 @@
 
 mod ccd;
 mod cliffs;
+#[cfg(feature = "peers")]
+mod depth;
 mod ipctk;
 mod ours;
 mod papers;
@@ -72,6 +74,9 @@ enum Table {
     Sheets,
     /// How many pairs each stage of the impacts query lets through
     Stages,
+    /// Penetration depths against parry3d's closest points
+    #[cfg(feature = "peers")]
+    Depth,
 }
 
 impl Options {
@@ -91,6 +96,8 @@ fn run(options: &Options) -> Result<()> {
                 Table::Ipctk => ccd::table(options)?,
                 Table::Sheets => steps::sheets(options)?,
                 Table::Stages => steps::stages(options)?,
+                #[cfg(feature = "peers")]
+                Table::Depth => depth::table(options)?,
             }
             println!();
         }

@@ -18,7 +18,7 @@ use crate::textbook::{self, Sorter};
 use crate::workload::{Answer, Contender, Frame, Job};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Update {
+pub enum Update {
     Refit,
     /// Leaves the nodes where they are in memory.
     RefitInPlace,
@@ -171,15 +171,15 @@ impl Sink {
 }
 
 #[derive(Default)]
-struct Tree {
-    bvh: Bvh,
+pub struct Tree {
+    pub bvh: Bvh,
     workspace: BvhWorkspace,
     updates: Vec<(Aabb, u32, f32)>,
     statuses: Vec<BvhLeafUpdateStatus>,
 }
 
 impl Tree {
-    fn update(&mut self, how: Update, count: usize, bounds: impl Fn(usize) -> Aabb + Sync) {
+    pub fn update(&mut self, how: Update, count: usize, bounds: impl Fn(usize) -> Aabb + Sync) {
         let parallel = rayon::current_num_threads() > 1;
         if self.bvh.is_empty() {
             self.bvh = Bvh::from_iter(BvhBuildStrategy::Binned, (0..count).map(|i| (i, bounds(i))));
