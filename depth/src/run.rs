@@ -2,6 +2,7 @@
 
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use glam::DVec3;
 use pliant_core::internal::{CarverMut, Lock, blocks_for, for_each};
 use pliant_core::{Block, Error, Executor, MAX_PRIMITIVES, Serial};
 
@@ -83,14 +84,18 @@ impl<'a> Depths<'a> {
         };
         let tasks = contacts.chunks(TASK).zip(out.chunks_mut(TASK)).enumerate();
         run.try_each(tasks, |(task, (contacts, out))| {
+            let mut latest = None;
             each_pair(bodies, contacts, &mut |at, contact, body, solid| {
                 let own_tet = contact.is_own().then_some(contact.tet);
-                let site = Site { solid, point: body.point(contact.vertex), own_tet };
+                let hint = latest.filter(|&(of, _)| of == contact.solid).map(|(_, point)| point);
+                let site = Site { solid, point: body.point(contact.vertex), own_tet, hint };
                 let fell_back = self.method == Method::Consistent;
                 out[at] = match nodes.get(task * TASK + at).and_then(Node::estimate) {
                     Some(estimate) => site.along(estimate)?,
                     None => site.nearest()?.map(|nearest| Penetration { fell_back, ..nearest }),
                 };
+                latest = out[at]
+                    .map(|way| (contact.solid, site.point + way.depth * DVec3::from(way.normal)));
                 Ok(())
             })
         })

@@ -18,6 +18,8 @@ pub(crate) struct Site<'a> {
     pub point: DVec3,
     /// The tet that holds it, if the solid is its own body.
     pub own_tet: Option<u32>,
+    /// A point that is probably on the solid's surface nearby. It saves time, and changes no answer.
+    pub hint: Option<DVec3>,
 }
 
 impl Site<'_> {
@@ -67,6 +69,10 @@ impl Site<'_> {
             if let found @ Some(_) = nearest(f64::INFINITY, &foreign)? {
                 return Ok(found);
             }
+        } else if let Some(hint) = self.hint
+            && let found @ Some(_) = nearest(1.000_001 * hint.distance(self.point), &|_| true)?
+        {
+            return Ok(found);
         }
         nearest(f64::INFINITY, &|_| true)
     }

@@ -45,7 +45,8 @@ fn is_beyond([a, b, c]: [[f64; 3]; 3], point: DVec3, reach: f64) -> bool {
     let (a, b, c) = (DVec3::from(a) - point, DVec3::from(b) - point, DVec3::from(c) - point);
     let (way, width) = (a + b + c, (a.abs() + b.abs() + c.abs()).element_sum());
     let (least, reach) = (way.dot(a).min(way.dot(b)).min(way.dot(c)), reach + 8.0 * SLACK * width);
-    least > reach * way.length()
+    // Below that, the square would lose precision.
+    (least > 1e-150) & (least * least > reach * reach * way.length_squared())
 }
 
 /// The point of one primitive that is nearest to `point`. Its distance is zero if they touch.
@@ -188,8 +189,13 @@ impl<'a> Target<'a> {
     /// The positions of a primitive's corners, with the last repeated up to `N`.
     #[inline(always)]
     fn corners<const N: usize>(&self, id: u32) -> [[f64; 3]; N] {
-        let (corners, points) = (self.set.primitives.corners(&id), self.set.primitives.start());
+        let points = self.set.primitives.start();
         let mut out = [[f64::NAN; 3]; N];
+        if let Some(corners) = self.set.primitives.elements().arrays::<N>().get(id as usize) {
+            out.iter_mut().zip(corners).for_each(|(out, &vertex)| *out = points[vertex as usize]);
+            return out;
+        }
+        let corners = self.set.primitives.corners(&id);
         for (i, out) in out.iter_mut().enumerate() {
             let vertex = corners.get(i).or(corners.last());
             *out = vertex.and_then(|&vertex| points.get(vertex as usize)).map_or(*out, |&p| p);

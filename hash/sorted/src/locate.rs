@@ -150,12 +150,13 @@ fn take_least(keys: &[f64; 8], left: &mut u64, limit: f64) -> Option<usize> {
     if *left == 0 {
         return None;
     }
-    let (mut least, mut rest) = (left.trailing_zeros() as usize % 8, *left & (*left - 1));
+    // Keys are ordered like their bits. With the lane in the lowest three, there is no branch to miss.
+    let (mut least, mut rest) = (u64::MAX, *left);
     while rest != 0 {
-        let lane = rest.trailing_zeros() as usize % 8;
-        least = if keys[lane] < keys[least] { lane } else { least };
+        let lane = u64::from(rest.trailing_zeros() % 8);
+        least = least.min(keys[lane as usize].abs().to_bits() & !7 | lane);
         rest &= rest - 1;
     }
-    *left &= !(1 << least);
-    (keys[least] <= limit).then_some(least)
+    *left &= !(1 << (least % 8));
+    (least & !7 <= limit.abs().to_bits()).then_some(least as usize % 8)
 }
