@@ -3,7 +3,7 @@
 use pliant_core::internal::Lock;
 use pliant_core::{Block, Error};
 use pliant_narrow::batch::{Counters, Surfaces};
-use pliant_narrow::{Impact, Status};
+use pliant_narrow::{Impact, Separation, Status};
 
 use crate::overlap::{Keep, lower_first};
 use crate::run::{Plan, Wanted};
@@ -127,6 +127,7 @@ impl Query<'_> {
         scratch: &mut [Block],
         output: &'s mut [Hit],
     ) -> Result<(&'s [Hit], Counters), Error> {
+        sweep.fraction.map(|fraction| Separation::ZERO.capped(fraction)).transpose()?;
         let plan = Plan::new(*self, jobs);
         let (count, counters) = plan.guard(WANTED, scratch, |overlaps, searches| {
             let (until, counters) = (sweep.until, Counters::default());

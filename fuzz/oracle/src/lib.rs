@@ -18,11 +18,13 @@ mod overlap;
 mod projection;
 mod queries;
 mod scene;
+mod surfaces;
 
 pub use ccd::{PairKind, Time, distance_at, first_touch, first_within};
 pub use overlap::{neighbours_intersect, point_in_tet, segment_meets_triangle, triangles_meet};
 pub use queries::{CandidateKind, Contact, Pair, candidates, contacts, intersections};
 pub use scene::{Body, Cells, Scene};
+pub use surfaces::{SurfacePair, impacts, proximities, surface_pairs};
 
 /// A position.
 pub type Point = [f64; 3];

@@ -4,7 +4,7 @@ use crate::Point;
 use crate::bounds::Bounds;
 use crate::number::{rational, read};
 use crate::overlap::{neighbours_intersect, point_in_tet, segment_meets_triangle, triangles_meet};
-use crate::scene::{Body, Scene, Side, share_a_vertex};
+use crate::scene::{Body, Cells, Scene, Side, share_a_vertex};
 
 /// `(body, vertex, other_body, tet, weights)`.
 pub type Contact = (u32, u32, u32, u32, [f64; 4]);
@@ -23,6 +23,10 @@ pub enum CandidateKind {
     VertexFace,
     /// [`Body::edges`] with each other.
     EdgeEdge,
+    /// Particles with [`Body::segments`].
+    VertexEdge,
+    /// Particles with each other.
+    VertexVertex,
 }
 
 /// The used vertices that lie in a solid, sorted by body, vertex and other body.
@@ -76,6 +80,10 @@ pub fn intersections(scene: &Scene, skip_neighbours: bool) -> Vec<Pair> {
 pub fn candidates(scene: &Scene, kind: CandidateKind, swept: bool, margin: f64) -> Vec<Pair> {
     let reach = Reach { swept, margin: Some(read(margin)) };
     let faces = || gather(scene, reach, |body| numbered(&body.triangles()));
+    let particles = || {
+        let own = |body: &Body| (body.cells == Cells::Particles).then(|| body.used_vertices());
+        gather(scene, reach, |body| singles(own(body).unwrap_or_default()))
+    };
     match kind {
         CandidateKind::VertexTet => unconnected(
             scene,
@@ -91,6 +99,12 @@ pub fn candidates(scene: &Scene, kind: CandidateKind, swept: bool, margin: f64) 
         CandidateKind::EdgeEdge => {
             unconnected_among(scene, &gather(scene, reach, |body| numbered(&body.edges())))
         }
+        CandidateKind::VertexEdge => unconnected(
+            scene,
+            &particles(),
+            &gather(scene, reach, |body| numbered(body.segments())),
+        ),
+        CandidateKind::VertexVertex => unconnected_among(scene, &particles()),
     }
 }
 
@@ -121,14 +135,19 @@ impl Reach {
 
     fn bounds(self, body: &Body, vertices: &[u32]) -> Bounds {
         let end = body.end.as_ref().filter(|_| self.swept).unwrap_or(&body.positions);
-        let vertices = || vertices.iter().map(|&v| v as usize);
-        let thickness = vertices().map(|v| read(body.thickness[v])).fold(0.0, f64::max);
-        let radius = self.margin.map_or(0.0, |margin| sum_rounded_up(thickness, margin));
-        Bounds::of_balls(vertices().flat_map(|v| [(body.positions[v], radius), (end[v], radius)]))
+        let radius = self.margin.map_or(0.0, |margin| radius(body, vertices, margin));
+        let vertices = vertices.iter().map(|&v| v as usize);
+        Bounds::of_balls(vertices.flat_map(|v| [(body.positions[v], radius), (end[v], radius)]))
     }
 }
 
-fn sum_rounded_up(a: f64, b: f64) -> f64 {
+/// The thickness of the thickest of `vertices` plus `margin`, rounded up.
+pub(crate) fn radius(body: &Body, vertices: &[u32], margin: f64) -> f64 {
+    let thickness = vertices.iter().map(|&v| read(body.thickness[v as usize])).fold(0.0, f64::max);
+    sum_rounded_up(thickness, margin)
+}
+
+pub(crate) fn sum_rounded_up(a: f64, b: f64) -> f64 {
     let short = rational(a + b) < rational(a) + rational(b);
     if short { (a + b).next_up() } else { a + b }
 }

@@ -34,7 +34,7 @@ pub struct Body {
     pub group: u32,
     /// See [`Body::group`].
     pub mask: u32,
-    /// The radius of each vertex. Only candidates depend on it.
+    /// The radius of each vertex. Contacts and intersections ignore it.
     pub thickness: Vec<f64>,
     /// A vertex is off against any body, its own too, whose group shares no bit with its mask.
     /// A primitive is off when all its vertices are.

@@ -2,3 +2,4 @@
 
 mod buffers;
 mod meshes;
+mod surfaces;

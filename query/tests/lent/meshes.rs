@@ -12,23 +12,47 @@ const STRIDE: u32 = 1 << 24;
 /// Indexed primitives of one body.
 pub struct Set {
     positions: Positions<Vec<Point>>,
+    end: Option<Positions<Vec<Point>>>,
+    margin: f64,
     elements: Elements<Vec<u32>>,
     index: Vec<Block>,
 }
 
 impl Set {
     pub fn new(points: &[Point], indices: Vec<u32>, arity: usize) -> Self {
-        let positions = Positions::new(points.to_vec()).unwrap();
+        Self::reaching(points, None, 0.0, indices, arity)
+    }
+
+    /// Primitives whose boxes take in their `end` positions and a `margin`.
+    pub fn reaching(
+        points: &[Point],
+        end: Option<&[Point]>,
+        margin: f64,
+        indices: Vec<u32>,
+        arity: usize,
+    ) -> Self {
+        let store = |points: &[Point]| Positions::new(points.to_vec()).unwrap();
         let elements = Elements::new(indices, arity, points.len()).unwrap();
-        let primitives = Primitives::new(positions.view(), elements.view()).unwrap();
-        let mut index = vec![Block::ZERO; 3 * Sorted::default().index_size(&primitives)];
-        Sorted::default().build(&primitives, &mut index, &Serial).unwrap();
-        Self { positions, elements, index }
+        let set = Self {
+            positions: store(points),
+            end: end.map(store),
+            margin,
+            elements,
+            index: Vec::new(),
+        };
+        let mut index = vec![Block::ZERO; 3 * Sorted::default().index_size(&set.primitives())];
+        Sorted::default().build(&set.primitives(), &mut index, &Serial).unwrap();
+        Self { index, ..set }
+    }
+
+    fn primitives(&self) -> Primitives<'_> {
+        let still = Primitives::new(self.positions.view(), self.elements.view()).unwrap();
+        let swept = self.end.as_ref().map_or(still, |end| still.swept_to(end.view()).unwrap());
+        swept.with_margin(self.margin).unwrap()
     }
 
     pub fn side(&self) -> Side<'_> {
-        let primitives = Primitives::new(self.positions.view(), self.elements.view()).unwrap();
-        Side::new(Indexed { primitives, index: &self.index })
+        Side::new(Indexed { primitives: self.primitives(), index: &self.index })
     }
 }
 

@@ -105,9 +105,14 @@ impl Engine {
         cause
     }
 
-    /// The primitives that had these numbers in the latest [`run`](Self::run).
-    pub(crate) fn name(&self, first: u32, second: u32) -> [Named; 2] {
-        [self.plan.numberings[0].split(first), self.plan.numberings[1].split(second)]
+    /// Ends a query that was cancelled before it began, even one that would run no search.
+    pub(crate) fn begin(&self) -> Result<(), Cause> {
+        if self.cancel.swap(false, Relaxed) { Err(Cause::Cancelled) } else { Ok(()) }
+    }
+
+    /// Keeps what the numbers of the latest [`run`](Self::run) stand for.
+    pub(crate) fn copy_numberings(&self, to: &mut [Numbering; 2]) {
+        to.iter_mut().zip(&self.plan.numberings).for_each(|(own, all)| own.copy_from(all));
     }
 
     /// Fills `table` with the pairs that `find` finds among the jobs for `request`.
@@ -132,8 +137,7 @@ impl Engine {
                 }
             }
         })?;
-        let numberings = table.numberings.iter_mut().zip(&self.plan.numberings);
-        numberings.for_each(|(own, all)| own.copy_from(all));
+        self.copy_numberings(&mut table.numberings);
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! Pairs of surface primitives that meet during a step.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use pliant_core::Block;
 use pliant_core::internal::{for_each, grain};
@@ -10,6 +11,7 @@ use pliant_query::{Hit, Jobs, Query, Sweep};
 use super::engine::Named;
 use super::surfaces::{Common, Corners, common_options};
 use crate::id::Bodies;
+use crate::numbering::Numbering;
 use crate::{BodyId, Cause, Counters, Error, PairKind, Results, Scene, Status};
 
 /// Records per task.
@@ -119,17 +121,28 @@ impl Impact {
     }
 }
 
-/// Leaves the hits at the front of `hits`, which grows as needed, and returns their number.
+/// The sorted hits that records are made from.
+#[derive(Default)]
+pub(super) struct Hits {
+    all: Vec<Hit>,
+    /// Per kind: where its hits are, and what their numbers stand for.
+    kinds: [(Range<usize>, [Numbering; 2]); PairKind::ALL.len()],
+}
+
+/// Leaves the hits in `hits`, which grows as needed, at `from`, and returns their number.
 fn find(
     query: &Query<'_>,
     jobs: &dyn Jobs,
     sweep: Sweep,
     scratch: &mut [Block],
     hits: &mut Vec<Hit>,
+    from: usize,
 ) -> Result<(usize, Counters), Cause> {
     loop {
-        match query.impacts(jobs, sweep, scratch, hits) {
-            Err(Cause::OutputFull { needed }) => hits.resize(needed + needed / 4, Hit::default()),
+        match query.impacts(jobs, sweep, scratch, &mut hits[from..]) {
+            Err(Cause::OutputFull { needed }) => {
+                hits.resize(from + needed + needed / 4, Hit::default())
+            }
             found => return found.map(|(hits, counters)| (hits.len(), counters)),
         }
     }
@@ -161,37 +174,48 @@ impl Scene {
             sweep = sweep.capped(fraction);
         }
         // Running out of room means searching twice, so even the first step has some.
-        let room = if options.earliest { 1 } else { self.total(crate::topology::Set::Edges) + 256 };
+        let room = if options.earliest {
+            PairKind::ALL.len()
+        } else {
+            self.total(crate::topology::Set::Edges) + 256
+        };
         let Self { bodies, exclusions, engine, pools, .. } = self;
-        let (hits, mut total) = (&mut pools.hits, Counters::default());
-        hits.resize(hits.len().max(room), Hit::default());
+        engine.begin()?;
+        let (Hits { all, kinds }, mut total) = (&mut pools.hits, Counters::default());
+        all.resize(all.len().max(room), Hit::default());
+        kinds.iter_mut().for_each(|(places, _)| *places = 0..0);
+        let mut count = 0;
+        for (kind, request) in options.common.requests(options.separation, true)? {
+            let (found, counters) =
+                engine.run(bodies, exclusions, &request, |query, jobs, scratch| {
+                    find(query, jobs, sweep, scratch, all, count)
+                })?;
+            total += counters;
+            if options.earliest && found > 0 {
+                // A later kind loses a tie.
+                sweep = sweep.earliest(all[count].impact.time.next_down());
+                kinds.iter_mut().for_each(|(places, _)| *places = 0..0);
+            }
+            let (places, numberings) = &mut kinds[kind as usize];
+            *places = count..count + found;
+            engine.copy_numberings(numberings);
+            count += found;
+        }
+        // Records are large, so their list is sized once, when all kinds are counted.
         let records = pools.impacts.fill(|records| {
-            let mut count = 0;
-            for (kind, request) in options.common.requests(options.separation, true)? {
-                let (found, counters) =
-                    engine.run(bodies, exclusions, &request, |query, jobs, scratch| {
-                        find(query, jobs, sweep, scratch, hits)
-                    })?;
-                total += counters;
-                if options.earliest && found > 0 {
-                    // A later kind loses a tie.
-                    (count, sweep) = (0, sweep.earliest(hits[0].impact.time.next_down()));
-                }
-                let out = engine.room(records, &mut count, found, Impact::BLANK)?;
-                for_each(
-                    &*engine.executor,
-                    out.chunks_mut(TASK).zip(hits.chunks(TASK)),
-                    |(out, hits)| {
-                        for (out, hit) in out.iter_mut().zip(hits) {
-                            *out = Impact::new(
-                                bodies,
-                                kind,
-                                engine.name(hit.first, hit.second),
-                                hit.impact,
-                            );
-                        }
-                    },
-                );
+            let count = kinds.iter().map(|(places, _)| places.len()).sum();
+            let mut rest = engine.room(records, &mut 0, count, Impact::BLANK)?;
+            for (kind, (places, numberings)) in PairKind::ALL.into_iter().zip(&*kinds) {
+                let out;
+                (out, rest) = rest.split_at_mut(places.len());
+                let tasks = out.chunks_mut(TASK).zip(all[places.clone()].chunks(TASK));
+                for_each(&*engine.executor, tasks, |(out, hits)| {
+                    for (out, hit) in out.iter_mut().zip(hits) {
+                        let pair =
+                            [numberings[0].split(hit.first), numberings[1].split(hit.second)];
+                        *out = Impact::new(bodies, kind, pair, hit.impact);
+                    }
+                });
             }
             records.truncate(count);
             Ok::<(), Error>(())

@@ -33,8 +33,7 @@ pub(crate) struct Pools {
     picking: picking::Picking,
     intersections: Pool<Vec<Intersection>>,
     proximities: Pool<Vec<Proximity>>,
-    /// The sorted hits that impacts are made from.
-    hits: Vec<pliant_query::Hit>,
+    hits: impacts::Hits,
     impacts: Pool<Vec<Impact>>,
     candidates: Pool<engine::Table>,
 }

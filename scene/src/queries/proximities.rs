@@ -91,6 +91,7 @@ impl Scene {
         options: ProximityOptions<'_>,
     ) -> Result<Results<Proximity>, Error> {
         let Self { bodies, exclusions, engine, pools, .. } = self;
+        engine.begin()?;
         let (table, mut total) = (&mut pools.pairs, Counters::default());
         let records = pools.proximities.fill(|records| {
             let mut count = 0;

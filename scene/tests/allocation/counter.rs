@@ -2,9 +2,14 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering::SeqCst};
 
-pub struct Counter(AtomicUsize);
+pub struct Counter {
+    count: AtomicUsize,
+    /// It falls below zero if memory from before the watch is freed.
+    bytes: AtomicIsize,
+    peak: AtomicIsize,
+}
 
 thread_local! {
     static WATCHER: Cell<Option<&'static Counter>> = const { Cell::new(None) };
@@ -12,7 +17,7 @@ thread_local! {
 
 impl Counter {
     pub const fn new() -> Self {
-        Self(AtomicUsize::new(0))
+        Self { count: AtomicUsize::new(0), bytes: AtomicIsize::new(0), peak: AtomicIsize::new(0) }
     }
 
     pub fn watch_this_thread(&'static self) {
@@ -20,7 +25,12 @@ impl Counter {
     }
 
     pub fn count(&self) -> usize {
-        self.0.load(SeqCst)
+        self.count.load(SeqCst)
+    }
+
+    /// The most memory that was allocated at one time.
+    pub fn peak_bytes(&self) -> usize {
+        self.peak.load(SeqCst) as usize
     }
 }
 
@@ -34,13 +44,18 @@ static ALLOCATOR: Counting = Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         if let Some(counter) = WATCHER.get() {
-            counter.0.fetch_add(1, SeqCst);
+            let size = layout.size() as isize;
+            counter.count.fetch_add(1, SeqCst);
+            counter.peak.fetch_max(counter.bytes.fetch_add(size, SeqCst) + size, SeqCst);
         }
         // SAFETY: The caller's promises are those that `System` asks for.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        if let Some(counter) = WATCHER.get() {
+            counter.bytes.fetch_sub(layout.size() as isize, SeqCst);
+        }
         // SAFETY: `System` allocated `pointer` with this layout.
         unsafe { System.dealloc(pointer, layout) }
     }

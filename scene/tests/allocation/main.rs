@@ -5,6 +5,7 @@
 mod bodies;
 mod counter;
 mod pool;
+mod surfaces;
 
 use bodies::{Place, crowd, describe, small_crowd};
 use counter::Counter;

@@ -34,6 +34,10 @@ impl Executor for Shuffling {
     }
 }
 
+pub fn mix(hash: u64, word: u64) -> u64 {
+    (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(23)
+}
+
 fn assert_golden(label: &str, configure: impl FnOnce(&mut Scene)) {
     let mut mirror = Mirror::on(&[], crowd());
     configure(&mut mirror.scene);
@@ -45,7 +49,7 @@ fn assert_golden(label: &str, configure: impl FnOnce(&mut Scene)) {
             for record in records {
                 let ids = <[u32; 4]>::from(record.pair).map(u64::from);
                 for word in ids.into_iter().chain(record.values.into_iter().map(f64::to_bits)) {
-                    hash = (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(23);
+                    hash = mix(hash, word);
                 }
             }
         }

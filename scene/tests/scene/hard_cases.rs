@@ -6,14 +6,14 @@ use pliant_oracle::{Body, Cells, Point};
 use crate::support::bodies::Place;
 use crate::support::{Ask, Mirror, with_cell_size};
 
-const T: [Point; 3] = [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
+pub const T: [Point; 3] = [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
 const U: [Point; 4] = [T[0], T[1], T[2], [0.0, 0.0, 1.0]];
 const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 const FIRSTS: (u32, u32, u32, u32) = (0, 0, 1, 0);
 const SWEPT: Ask = Ask::Candidates { kind: CandidateKind::VertexFace, swept: true, margin: 0.0 };
 
 /// Triangles with no vertex index in common.
-fn triangles(corners: &[[Point; 3]]) -> Body {
+pub fn triangles(corners: &[[Point; 3]]) -> Body {
     let indices = (0..corners.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]);
     Body::new(corners.concat(), Cells::Triangles(indices.collect()))
 }
@@ -22,11 +22,11 @@ fn tet(corners: [Point; 4]) -> Body {
     Body::new(corners.to_vec(), Cells::Tets(vec![[0, 1, 2, 3]]))
 }
 
-fn point(position: Point) -> Body {
+pub fn point(position: Point) -> Body {
     Body::new(vec![position], Cells::Particles)
 }
 
-fn flying(start: Point, end: Point) -> Body {
+pub fn flying(start: Point, end: Point) -> Body {
     Body { end: Some(vec![end]), ..point(start) }
 }
 

@@ -59,7 +59,7 @@ fn a_collapsed_mesh_ends_in_an_error_and_can_recover() {
 }
 
 /// Parallel slanted triangles, whose boxes all overlap although none meets another.
-fn deck(cards: u32) -> Body {
+pub fn deck(cards: u32) -> Body {
     let corners = (0..cards).map(|i| f64::from(i) / f64::from(cards));
     let corners = corners.flat_map(|z| [[0.0, 0.0, z], [1.0, 0.0, z + 2.0], [0.0, 1.0, z]]);
     let triangles = (0..cards).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]);

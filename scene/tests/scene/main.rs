@@ -11,3 +11,4 @@ mod picking;
 mod random;
 mod results;
 mod support;
+mod surfaces;

@@ -91,6 +91,8 @@ impl Ask {
                     FaceFace => oracle::CandidateKind::FaceFace,
                     VertexFace => oracle::CandidateKind::VertexFace,
                     EdgeEdge => oracle::CandidateKind::EdgeEdge,
+                    CandidateKind::VertexEdge => oracle::CandidateKind::VertexEdge,
+                    CandidateKind::VertexVertex => oracle::CandidateKind::VertexVertex,
                     other => panic!("the oracle has no {other:?}"),
                 };
                 oracle::candidates(model, kind, swept, margin)

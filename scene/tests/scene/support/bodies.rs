@@ -139,3 +139,28 @@ pub fn small_crowd() -> Vec<Body> {
     bodies[3] = rod(300).map(|[x, ..]| [x / 9.0, x / 10.0, 7.0]).shaken(3, 0.4);
     bodies
 }
+
+/// A smaller [`crowd`] in motion, some of it thick, with plenty of each kind of impact.
+pub fn moving_crowd() -> Vec<Body> {
+    let mut bodies = vec![
+        block([8; 3]).shaken(1, 0.3),
+        sheet(48).map(|[x, y, _]| [x / 4.0, y / 4.0, (x - y) / 9.0 + 4.0]).shaken(2, 0.1),
+        cloud(5000, 9.0),
+        rod(300).map(|[x, ..]| [x / 30.0, x / 33.0, 4.0]).shaken(3, 0.4),
+        block([3; 3]).shaken(4, 0.6).shifted([1e12; 3]),
+    ];
+    bodies[2].thickness.fill(0.03);
+    bodies[3].thickness = (0..=300).map(|i| noise(6, i)[0] / 50.0).collect();
+    bodies.extend((0..80).map(|i| {
+        let body = [block([2, 1, 1]), sheet(3), rod(4), cloud(9, 2.0)][i % 4].clone();
+        body.shaken(i as u64, 0.4).shifted(noise(5, i).map(|x| x * 12.0))
+    }));
+    for (seed, body) in (100..).zip(&mut bodies) {
+        body.end = Some(body.positions.clone().shaken(seed, 0.2));
+    }
+    // One slides in the plane of the other, on the lattice, which is left to exact arithmetic.
+    let (floor, patch) = (sheet(8).shifted([0.0, 0.0, 9.0]), sheet(5).shifted([0.5, 0.25, 9.0]));
+    let end = Some(patch.positions.clone().shifted([0.5, 1.0, 0.0]));
+    bodies.extend([Body { is_static: true, ..floor }, Body { end, ..patch }]);
+    bodies
+}

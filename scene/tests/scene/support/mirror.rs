@@ -124,19 +124,26 @@ impl Mirror {
         self.model.excluded_vertices.retain(|&(a, _, b, _)| !between(a, b));
     }
 
+    pub fn model(&self) -> &oracle::Scene {
+        &self.model
+    }
+
+    /// Whether the oracle's records of two bodies are wanted in `scope`.
+    pub fn is_searched(&self, a: u32, b: u32, scope: Scope<'_>) -> bool {
+        let among = |ids: &[BodyId], body: u32| ids.iter().any(|&id| number(id) == body);
+        // The oracle's exclusions are of two different bodies.
+        !(a == b && self.model.excluded_bodies.contains(&(a, a)))
+            && match scope {
+                Scope::Among(ids) => among(ids, a) && among(ids, b),
+                Scope::Involving(ids) => among(ids, a) || among(ids, b),
+                _ => true,
+            }
+    }
+
     /// The oracle's records for `ask`.
     pub fn expected(&self, ask: Ask, scope: Scope<'_>) -> Vec<Record> {
-        let among = |ids: &[BodyId], body: u32| ids.iter().any(|&id| number(id) == body);
         let mut records = ask.expected(&self.model);
-        records.retain(|&Record { pair: (a, _, b, _), .. }| {
-            // The oracle's exclusions are of two different bodies.
-            !(a == b && self.model.excluded_bodies.contains(&(a, a)))
-                && match scope {
-                    Scope::Among(ids) => among(ids, a) && among(ids, b),
-                    Scope::Involving(ids) => among(ids, a) || among(ids, b),
-                    _ => true,
-                }
-        });
+        records.retain(|&Record { pair: (a, _, b, _), .. }| self.is_searched(a, b, scope));
         records
     }
 

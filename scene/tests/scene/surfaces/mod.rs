@@ -1,0 +1,8 @@
+//! Proximities, impacts and kept candidates.
+
+mod determinism;
+mod hard_cases;
+mod kept;
+mod limits;
+mod random;
+mod search;
