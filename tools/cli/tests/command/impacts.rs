@@ -94,6 +94,8 @@ fn all_frames_have_exactly_their_impacts_and_the_earliest_is_the_least() {
     }
 }
 
+/// Its boxes are rounded outward to `f32`, so a few more get through. The scene's tests hold
+/// candidates to the exact counts.
 #[test]
 fn the_search_lets_the_stated_pairs_of_boxes_through() {
     let Some(data) = test_data() else { return };
@@ -103,6 +105,8 @@ fn the_search_lets_the_stated_pairs_of_boxes_through() {
         let stated = &figures(&data, "frames", &scene)["box pairs vf / ee"];
         let pairs: usize = stated.split(" / ").map(|count| count.parse::<usize>().unwrap()).sum();
         let summary = run(&data.join("frames").join(&scene), &line).out;
-        assert!(summary.contains(&format!(": {pairs} by the search")), "{scene}: {summary}");
+        let told = summary.split_once("pairs let through: ").unwrap().1.split(' ').next();
+        let told: usize = told.unwrap().parse().unwrap();
+        assert!((pairs..=pairs + pairs / 1000).contains(&told), "{scene}: {summary}");
     }
 }
