@@ -60,7 +60,7 @@ impl Mirror {
                 let label = format!("{}: {:?} and {:?}", self.label, consistent[at], ways[0]);
                 assert_eq!(ways.map(|way| way.is_none()), [solid.faces.is_empty(); 2], "{label}");
                 let [Some(nearest), Some(way)] = ways else { continue };
-                let point = body.positions[plain[at].vertex as usize];
+                let point = read(body.positions[plain[at].vertex as usize]);
                 let size = reach(body, point).max(reach(solid.body, point));
                 let site = Site { solid, point, size, own: a == b, label };
                 site.check_nearest(&nearest);
@@ -92,6 +92,10 @@ impl Mirror {
     }
 }
 
+fn read(point: Point) -> Point {
+    point.map(|x| if x.abs() < 1e-90 { 0.0 } else { x })
+}
+
 /// How far the vertices of `body` lie from `point` at most.
 fn reach(body: &Body, point: Point) -> f64 {
     body.positions.iter().map(|&other| length(minus(other, point))).fold(0.0, f64::max)
@@ -107,7 +111,7 @@ struct Site<'a> {
 
 impl Site<'_> {
     fn triangle(&self, face: [u32; 3]) -> [Point; 3] {
-        face.map(|vertex| self.solid.body.positions[vertex as usize])
+        face.map(|vertex| read(self.solid.body.positions[vertex as usize]))
     }
 
     fn way_to_face(&self, way: &Penetration) -> Point {
