@@ -13,8 +13,8 @@ use crate::{LEVELS, Record, Scheme, Shape};
 
 /// Stamps start again after this one. That costs a clearing of the table every 32,767 updates.
 const LAST_STAMP: u32 = u16::MAX as u32;
-/// Primitives lie in at most this many cells on average. Beyond that, the largest overflow.
-const MEAN_CELLS: u64 = 256;
+/// A large set's primitives lie in at most this many cells on average, or the largest overflow.
+const MEAN_CELLS: u64 = 64;
 /// Marks the first of a primitive's entries.
 const FIRST: u32 = 1 << 31;
 /// Chunks per task.
@@ -228,9 +228,9 @@ fn fit(
 /// entries that all then take.
 fn ration(cells: impl ExactSizeIterator<Item = u64>) -> (u64, usize) {
     let count = cells.len() as u64;
-    // An overflowing primitive costs a test per primitive, so more cells than that never pay.
-    let worthwhile = count.max(MEAN_CELLS).ilog2() as usize;
-    let budget = (count * MEAN_CELLS).min(u64::from(u32::MAX));
+    // An overflowing primitive costs a test per primitive, and an entry as much as sixteen tests.
+    let worthwhile = (count / 16).max(256).ilog2() as usize;
+    let budget = (count * MEAN_CELLS + (1 << 16)).min(u64::from(u32::MAX));
     // By the next power of two: the entries beyond the one that each primitive takes anyway.
     let mut extra = [0_u64; 32];
     for cells in cells.filter(|&cells| cells <= 1 << worthwhile) {

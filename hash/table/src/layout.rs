@@ -186,6 +186,12 @@ impl<'a> Index<'a> {
         self.directory.bucket_of(cell)
     }
 
+    /// The tests of boxes that looking in a cell usually costs. Finding its bucket counts as four.
+    #[inline]
+    pub(crate) fn cell_cost(&self) -> f64 {
+        4.0 + f64::from(self.header.entries) / f64::from(self.header.used_buckets.max(1))
+    }
+
     /// The lowest level in use from `least` on.
     #[inline]
     pub fn level_from(&self, least: i32) -> Option<i32> {

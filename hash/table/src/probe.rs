@@ -9,6 +9,9 @@ use crate::layout::{CHUNK, id};
 use crate::output::Output;
 use crate::{Index, Record};
 
+/// So many cells are always looked up.
+const FEW_CELLS: u64 = 512;
+
 /// A primitive, and the index that it is looked up in.
 pub struct Probe<'p, 'a> {
     pub(crate) own: &'p Index<'a>,
@@ -91,7 +94,7 @@ impl<'a> Probe<'_, 'a> {
     /// Whether testing every primitive of the other set is quicker than looking up so many cells.
     #[inline]
     pub fn is_huge(&self, cells: u64) -> bool {
-        cells > self.other.records.len() as u64 + 64
+        cells > FEW_CELLS && cells as f64 * self.other.cell_cost() > self.other.records.len() as f64
     }
 
     /// Pairs it with the primitives that overflowed.

@@ -81,9 +81,7 @@ impl<'a> Finder<'a> {
         let [forth, back] = [0, 1].map(|side| {
             let (own, other) = (&self.indexes[side], &self.indexes[1 - side]);
             let span = other.grid().scale(own.header.mean_side) + 1.0;
-            let load = f64::from(other.header.entries) / f64::from(other.header.used_buckets);
-            // Finding a bucket costs about as much as four tests.
-            let tests = span * span * span * (4.0 + load) + other.overflow().len() as f64;
+            let tests = span * span * span * other.cell_cost() + other.overflow().len() as f64;
             let tests = tests.min(4.0 + other.records.len() as f64);
             // A primitive outside the other set's box costs one test. A sample tells how many are.
             let sample = own.records.iter().step_by(own.records.len() / SAMPLE + 1);

@@ -108,6 +108,19 @@ fn no_bucket_returns_when_the_stamps_wrap_around() {
     }
 }
 
+/// Long tests without a pair show as empty batches, one for every 65,536 tests.
+#[test]
+fn a_large_probe_never_costs_more_than_testing_every_primitive() {
+    let crowded = Uniform::new().with_cell_size(1.0).unwrap().with_table_size(3);
+    let small = (0..1900).map(|i| [[f64::from(i), 20.0, 0.0]; 2]);
+    let large = [[[0.0; 3], [9.0; 3]]; 10].into_iter();
+    let sets = [Set::boxes(small.clone()), Set::boxes(large.chain(small))];
+    let [without, with] = sets.map(|set| {
+        count_batches(crowded, set.indexed_by(crowded).indexed(), 999, Continue(())).unwrap()
+    });
+    assert!(with <= without + 2, "{with} batches against {without}");
+}
+
 #[test]
 fn updates_follow_motion() {
     fn test(strategy: impl Strategy) {

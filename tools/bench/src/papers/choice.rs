@@ -25,7 +25,10 @@ const ROWS: [(&str, Job, Scene); 8] = [
     ("– in random order", PAIRS, |phase| sheets(phase, |shape| shape.shuffled(1))),
     ("– with a ground a million cells wide", PAIRS, |phase| sheets(phase, with_ground)),
     ("– with a vertex flung 1e20 away", PAIRS, |phase| sheets(phase, |shape| flung(shape, 1e20))),
-    ("– with sizes graded 1:10,000", PAIRS, |phase| sheets(phase, graded)),
+    ("Intersections: 20,000 triangles graded 1:10,000", PAIRS, |phase| {
+        let sheet = Shape::sheet(100).waved(24.0, phase);
+        vec![graded(&sheet.map(|p| p.with_x(6.4 * p.x)))].into()
+    }),
     ("Intersections: 500 coarse scraps on a fine sheet", PAIRS, litter),
 ];
 
