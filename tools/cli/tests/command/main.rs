@@ -75,7 +75,10 @@ fn workspace() -> PathBuf {
 }
 
 fn command(folder: &Path, line: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pliant"));
+    // An emulator, where the tests are built for another processor.
+    let (runner, program) = (std::env::var("PLIANT_RUNNER").ok(), env!("CARGO_BIN_EXE_pliant"));
+    let mut command = Command::new(runner.as_deref().unwrap_or(program));
+    command.args(runner.map(|_| program));
     command.current_dir(folder).args(line.split_whitespace());
     command
 }
