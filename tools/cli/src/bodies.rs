@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use glam::DVec3;
 use pliant::{BodyId, Scene};
 use pliant_io::{Cells, Mesh};
+pub use pliant_sim::bounds;
 
 use crate::flags::Flags;
 use crate::text::{VERTEX, counted, tell};
@@ -124,9 +125,4 @@ pub fn describe(mesh: &Mesh) -> String {
         Cells::Points => return counted(vertices, ["particle", "particles"]),
     };
     format!("a {kind} of {} and {}", counted(count, noun), counted(vertices, VERTEX))
-}
-
-/// The least and the greatest corner of the box around the points, if there are any.
-pub fn bounds(points: impl IntoIterator<Item = DVec3>) -> Option<[DVec3; 2]> {
-    points.into_iter().map(|p| [p; 2]).reduce(|[a, b], [p, _]| [a.min(p), b.max(p)])
 }

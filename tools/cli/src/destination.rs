@@ -56,6 +56,6 @@ impl Destination {
     }
 }
 
-fn cannot_write(path: &Path) -> String {
+pub fn cannot_write(path: &Path) -> String {
     format!("{}: cannot write the file", path.display())
 }

@@ -5,11 +5,11 @@ mod commands;
 mod destination;
 mod flags;
 mod frames;
-mod groups;
 mod marks;
 mod pairs;
 mod picture;
 mod query;
+mod recording;
 mod table;
 mod text;
 mod vtu;
@@ -35,6 +35,7 @@ Examples:
   pliant contacts samples/ring.mesh samples/bar.mesh --out contacts.png
   pliant intersect cloth.obj --check
   pliant ccd frames/*.ply --earliest
+  pliant simulate boldie --out boldie.png
 
 Exit status: 0 on success, 1 if --check finds a collision, 2 on any error.";
 

@@ -11,7 +11,7 @@ use pliant_io::Mesh;
 
 use crate::bodies::{self, Body};
 use crate::destination::Destination;
-use crate::flags::Flags;
+use crate::flags::{Flags, Strategy};
 use crate::marks::Mark;
 use crate::table::{self, Row};
 use crate::text::{Noun, counted, shortened};
@@ -31,6 +31,16 @@ pub trait Collision: Row + Sized {
 
     /// How `--out` shows it.
     fn mark(&self, bodies: &[Body]) -> Mark;
+}
+
+/// Applies `--strategy` and `--threads`.
+pub fn configure(scene: &mut Scene, strategy: Strategy, threads: Option<usize>) -> Result<()> {
+    scene.set_strategy(strategy.into());
+    if let Some(threads) = threads {
+        let pool = Rayon::with_threads(threads);
+        scene.set_executor(pool.with_context(|| format!("cannot start {threads} threads"))?);
+    }
+    Ok(())
 }
 
 /// One run of a command.
@@ -60,11 +70,7 @@ impl Query {
         let destination =
             flags.out.as_deref().map(|out| Destination::new(out, inputs)).transpose()?;
         let mut scene = Scene::new();
-        scene.set_strategy(flags.strategy.into());
-        if let Some(threads) = flags.threads {
-            let pool = Rayon::with_threads(threads);
-            scene.set_executor(pool.with_context(|| format!("cannot start {threads} threads"))?);
-        }
+        configure(&mut scene, flags.strategy, flags.threads)?;
         let bodies = bodies::load(paths, &flags, &mut scene, read)?;
         Ok(Self { scene, bodies, flags, destination, seconds: 0.0 })
     }

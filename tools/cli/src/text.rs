@@ -3,6 +3,9 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
 /// A noun's singular and plural.
 pub type Noun = [&'static str; 2];
 
@@ -26,4 +29,11 @@ pub fn shortened(mut lines: impl ExactSizeIterator<Item = String>) -> String {
         0 => shown,
         left => format!("{shown}  ... and {left} more\n"),
     }
+}
+
+/// A bar on standard error, if that is a terminal and there are several steps.
+pub fn progress(steps: usize) -> Result<ProgressBar> {
+    let bar = if steps > 1 { ProgressBar::new(steps as u64) } else { ProgressBar::hidden() };
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} steps, {eta} left")?;
+    Ok(bar.with_style(style).with_finish(ProgressFinish::AndClear))
 }

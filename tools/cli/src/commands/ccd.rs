@@ -6,14 +6,13 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use pliant::{Counters, Impact, ImpactOptions, PairKind, Status};
 
 use crate::flags::{Flags, Format};
 use crate::pairs::{self, Skip, Tally};
 use crate::query::Query;
 use crate::table::{self, Row, Value};
-use crate::text::{Noun, counted, shortened, tell};
+use crate::text::{Noun, counted, progress, shortened, tell};
 use crate::{bodies, frames};
 
 /// Find the impacts between the frames of a moving mesh
@@ -114,13 +113,6 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         table::print(query.flags.format, &rows, totals.seconds, summary)?;
     }
     Ok(query.status(totals.count > 0))
-}
-
-/// A bar on standard error, if that is a terminal and there are several steps.
-fn progress(steps: usize) -> Result<ProgressBar> {
-    let bar = if steps > 1 { ProgressBar::new(steps as u64) } else { ProgressBar::hidden() };
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} steps, {eta} left")?;
-    Ok(bar.with_style(style).with_finish(ProgressFinish::AndClear))
 }
 
 /// What the summary tells of the steps so far.

@@ -7,10 +7,10 @@ use anyhow::Result;
 use clap::Args;
 use pliant_io::Cells;
 use pliant_narrow::tet_volume;
+use pliant_sim::Groups;
 
 use crate::bodies::{Body, bounds};
 use crate::flags::Flags;
-use crate::groups::Groups;
 use crate::query::Query;
 use crate::table::{Row, Value};
 use crate::text::tell;

@@ -10,6 +10,7 @@ mod contacts;
 mod info;
 mod intersect;
 mod near;
+mod simulate;
 
 use std::process::ExitCode;
 
@@ -24,6 +25,7 @@ pub enum Command {
     Near(near::Arguments),
     Ccd(ccd::Arguments),
     CcdQueries(ccd_queries::Arguments),
+    Simulate(simulate::Arguments),
 }
 
 impl Command {
@@ -35,6 +37,7 @@ impl Command {
             Self::Near(arguments) => near::run(arguments),
             Self::Ccd(arguments) => ccd::run(arguments),
             Self::CcdQueries(arguments) => ccd_queries::run(arguments),
+            Self::Simulate(arguments) => simulate::run(arguments),
         }
     }
 }

@@ -41,6 +41,11 @@ impl Camera {
         Self { grid: Grid { width: size.x as usize, height: size.y as usize }, ..camera }
     }
 
+    /// Shows all the points from the front, a little from above and from the right.
+    pub fn framing(points: &[DVec3], grid: Grid) -> Self {
+        Self::fit(turn(20.0, 24.0), points, grid).0
+    }
+
     /// Looks the same way at `target`, so near that `width` spans `grid`.
     pub fn close_up(self, target: DVec3, width: f64, grid: Grid) -> Self {
         Self { grid, scale: grid.size().min_element() / width, target, ..self }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec2, DVec3};
+use pliant_sim::Groups;
 
 use super::camera::Camera;
 use super::raster::Grid;
 use super::shapes::Spot;
 use crate::bodies::bounds;
-use crate::groups::Groups;
 
 /// Spots this many pixels apart, or fewer, are in one cluster.
 const REACH: usize = 24;

@@ -3,6 +3,7 @@
 //! Collisions are drawn over the bodies. Small clusters of them get a ring, and if all are small,
 //! the one with most collisions is shown again close up.
 
+mod animation;
 mod camera;
 mod clusters;
 mod paint;
@@ -15,6 +16,7 @@ use glam::{DVec2, Vec3};
 
 use crate::bodies::Body;
 use crate::marks::Mark;
+pub use animation::Animation;
 use camera::Camera;
 use clusters::{Cluster, clusters};
 use paint::{INK, Line, PAPER, RED, paint};

@@ -16,7 +16,7 @@ pub const INK: Vec3 = rgb(0x2c3a4a);
 pub const RED: Vec3 = rgb(0xe8002d);
 const ORANGE: Vec3 = rgb(0xffb000);
 /// Blue, green, violet, sand, teal and grey: nothing near the colours of collisions.
-const BODIES: [Vec3; 6] =
+pub const BODIES: [Vec3; 6] =
     [rgb(0x8fb8ea), rgb(0x9fd3a4), rgb(0xbfaee8), rgb(0xd9d0ab), rgb(0x80d0d5), rgb(0xbcc2c9)];
 
 /// How many surfaces behind each other show.
@@ -149,7 +149,9 @@ impl Canvas {
             });
         }
         self.colours.clear();
-        self.colours.extend((0..grid.pixels()).map(|pixel| blend(&self.layers, pixel, grid)));
+        let opacity = if shapes.is_opaque { 1.0 } else { OPACITY };
+        self.colours
+            .extend((0..grid.pixels()).map(|pixel| blend(&self.layers, pixel, grid, opacity)));
     }
 
     fn collisions(
@@ -204,11 +206,11 @@ fn light([a, b, c]: [DVec3; 3]) -> f64 {
 }
 
 /// The colour of a pixel's layers on paper, inked where the nearest surface ends.
-fn blend(layers: &[[Fragment; LAYERS]], pixel: usize, grid: Grid) -> Vec3 {
+fn blend(layers: &[[Fragment; LAYERS]], pixel: usize, grid: Grid, opacity: f32) -> Vec3 {
     let mut colour = PAPER;
     for layer in layers[pixel].iter().rev().filter(|layer| layer.depth.is_finite()) {
         let own = BODIES[usize::from(layer.colour)] * (f32::from(layer.light) / 255.0);
-        colour = colour.lerp(own.min(PAPER), if layer.is_opaque { 1.0 } else { OPACITY });
+        colour = colour.lerp(own.min(PAPER), if layer.is_opaque { 1.0 } else { opacity });
     }
     let front = layers[pixel][0];
     // A slope changes the depth evenly, however steep it is; only an outline breaks it.

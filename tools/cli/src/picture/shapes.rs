@@ -37,6 +37,8 @@ pub struct Shapes {
     pub marked_triangles: Vec<[DVec3; 3]>,
     pub marked_segments: Vec<[DVec3; 2]>,
     pub spots: Vec<Spot>,
+    /// Whether surfaces hide all that is behind them.
+    pub is_opaque: bool,
 }
 
 impl Shapes {

@@ -7,6 +7,7 @@ mod info;
 mod motion;
 mod pictures;
 mod queries;
+mod simulate;
 mod vtu;
 
 use std::fs;
