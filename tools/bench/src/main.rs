@@ -15,6 +15,8 @@ mod papers;
 mod parry;
 #[cfg(feature = "peers")]
 mod peers;
+#[cfg(feature = "peers")]
+mod replay;
 mod shapes;
 mod steps;
 #[cfg(feature = "peers")]
@@ -64,6 +66,9 @@ enum Table {
     /// Contacts, intersections and swept boxes against parry3d
     #[cfg(feature = "peers")]
     Parry,
+    /// Recorded runs of the simulator, on every strategy and parry3d
+    #[cfg(feature = "peers")]
+    Replay,
     /// Awkward scenes against plain ones
     Cliffs,
     /// The four strategies, and the experiments of their papers
@@ -91,6 +96,8 @@ fn run(options: &Options) -> Result<()> {
             match table {
                 #[cfg(feature = "peers")]
                 Table::Parry => peers::table(options)?,
+                #[cfg(feature = "peers")]
+                Table::Replay => replay::table(options)?,
                 Table::Cliffs => cliffs::table(options)?,
                 Table::Papers => papers::tables(options)?,
                 Table::Ipctk => ccd::table(options)?,

@@ -103,7 +103,7 @@ pub fn table(options: &Options) -> Result<()> {
 }
 
 /// The setups that a trial does not show to be far behind the best.
-fn finalists<'a>(peers: impl Iterator<Item = Parry<'a>>) -> Result<Vec<Parry<'a>>> {
+pub fn finalists<'a>(peers: impl Iterator<Item = Parry<'a>>) -> Result<Vec<Parry<'a>>> {
     let (mut timed, mut best) = (Vec::new(), f64::INFINITY);
     for mut peer in peers {
         peer.run(0)?;
@@ -124,7 +124,7 @@ fn finalists<'a>(peers: impl Iterator<Item = Parry<'a>>) -> Result<Vec<Parry<'a>
 }
 
 /// Checks that all give the first one's answer on every frame, and returns the mean number of results.
-fn agreed_results(contenders: &mut [&mut dyn Contender], frames: usize) -> Result<usize> {
+pub fn agreed_results(contenders: &mut [&mut dyn Contender], frames: usize) -> Result<usize> {
     let mut total = 0;
     for frame in 0..frames {
         contenders.iter_mut().try_for_each(|contender| contender.run(frame))?;
