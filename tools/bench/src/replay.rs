@@ -36,7 +36,7 @@ const ROWS: [(&str, usize, &[Job]); 11] = [
 fn record(name: &str, first: usize) -> Result<Vec<Vec<Shape>>> {
     let setup = (scenes::named(name).ok_or("no such scene")?.make)();
     let mut world = World::new(setup.settings, setup.parts)?;
-    let mut states = Vec::new();
+    let (mut states, mut rng) = (Vec::new(), fastrand::Rng::with_seed(0));
     for step in 0..=first + FRAMES {
         if step >= first {
             let shapes = world.bodies().map(|(_, body)| {
@@ -45,7 +45,11 @@ fn record(name: &str, first: usize) -> Result<Vec<Vec<Shape>>> {
                     Cells::Triangles(triangles) => (3, triangles.concat()),
                     _ => (3, Vec::new()),
                 };
-                Shape { points: body.mesh().positions.clone(), arity, corners }
+                // A floor puts many vertices exactly in one plane, where the rounded tests that
+                // parry3d is lent cannot match exact answers.
+                let mut shaken = |x: f64| x + 1e-6 * f64::from(rng.u32(..)) / f64::from(u32::MAX);
+                let points = body.mesh().positions.iter().map(|point| point.map(&mut shaken));
+                Shape { points: points.collect(), arity, corners }
             });
             states.push(shapes.collect());
         }
