@@ -1,5 +1,6 @@
 //! Whole-scene proximities and impacts.
 
+use crate::number::read;
 use crate::queries::{CandidateKind, Pair, candidates, radius, sum_rounded_up};
 use crate::{Body, PairKind, Point, Scene, Time, distance_at, first_within};
 
@@ -34,7 +35,9 @@ pub fn surface_pairs(scene: &Scene, swept: bool, distance: f64) -> Vec<SurfacePa
         2 => elements[body as usize].0[element as usize].to_vec(),
         _ => elements[body as usize].1[element as usize].to_vec(),
     };
-    let (margin, mut found) = (distance / 2.0, Vec::new());
+    // Each side takes half, which must not read as zero unless the whole does.
+    let margin = if read(distance) == 0.0 { 0.0 } else { distance.max(2e-90) / 2.0 };
+    let mut found = Vec::new();
     for (kind, boxes, [m, n]) in kinds {
         for pair @ (a, i, b, j) in candidates(scene, boxes, swept, margin) {
             let vertices = [corners(a, i, m), corners(b, j, n)];

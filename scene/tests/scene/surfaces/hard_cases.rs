@@ -125,3 +125,15 @@ fn parallel_and_collapsed_primitives_have_a_distance_and_finite_weights() {
         assert_eq!(near.weights.iter().sum::<f64>(), 2.0);
     }
 }
+
+#[test]
+fn the_least_distances_read_as_documented() {
+    // Particles 5e-91 and 1.9e-90 from the first.
+    let points = [0.0, 5e-91, -1.9e-90].map(|x| [1e-88 + x, 0.0, 0.0]);
+    let mut mirror = Mirror::on(&[], [Body::new(points.into(), Cells::Particles)]);
+    for (distance, reach, count) in [(9e-91, 0.0, 0), (1e-90, 2e-90, 2), (3e-90, 3e-90, 3)] {
+        assert_eq!(Search::within(distance).check_proximities(&mut mirror).len(), count);
+        let twins = Mirror::on(&[], [Body::new(vec![[0.0; 3]; 2], Cells::Particles)]);
+        assert_eq!(Search::within(distance).pairs(&twins, false)[0].reach, reach);
+    }
+}

@@ -210,7 +210,9 @@ fn cosines(
         for points in moments.iter().filter(|_| a.iter().any(|vertex| b.contains(vertex))) {
             let [a, b] = [a, b].map(|triangle| {
                 let [p, q, r] = triangle.map(|vertex| DVec3::from(points[vertex as usize]));
-                (q - p).cross(r - p)
+                let normal = (q - p).cross(r - p);
+                // Its square may be out of range.
+                normal / normal.abs().max_element()
             });
             cosines.push(a.dot(b) / a.length() / b.length());
         }
