@@ -1,6 +1,6 @@
 //! Whole scenes under edits, with every query, on changing strategies, executors and SIMD levels.
 //!
-//! Each answer must be the oracle's, and bit for bit that of a twin scene on the defaults.
+//! Each answer must be that of brute force.
 #![no_main]
 #![allow(dead_code, unused_imports, reason = "the modules of the seeded tests come without them")]
 
@@ -10,6 +10,10 @@ extern crate pliant_fuzz as fastrand;
 mod interleaved;
 #[path = "shared/parameters.rs"]
 mod parameters;
+#[path = "../../scene/tests/scene/picking.rs"]
+mod picking;
+#[path = "../../scene/tests/scene/surfaces/search.rs"]
+mod search;
 #[path = "shared/space.rs"]
 mod space;
 #[path = "../../scene/tests/scene/support/mod.rs"]
@@ -19,6 +23,7 @@ use fastrand::Rng;
 use interleaved::Interleaved;
 use pliant::{Scene, Scope, Strategy};
 use pliant_oracle::{Body, Cells};
+use search::Search;
 use space::Space;
 use support::Mirror;
 use support::generate::Generator;
@@ -74,6 +79,22 @@ fn edit(mirror: &mut Mirror, generator: &mut Generator, space: &Space) {
     }
 }
 
+fn query(mirror: &mut Mirror, generator: &mut Generator, space: &Space) {
+    let chosen = generator.some_of(&mirror.ids());
+    match generator.rng.u8(..8) {
+        0 | 1 => _ = Search::random(generator, &chosen).check_impacts(mirror),
+        2 => _ = Search::random(generator, &chosen).check_proximities(mirror),
+        3 => {
+            let reach = generator.rng.pick(&[f64::INFINITY, space.unit / 2.0, 0.0]);
+            picking::check(mirror, &generator.positions(2), reach);
+        }
+        _ => {
+            let scopes = [Scope::All, Scope::All, Scope::Among(&chosen), Scope::Involving(&chosen)];
+            mirror.check_within(generator.asks()[0], generator.rng.pick(&scopes));
+        }
+    }
+}
+
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut rng = Rng::new(input);
     let scale = 2_f64.powi(rng.pick(&[0, 0, 0, -297, -280, -140, -126, 30, 58]));
@@ -87,10 +108,6 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             configure(&mut mirror.scene, &space, &mut generator.rng);
         }
         (0..generator.rng.u8(1..5)).for_each(|_| edit(&mut mirror, &mut generator, &space));
-        for ask in generator.asks().into_iter().take(2) {
-            let chosen = generator.some_of(&mirror.ids());
-            let scopes = [Scope::All, Scope::All, Scope::Among(&chosen), Scope::Involving(&chosen)];
-            mirror.check_within(ask, generator.rng.pick(&scopes));
-        }
+        (0..2).for_each(|_| query(&mut mirror, &mut generator, &space));
     }
 });

@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use pliant::{BodyId, Cause, PickOptions, Picker, Ray, Rayon, Scope, SurfacePoint, TetPoint};
+use pliant::{BodyId, Cause, PickOptions, Picker, Ray, Scope, SurfacePoint, TetPoint};
 use pliant_oracle::depth::{self, ray_hit};
 use pliant_oracle::{Body, Cells, Point, point_in_tet};
 
@@ -191,7 +191,7 @@ fn threads_that_share_a_picker_get_the_same_answers_from_any_index() {
 
     // These indexes are sorted for other positions, and then refitted.
     let mut mirror = Mirror::of(crowd().into_iter().map(|body| body.shaken(9, 0.05)));
-    mirror.scene.set_executor(Rayon::with_threads(3).unwrap());
+    mirror.scene.set_executor(pliant::Rayon::with_threads(3).unwrap());
     mirror.scene.picker().unwrap();
     for (id, body) in mirror.ids().into_iter().zip(crowd()) {
         mirror.set_positions(id, body.positions);
