@@ -25,7 +25,8 @@ fn ask(picker: &Picker<'_>, points: &[Point], reach: f64) -> Answers {
 }
 
 fn direction(points: &[Point], at: usize) -> Point {
-    minus(points[(at + 1) % points.len()], points[at])
+    let read = |x: f64| if x.abs() < 1e-90 { 0.0 } else { x };
+    minus(points[(at + 1) % points.len()], points[at]).map(read)
 }
 
 /// A primitive of a surface as a triangle, with the last corner repeated.

@@ -160,7 +160,10 @@ impl<'a> Search<'a> {
             let key = oracle_key(&pair);
             let own = pliant_narrow::closest(key.0, four(&pair.start)).unwrap();
             let Some(r) = records.next_if(|record| proximity_key(record) == key) else {
-                assert!(own.distance > pair.reach, "{label}: {pair:?} is missed");
+                // The distance of a very long primitive may be off by more than the reach.
+                let truth = || oracle::distance_at(pair.kind, &pair.start, &pair.start, 0.0);
+                let beyond = own.distance > pair.reach || truth() > pair.reach;
+                assert!(beyond, "{label}: {pair:?} is missed");
                 continue;
             };
             assert!(own.distance <= pair.reach + rounding(&pair), "{label}: {r:?}");
