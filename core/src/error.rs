@@ -81,6 +81,44 @@ pub enum Error {
         /// The cap.
         cap: u64,
     },
+    /// A surface that has to be closed is not.
+    OpenSurface {
+        /// The vertices of an edge that has an odd number of triangles.
+        edge: [u32; 2],
+    },
+    /// A closed surface has triangles that are wound against their neighbours.
+    InconsistentWinding {
+        /// The vertices of an edge that more triangles run along one way than the other.
+        edge: [u32; 2],
+    },
+    /// The resolution of an image is zero or too high.
+    BadResolution {
+        /// The highest.
+        most: u32,
+    },
+    /// An image's rays cross too many surfaces in all.
+    TooManyFragments {
+        /// The most that they may.
+        cap: usize,
+    },
+    /// One ray crosses more surfaces than the GPU's generator can count.
+    TooManyLayers {
+        /// The most that it can.
+        most: usize,
+    },
+    /// There is no GPU, or none that can run the shaders.
+    NoAdapter,
+    /// The GPU stopped working, and has to be opened again.
+    DeviceLost,
+    /// The GPU has too little memory.
+    DeviceMemory {
+        /// Its limit on one buffer in bytes, if that is what is exceeded.
+        most: Option<u64>,
+    },
+    /// The GPU refused a buffer, what it holds, or the shaders.
+    DeviceRefused,
+    /// A surface reaches too far beyond the volume of interest for the GPU's `f32`.
+    BeyondDevicePrecision,
     /// Another thread cancelled the query.
     Cancelled,
     /// The id is of a body that was removed, or that this scene never had.
@@ -135,6 +173,32 @@ impl fmt::Display for Error {
             Self::TooManyOverlaps { cap } => write!(
                 f,
                 "more than {cap} pairs of boxes overlap: a mesh has collapsed, or the cap is too low"
+            ),
+            Self::OpenSurface { edge: [a, b] } => {
+                write!(f, "the surface is open along the edge from vertex {a} to vertex {b}")
+            }
+            Self::InconsistentWinding { edge: [a, b] } => write!(
+                f,
+                "the triangles at the edge from vertex {a} to vertex {b} are wound against each other"
+            ),
+            Self::BadResolution { most } => write!(f, "the resolution is not from 1 to {most}"),
+            Self::TooManyFragments { cap } => {
+                write!(f, "the rays cross more than {cap} surfaces in all: lower the resolution")
+            }
+            Self::TooManyLayers { most } => {
+                write!(f, "a ray crosses more than the {most} layers that this generator can count")
+            }
+            Self::NoAdapter => f.write_str("no GPU adapter was found"),
+            Self::DeviceLost => f.write_str("the GPU was lost"),
+            Self::DeviceMemory { most: Some(most) } => {
+                write!(f, "it takes a buffer beyond the GPU's limit of {most} bytes: lower the resolution")
+            }
+            Self::DeviceMemory { most: None } => f.write_str("the GPU is out of memory"),
+            Self::DeviceRefused => f.write_str(
+                "the GPU refused the work: a buffer has the wrong size, stride, usage or contents, or the device's limits are too low",
+            ),
+            Self::BeyondDevicePrecision => f.write_str(
+                "a surface reaches too far beyond the volume of interest for the GPU's precision: lower the resolution, or use software",
             ),
             Self::Cancelled => f.write_str("the query was cancelled"),
             Self::StaleBody => f.write_str("the scene has no such body: it may have been removed"),
