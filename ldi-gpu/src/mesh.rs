@@ -22,11 +22,13 @@ pub struct Mesh {
     pub(crate) origin: [f64; 3],
     pub(crate) unit: f64,
     bounds: Aabb,
+    /// Whether each vertex is in a triangle; empty for a borrowed mesh.
+    used: Vec<bool>,
     staged: Vec<[f32; 3]>,
 }
 
 impl Mesh {
-    /// The box of all its vertices.
+    /// The box of its triangles.
     pub fn bounds(&self) -> Aabb {
         self.bounds
     }
@@ -60,6 +62,8 @@ impl Gpu {
             Ok(buffers)
         })?;
         let mut mesh = self.borrow(&points, 12, &indices, counts, Aabb::EMPTY)?;
+        mesh.used.resize(counts[0], false);
+        triangles.indices().iter().for_each(|&vertex| mesh.used[vertex as usize] = true);
         self.set_positions(&mut mesh, positions)?;
         Ok(mesh)
     }
@@ -67,24 +71,25 @@ impl Gpu {
     /// Moves an [uploaded](Self::upload) surface, in the buffer that it has.
     ///
     /// # Errors
-    /// [`Error::WrongCount`], and those of [`Gpu`].
+    /// [`Error::WrongCount`], [`Error::DeviceRefused`] for a borrowed mesh, and those of [`Gpu`].
     pub fn set_positions(
         &self,
         mesh: &mut Mesh,
         positions: Positions<&[[f64; 3]]>,
     ) -> Result<(), Error> {
         same_count(mesh.vertices as usize, positions.points().len())?;
-        if mesh.stride != 3 {
+        if mesh.used.len() != positions.points().len() {
             return Err(Error::DeviceRefused);
         }
         // Measured from the middle and in the mesh's own size, no scale or distance is lost on `f32`.
-        let bounds @ Aabb { min, max } = positions.bounds();
+        let points = positions.points().iter().zip(&mesh.used).map(|(&p, &used)| used.then_some(p));
+        let bounds @ Aabb { min, max } =
+            points.clone().flatten().map(Aabb::point).fold(Aabb::EMPTY, Aabb::union);
         let origin: [f64; 3] = from_fn(|k| min[k].midpoint(max[k]));
         let unit = (0..3).fold(f64::MIN_POSITIVE, |unit, k| unit.max(max[k] - min[k]));
         mesh.staged.clear();
-        mesh.staged.extend(
-            positions.points().iter().map(|p| from_fn(|k| ((p[k] - origin[k]) / unit) as f32)),
-        );
+        let local = |p: [f64; 3]| from_fn(|k| ((p[k] - origin[k]) / unit) as f32);
+        mesh.staged.extend(points.map(|point| point.map_or([0.0; 3], local)));
         self.device.checked(|| {
             self.device.queue.write_buffer(&mesh.positions, 0, cast_slice(&mesh.staged));
             Ok(())
@@ -136,6 +141,7 @@ impl Gpu {
             origin: [0.0; 3],
             unit: 1.0,
             bounds,
+            used: Vec::new(),
             staged,
         })
     }

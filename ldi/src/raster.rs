@@ -62,7 +62,7 @@ pub(crate) fn rasterise(
             let [p, q, r] = [[a[0] - x, ay], [b[0] - x, by], [c[0] - x, cy]];
             let mut areas = [area(q, r), area(r, p), area(p, q)];
             let mut signs = areas;
-            if areas[0] * areas[1] * areas[2] == 0.0 {
+            if least(areas[0].abs(), areas[1].abs(), areas[2].abs()) == 0.0 {
                 (areas, signs) = on_an_edge([p, q, r]);
             }
             let ([u, v, w], [_, to_b, to_c]) = (signs, areas);

@@ -44,6 +44,7 @@ mod scene;
 mod state;
 mod strategy;
 mod topology;
+mod volumes;
 
 pub use body::{Body, Mesh};
 pub use error::Error;
@@ -56,6 +57,9 @@ pub use pliant_depth::{Method as Depth, Penetration};
 pub use pliant_hash_group::Group;
 pub use pliant_hash_hierarchical::Hierarchical;
 pub use pliant_hash_uniform::Uniform;
+pub use pliant_ldi::{Region, Span};
+#[cfg(feature = "gpu")]
+pub use pliant_ldi_gpu as gpu;
 pub use pliant_narrow::batch::Counters;
 pub use pliant_narrow::{PairKind, Status};
 #[cfg(feature = "parallel")]

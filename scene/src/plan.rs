@@ -169,6 +169,11 @@ impl Plan {
         Ok(())
     }
 
+    /// The two bodies of each job.
+    pub(crate) fn body_pairs(&self) -> impl Iterator<Item = [BodyId; 2]> {
+        self.tasks.iter().map(|task| task.bodies)
+    }
+
     /// Makes the rounded positions and the lists of neighbours that the jobs need.
     pub(crate) fn prepare(&self, bodies: &mut Bodies, request: &Request<'_>) -> Result<(), Error> {
         if request.rounded {

@@ -31,6 +31,12 @@ static STAMPS: AtomicUsize = AtomicUsize::new(0);
 pub(crate) struct State {
     /// Tells this body from the one it replaced, and from those of other scenes.
     pub stamp: usize,
+    /// How often its positions have been set.
+    pub moves: u64,
+    /// Whether its triangles enclose a volume, once a query has asked.
+    pub closed: Option<Result<(), Cause>>,
+    /// The box of the surface at the start, once a query has asked.
+    surface_bounds: Option<Aabb>,
     pub settings: Settings,
     pub topology: Topology,
     pub indexes: Indexes,
@@ -69,6 +75,9 @@ impl State {
         }
         Ok(Self {
             stamp: STAMPS.fetch_add(1, Relaxed),
+            moves: 0,
+            closed: None,
+            surface_bounds: None,
             settings: body.settings,
             topology: Topology::new(body.mesh, start.view().points())?,
             indexes: Indexes::default(),
@@ -103,6 +112,7 @@ impl State {
             (None, _) => {}
         }
         self.moving = end.is_some();
+        (self.moves, self.surface_bounds) = (self.moves + 1, None);
         self.rounded.clear();
         self.indexes.moved();
         Ok(())
@@ -161,6 +171,19 @@ impl State {
         let same = set == Set::SurfaceVertices && self.topology.kind != Kind::Solid;
         let margin = reach.margin.filter(|margin| margin + self.greatest_thickness > 0.0);
         (if same { Set::Vertices } else { set }, Reach { swept: self.end(reach).is_some(), margin })
+    }
+
+    /// The least box around the surface at the start, which unused vertices have no part in.
+    pub(crate) fn surface_bounds(&mut self) -> Aabb {
+        let (points, used) =
+            (self.start.view().points(), self.topology.elements(Set::SurfaceVertices));
+        *self.surface_bounds.get_or_insert_with(|| {
+            if used.count() == points.len() {
+                return self.start.bounds();
+            }
+            let boxes = used.indices().iter().map(|&vertex| Aabb::point(points[vertex as usize]));
+            boxes.fold(Aabb::EMPTY, Aabb::union)
+        })
     }
 
     /// A box around all the body's boxes.

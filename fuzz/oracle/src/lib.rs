@@ -17,6 +17,7 @@ mod number;
 mod overlap;
 mod projection;
 mod queries;
+pub mod rays;
 mod scene;
 mod surfaces;
 

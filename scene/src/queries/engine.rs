@@ -97,7 +97,16 @@ impl Engine {
         find(&query, &jobs, &mut self.scratch).map_err(|cause| self.stopped_by(cause).into())
     }
 
-    /// Notes why a query stopped: a cancellation ends only one.
+    pub(crate) fn check_cancelled(&self) -> Result<(), Cause> {
+        if self.cancel.load(Relaxed) { Err(Cause::Cancelled) } else { Ok(()) }
+    }
+
+    pub(crate) fn check_results(&self, count: usize) -> Result<(), Cause> {
+        let cap = self.caps.results;
+        if count > cap { Err(Cause::TooManyResults { cap }) } else { Ok(()) }
+    }
+
+    /// Notes why a query ended. A cancellation ends only one.
     pub(crate) fn stopped_by(&self, cause: Cause) -> Cause {
         if cause == Cause::Cancelled {
             self.cancel.store(false, Relaxed);
@@ -113,6 +122,17 @@ impl Engine {
     /// Keeps what the numbers of the latest [`run`](Self::run) stand for.
     pub(crate) fn copy_numberings(&self, to: &mut [Numbering; 2]) {
         to.iter_mut().zip(&self.plan.numberings).for_each(|(own, all)| own.copy_from(all));
+    }
+
+    /// The pairs of bodies that `request` would search, each body with itself included.
+    pub(crate) fn body_pairs(
+        &mut self,
+        bodies: &Bodies,
+        exclusions: &Exclusions,
+        request: &Request<'_>,
+    ) -> Result<impl Iterator<Item = [BodyId; 2]> + use<'_>, Error> {
+        self.plan.list(bodies, exclusions, request, self.caps)?;
+        Ok(self.plan.body_pairs())
     }
 
     /// Fills `table` with the pairs that `find` finds among the jobs for `request`.
@@ -150,9 +170,7 @@ impl Engine {
         blank: T,
     ) -> Result<&'r mut [T], Cause> {
         let start = core::mem::replace(count, *count + more);
-        if *count > self.caps.results {
-            return Err(Cause::TooManyResults { cap: self.caps.results });
-        }
+        self.check_results(*count)?;
         if *count > records.capacity() {
             // Doubling would make a large list the query's greatest cost in memory.
             records.reserve_exact(*count + *count / 4 - records.len());

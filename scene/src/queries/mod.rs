@@ -9,6 +9,7 @@ mod picking;
 mod picks;
 mod proximities;
 mod surfaces;
+mod volumes;
 
 use alloc::vec::Vec;
 
@@ -20,6 +21,7 @@ pub use intersections::{Intersection, IntersectionOptions};
 pub use picking::Picker;
 pub use picks::{PickOptions, Ray, SurfacePoint, TetPoint};
 pub use proximities::{Proximity, ProximityOptions};
+pub use volumes::{Volume, VolumeOptions, Volumes};
 
 use crate::results::Pool;
 
@@ -35,5 +37,7 @@ pub(crate) struct Pools {
     proximities: Pool<Vec<Proximity>>,
     hits: impacts::Hits,
     impacts: Pool<Vec<Impact>>,
+    sampler: crate::volumes::Sampler,
+    volumes: Pool<crate::volumes::Found>,
     candidates: Pool<engine::Table>,
 }

@@ -17,6 +17,8 @@ pub enum Place {
     /// A vertex in a solid, and its way out.
     Sunk([f64; 3], Penetration),
     Segment([[f64; 3]; 2]),
+    /// A box within an overlap, by its least and its greatest corner.
+    Brick([[f64; 3]; 2]),
     /// Not worked out, as only pictures need it.
     Unknown,
 }
@@ -30,6 +32,8 @@ pub enum Part {
     /// One of [`Body::triangles`], or a strand's segment.
     Face(u32),
     Tet(u32),
+    /// No part in particular.
+    Whole,
 }
 
 impl Part {
@@ -37,6 +41,7 @@ impl Part {
     pub fn corners<'a>(&'a self, body: &'a Body) -> &'a [u32] {
         match self {
             Self::Vertex(vertex) => std::slice::from_ref(vertex),
+            Self::Whole => &[],
             Self::Edge(ends) => ends,
             Self::Face(face) if body.triangles.is_empty() => &body.segments()[*face as usize],
             Self::Face(face) => &body.triangles[*face as usize],

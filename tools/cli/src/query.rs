@@ -138,10 +138,15 @@ impl Query {
         Ok(format!("wrote {}\n", destination.path.display()))
     }
 
-    pub fn summary<C: Collision>(&self, collisions: &[C]) -> String {
-        let bodies = shortened(self.bodies.iter().map(|body| {
+    /// A line for each body.
+    pub fn describe_bodies(&self) -> String {
+        shortened(self.bodies.iter().map(|body| {
             format!("body {}: {}, {}", body.id.index(), body.path.display(), body.describe())
-        }));
+        }))
+    }
+
+    pub fn summary<C: Collision>(&self, collisions: &[C]) -> String {
+        let bodies = self.describe_bodies();
         let mut counts = BTreeMap::new();
         for collision in collisions {
             *counts.entry(collision.bodies().map(BodyId::index)).or_insert(0_usize) += 1;

@@ -67,7 +67,7 @@ fn cells(body: &Body, parts: &[Part]) -> Vec<bool> {
             }
             Part::Face(cell) | Part::Tet(cell) => marked[cell as usize] = true,
             Part::Edge([a, b]) => edges.extend([[a, b], [b, a]]),
-            Part::Vertex(_) => {}
+            Part::Vertex(_) | Part::Whole => {}
         }
     }
     let has_edge =

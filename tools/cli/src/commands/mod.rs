@@ -11,6 +11,7 @@ mod info;
 mod intersect;
 mod near;
 mod simulate;
+mod volume;
 
 use std::process::ExitCode;
 
@@ -26,6 +27,7 @@ pub enum Command {
     Ccd(ccd::Arguments),
     CcdQueries(ccd_queries::Arguments),
     Simulate(simulate::Arguments),
+    Volume(volume::Arguments),
 }
 
 impl Command {
@@ -38,6 +40,7 @@ impl Command {
             Self::Ccd(arguments) => ccd::run(arguments),
             Self::CcdQueries(arguments) => ccd_queries::run(arguments),
             Self::Simulate(arguments) => simulate::run(arguments),
+            Self::Volume(arguments) => volume::run(arguments),
         }
     }
 }

@@ -48,7 +48,11 @@ pub fn paint(shapes: &Shapes, camera: &Camera, lines: &[Line]) -> Vec<Vec3> {
         let shift = DVec3::new(share(sample), share(3 * sample + 1), 0.0);
         let project = |point| camera.project(point) - shift;
         canvas.bodies(shapes, &pens, project);
-        canvas.collisions(shapes, &pens, project);
+        if shapes.bricks.is_empty() {
+            canvas.collisions(shapes, &pens, project);
+        } else {
+            canvas.overlap(&shapes.bricks, project);
+        }
         for line in lines {
             canvas.line(line.ends.map(|end| end - shift), line.radius, line.colour);
         }
@@ -189,6 +193,44 @@ impl Canvas {
         }
         for ends in &pens.ways_out {
             self.line(ends.map(project), 0.6, INK);
+        }
+    }
+
+    /// An overlap, as a solid that is lit by the slope of its depth. Its bricks' own faces all
+    /// point along the axes, and would show no form.
+    fn overlap(&mut self, bricks: &[[DVec3; 2]], project: impl Fn(DVec3) -> DVec3) {
+        const REACH: usize = 3;
+        let (grid, mut depths) = (self.grid, vec![f64::INFINITY; self.grid.pixels()]);
+        for &[least, greatest] in bricks {
+            let corner = |bits: usize| {
+                DVec3::select([1, 2, 4].map(|bit| bits & bit != 0).into(), greatest, least)
+            };
+            let corners: [DVec3; 8] = std::array::from_fn(|bits| project(corner(bits)));
+            let nearest =
+                (0..8).fold(0, |best, i| if corners[i].z < corners[best].z { i } else { best });
+            for (a, b) in [(1, 2), (2, 4), (4, 1)] {
+                for side in [a, b] {
+                    let face = [nearest, nearest ^ side, nearest ^ a ^ b].map(|i| corners[i]);
+                    grid.triangle(face, |pixel, depth| depths[pixel] = depths[pixel].min(depth));
+                }
+            }
+        }
+        for (pixel, &own) in depths.iter().enumerate().filter(|(_, depth)| depth.is_finite()) {
+            let slope = |step: usize| {
+                let at =
+                    |pixel: usize| depths.get(pixel).copied().filter(|depth| depth.is_finite());
+                let change = |far: usize| {
+                    at(pixel + far * step).unwrap_or(own)
+                        - at(pixel.wrapping_sub(far * step)).unwrap_or(own)
+                };
+                (1..=REACH).map(change).sum::<f64>() / (REACH * (REACH + 1)) as f64
+            };
+            let tangents = [
+                DVec3::ZERO,
+                DVec3::new(1.0, 0.0, slope(1)),
+                DVec3::new(0.0, 1.0, slope(grid.width)),
+            ];
+            self.colours[pixel] = self.colours[pixel].lerp(RED * light(tangents) as f32, 0.85);
         }
     }
 

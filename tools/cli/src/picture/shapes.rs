@@ -36,6 +36,8 @@ pub struct Shapes {
     pub points: Vec<DVec3>,
     pub marked_triangles: Vec<[DVec3; 3]>,
     pub marked_segments: Vec<[DVec3; 2]>,
+    /// The boxes of an overlap, each by its least and its greatest corner.
+    pub bricks: Vec<[DVec3; 2]>,
     pub spots: Vec<Spot>,
     /// Whether surfaces hide all that is behind them.
     pub is_opaque: bool,
@@ -65,6 +67,10 @@ impl Shapes {
                 }
             }
         }
+        shapes.bricks.extend(marks.iter().filter_map(|mark| match mark.place {
+            Place::Brick(corners) => Some(corners.map(DVec3::from)),
+            _ => None,
+        }));
         shapes.spots.extend(marks.iter().filter_map(|mark| spot(bodies, mark)));
         shapes
     }
@@ -74,6 +80,12 @@ fn spot(bodies: &[Body], mark: &Mark) -> Option<Spot> {
     let ends = match mark.place {
         Place::Point(point) | Place::Sunk(point, _) => [point; 2],
         Place::Segment(ends) => ends,
+        // It guides the camera, and is not drawn.
+        Place::Brick([least, greatest]) => {
+            let ends = [least, greatest].map(DVec3::from);
+            let scale = ends[0].distance(ends[1]);
+            return Some(Spot { ends, is_dot: false, way_out: None, scale });
+        }
         Place::Unknown => return None,
     };
     let sizes = mark.parts.iter().filter_map(|(id, part)| {
