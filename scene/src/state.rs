@@ -5,7 +5,9 @@ use alloc::vec::Vec;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use pliant_core::internal::add_up;
-use pliant_core::{Aabb, CheckedCoordinates, Indexed, Positions, Primitives, check_radius};
+use pliant_core::{
+    Aabb, CheckedCoordinates, Elements, Indexed, Positions, Primitives, check_radius,
+};
 use pliant_hash_sorted::Sorted;
 use pliant_narrow::pick::Target;
 
@@ -13,6 +15,7 @@ use crate::body::Settings;
 use crate::indexes::Indexes;
 use crate::neighbourhood::Neighbourhood;
 use crate::topology::{Kind, Set, Topology};
+use crate::volumes::Closed;
 use crate::{Body, Cause, Coordinates};
 
 type Stored = Positions<Vec<[f64; 3]>>;
@@ -34,7 +37,7 @@ pub(crate) struct State {
     /// How often its positions have been set.
     pub moves: u64,
     /// Whether its triangles enclose a volume, once a query has asked.
-    pub closed: Option<Result<(), Cause>>,
+    closed: Option<Result<Closed, Cause>>,
     /// The box of the surface at the start, once a query has asked.
     surface_bounds: Option<Aabb>,
     pub settings: Settings,
@@ -171,6 +174,22 @@ impl State {
         let same = set == Set::SurfaceVertices && self.topology.kind != Kind::Solid;
         let margin = reach.margin.filter(|margin| margin + self.greatest_thickness > 0.0);
         (if same { Set::Vertices } else { set }, Reach { swept: self.end(reach).is_some(), margin })
+    }
+
+    pub(crate) fn check_closed(&mut self) -> Result<(), Cause> {
+        self.closed
+            .get_or_insert_with(|| Closed::new(&self.topology))
+            .as_ref()
+            .map(drop)
+            .map_err(|&cause| cause)
+    }
+
+    /// The triangles, consistently wound once they have been [checked](Self::check_closed).
+    pub(crate) fn closed_triangles(&self) -> Elements<&[u32]> {
+        match &self.closed {
+            Some(Ok(closed)) => closed.triangles(&self.topology),
+            _ => self.topology.elements(Set::Triangles),
+        }
     }
 
     /// The least box around the surface at the start, which unused vertices have no part in.

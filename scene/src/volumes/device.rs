@@ -10,7 +10,6 @@ use super::{Found, Sampling, Task};
 use crate::gpu::{Generator, Gpu, Job, Mesh};
 use crate::id::Bodies;
 use crate::queries::Engine;
-use crate::topology::Set;
 use crate::{BodyId, Cause};
 
 /// A body's surface on the device, with the body's stamp and its number of moves at the time.
@@ -64,9 +63,7 @@ impl Device {
                     copy.get_mut().moves = state.moves;
                 }
                 Entry::Vacant(slot) => {
-                    let mesh = self
-                        .gpu
-                        .upload(state.positions(), state.topology.elements(Set::Triangles))?;
+                    let mesh = self.gpu.upload(state.positions(), state.closed_triangles())?;
                     slot.insert(Copy { mesh, stamp: state.stamp, moves: state.moves });
                 }
             }

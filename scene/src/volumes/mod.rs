@@ -1,17 +1,18 @@
 //! Sampling regions of bodies with layered depth images, in software or on the GPU.
 
+mod closed;
 #[cfg(feature = "gpu")]
 mod device;
 mod software;
 
 use alloc::vec::Vec;
 
-use pliant_core::{Aabb, Block};
-use pliant_ldi::{Image, View, check_closed};
+pub(crate) use closed::Closed;
+use pliant_core::Aabb;
+use pliant_ldi::{Image, View};
 
 use crate::id::Bodies;
 use crate::queries::Engine;
-use crate::topology::Set;
 use crate::{BodyId, Cause, Error, Region, Span, Volume};
 
 /// How regions are sampled.
@@ -80,7 +81,6 @@ impl Task {
 #[derive(Default)]
 pub(crate) struct Sampler {
     tasks: Vec<Task>,
-    scratch: Vec<Block>,
     /// Per point: how many views hold it.
     votes: Vec<u8>,
     workers: software::Workers,
@@ -104,13 +104,7 @@ impl Sampler {
         let mut bounds = [Aabb::EMPTY; 2];
         for (bounds, id) in bounds.iter_mut().zip(ids) {
             let state = bodies.get_mut(id)?;
-            let triangles = state.topology.elements(Set::Triangles);
-            let closed = *state.closed.get_or_insert_with(|| {
-                let needed = (8 * triangles.indices().len()).div_ceil(size_of::<Block>());
-                self.scratch.resize(self.scratch.len().max(needed), Block::ZERO);
-                check_closed(triangles, &mut self.scratch)
-            });
-            closed.map_err(Error::of(id))?;
+            state.check_closed().map_err(Error::of(id))?;
             *bounds = state.surface_bounds();
         }
         let view = View::new(region.bounds(bounds[0], bounds[1]), sampling.resolution)?;

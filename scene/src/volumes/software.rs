@@ -9,8 +9,6 @@ use pliant_ldi::{Image, View};
 use super::{Found, Sampling, Task};
 use crate::id::Bodies;
 use crate::queries::Engine;
-use crate::state::Reach;
-use crate::topology::Set;
 use crate::{Cause, Executor, Serial, Span};
 
 /// Points per task.
@@ -33,7 +31,7 @@ impl Worker {
     ) -> Result<T, Cause> {
         let mut surfaces = [Primitives::EMPTY; 2];
         for (surface, &id) in surfaces.iter_mut().zip(task.surfaces()) {
-            *surface = bodies[id].primitives(Set::Triangles, Reach::default())?;
+            *surface = Primitives::new(bodies[id].positions(), bodies[id].closed_triangles())?;
         }
         // Running out of room means drawing twice, so even the first image has some.
         let mut needed = Image::memory_size(&view, 4);

@@ -12,7 +12,7 @@ use counter::Counter;
 use pliant::CandidateKind::{EdgeEdge, FaceFace, VertexFace, VertexTet};
 use pliant::{
     BodyId, CandidateOptions, ContactOptions, Depth, Error, Executor, IntersectionOptions,
-    PickOptions, Ray, Scene, Scope, Serial, Strategy,
+    PickOptions, Ray, Scene, Scope, Serial, Strategy, VolumeOptions,
 };
 
 /// Runs every query, holds all results at once, and returns how many there were.
@@ -21,6 +21,9 @@ fn query(scene: &mut Scene, scope: Scope<'_>) -> Result<usize, Error> {
     for depth in [Depth::Consistent, Depth::Nearest] {
         scene.contacts_with(ContactOptions::new().scope(scope).depth(depth))?;
     }
+    scene.volumes_with(
+        VolumeOptions::new().scope(scope).skip_open(true).resolution(8).spans(true),
+    )?;
     let picker = scene.picker_with(PickOptions::new().scope(scope))?;
     picker.first_hits(&[Ray::new([0.0; 3], [1.0; 3]); 300], &mut [None; 300])?;
     picker.nearest_points(&[[2.5; 3]; 300], f64::INFINITY, &mut [None; 300])?;

@@ -12,3 +12,4 @@ mod random;
 mod results;
 mod support;
 mod surfaces;
+mod volumes;

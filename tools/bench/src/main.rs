@@ -22,6 +22,8 @@ mod steps;
 #[cfg(feature = "peers")]
 mod textbook;
 mod timing;
+#[cfg(feature = "peers")]
+mod volumes;
 mod workload;
 
 use std::path::PathBuf;
@@ -82,6 +84,9 @@ enum Table {
     /// Penetration depths against parry3d's closest points
     #[cfg(feature = "peers")]
     Depth,
+    /// Layered depth images against parry3d's rays, and on the GPU
+    #[cfg(feature = "peers")]
+    Volumes,
 }
 
 impl Options {
@@ -105,6 +110,8 @@ fn run(options: &Options) -> Result<()> {
                 Table::Stages => steps::stages(options)?,
                 #[cfg(feature = "peers")]
                 Table::Depth => depth::table(options)?,
+                #[cfg(feature = "peers")]
+                Table::Volumes => volumes::table(options)?,
             }
             println!();
         }

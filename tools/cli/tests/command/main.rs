@@ -8,6 +8,7 @@ mod motion;
 mod pictures;
 mod queries;
 mod simulate;
+mod volume;
 mod vtu;
 
 use std::fs;

@@ -95,3 +95,12 @@ fn flat_collapsed_and_empty_scenes_are_drawn() {
     folder.write("twice.ele", "2 4\n0 0 1 2 3\n1 0 1 2 3\n");
     assert_eq!(draw(&folder, "contacts twice.node").not_white, 0);
 }
+
+#[test]
+fn an_overlap_is_drawn_as_a_red_solid() {
+    let folder = Folder::new();
+    let [overlapping, apart] = [0.2, 2.0].map(|x| {
+        draw(&folder, &format!("volume tet.mesh tet.mesh --offset 1:{x},0,0 --resolution 32"))
+    });
+    assert!(overlapping.red > 2000 && apart.red == 0, "{overlapping:?}, {apart:?}");
+}
