@@ -21,6 +21,7 @@ extern crate alloc;
 mod aabb;
 mod broad_phase;
 mod cell;
+mod cluster;
 mod coordinates;
 mod dop;
 mod elements;
@@ -51,6 +52,7 @@ pub use simd::SimdLevel;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::cell::floor;
+    pub use crate::cluster::cluster;
     pub use crate::coordinates::flush;
     #[cfg(fuzzing)]
     pub use crate::executor::call_after_pop;
@@ -58,7 +60,7 @@ pub mod internal {
     pub use crate::memory::{Carver, CarverMut, blocks_for, prefetch};
     pub use crate::primitives::add_up;
     pub use crate::simd::baseline;
-    pub use crate::sort::{cluster, radix_sort};
+    pub use crate::sort::radix_sort;
 
     /// A lock for sections of a few nanoseconds.
     pub type Lock<T> = spin::mutex::SpinMutex<T>;
