@@ -5,12 +5,44 @@
 //! through an edge or a corner is taken to pass an infinitesimal step further along x, and a smaller
 //! one along y. So each ray meets a closed surface as often from the front as from behind.
 
-use crate::image::LEVELS;
+use bytemuck::{Pod, Zeroable};
+
+use crate::image::{Fragment, LEVELS};
 
 type Point = [f64; 3];
 
+/// Tests that are gathered before they are run.
+const BATCH: usize = 128;
+/// The pixels of a box of up to so many each way are listed from a table.
+const SMALL: usize = 3;
 /// A triangle whose box is wider than this has each row narrowed down first.
-const WIDE: i32 = 6;
+const WIDE: u32 = 6;
+
+/// By a box's width and height: its pixels, each as its row times 2¹⁶ plus its column.
+const PIXELS: [[[u32; SMALL * SMALL]; SMALL + 1]; SMALL + 1] = {
+    let (mut all, mut i) = ([[[0; SMALL * SMALL]; SMALL + 1]; SMALL + 1], 0);
+    while i < SMALL.pow(4) {
+        let (width, height, at) = (i % SMALL + 1, i / SMALL % SMALL + 1, i / SMALL / SMALL);
+        all[width][height][at] = (((at / width) << 16) + at % width) as u32;
+        i += 1;
+    }
+    all
+};
+
+/// A vertex on a view's grid, and the first column and row that are not before it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Corner {
+    point: Point,
+    pixel: [u32; 2],
+}
+
+impl Corner {
+    #[inline]
+    pub(crate) fn new(point: Point, width: u32) -> Self {
+        Self { point, pixel: [ceiling(point[0], width), ceiling(point[1], width)] }
+    }
+}
 
 #[inline(always)]
 fn least(a: f64, b: f64, c: f64) -> f64 {
@@ -20,63 +52,137 @@ fn least(a: f64, b: f64, c: f64) -> f64 {
 
 #[inline(always)]
 fn greatest(a: f64, b: f64, c: f64) -> f64 {
-    -least(-a, -b, -c)
+    let ab = if a > b { a } else { b };
+    if ab > c { ab } else { c }
 }
 
 /// The least whole number from 0 to `limit` that is not under `x`, or else `limit`.
 #[inline(always)]
-fn ceiling(x: f64, limit: f64) -> i32 {
-    let x = least(greatest(x, 0.0, 0.0), limit, limit);
+fn ceiling(x: f64, limit: u32) -> u32 {
+    let x = least(greatest(x, 0.0, 0.0), limit.into(), limit.into());
     let whole = x as i32;
-    whole + i32::from(f64::from(whole) < x)
+    whole as u32 + u32::from(f64::from(whole) < x)
 }
 
-/// Calls `emit` with the pixel, the level of depth and whether the triangle faces along the ray, for
-/// each ray that meets the triangle before the far end of the view. Those before the near end get 0.
-#[inline(always)]
-pub(crate) fn rasterise(
-    corners @ [a, b, c]: [Point; 3],
+/// Finds where the rays meet triangles before the far end of the view.
+///
+/// Most triangles cover a pixel or two, and no processor can predict which. So the pixels of their
+/// boxes are listed first and then tested, both without a branch.
+pub(crate) struct Rasteriser<'a, F> {
+    corners: &'a [Corner],
+    triangles: &'a [[u32; 3]],
     width: u32,
-    mut emit: impl FnMut(u32, u32, bool),
-) {
-    let limit = f64::from(width);
-    let range = |k: usize| {
-        ceiling(least(a[k], b[k], c[k]), limit)..ceiling(greatest(a[k], b[k], c[k]), limit)
-    };
-    let (columns, rows, near) = (range(0), range(1), least(a[2], b[2], c[2]));
-    if columns.is_empty() | rows.is_empty() | (near >= f64::from(LEVELS)) {
-        return;
-    }
-    let far = greatest(a[2], b[2], c[2]);
-    for row in rows {
-        let y = f64::from(row);
-        let [ay, by, cy] = [a[1] - y, b[1] - y, c[1] - y];
-        let columns = if columns.end - columns.start > WIDE {
-            let [low, high] = crossing(corners, y).map(|x| ceiling(x, limit));
-            columns.start.max(low)..columns.end.min(high)
-        } else {
-            columns.clone()
-        };
-        for column in columns {
-            let x = f64::from(column);
-            let [p, q, r] = [[a[0] - x, ay], [b[0] - x, by], [c[0] - x, cy]];
-            let mut areas = [area(q, r), area(r, p), area(p, q)];
-            let mut signs = areas;
-            if least(areas[0].abs(), areas[1].abs(), areas[2].abs()) == 0.0 {
-                (areas, signs) = on_an_edge([p, q, r]);
+    /// The bit that each fragment has for its surface.
+    surface: u32,
+    /// Takes fragments, and returns whether to go on.
+    emit: F,
+    wanted: bool,
+    /// The listed tests: each one's triangle, and its pixel as in [`PIXELS`].
+    tests: [[u32; BATCH + SMALL * SMALL]; 2],
+    count: usize,
+}
+
+impl<'a, F: FnMut(&[Fragment]) -> bool> Rasteriser<'a, F> {
+    pub(crate) fn draw(
+        corners: &'a [Corner],
+        triangles: &'a [[u32; 3]],
+        width: u32,
+        surface: u32,
+        mut emit: F,
+    ) {
+        let (wanted, tests) = (emit(&[]), [[0; _]; 2]);
+        let mut own = Self { corners, triangles, width, surface, emit, wanted, tests, count: 0 };
+        for (triangle, number) in triangles.iter().zip(0..) {
+            if !own.wanted {
+                return;
             }
-            let ([u, v, w], [_, to_b, to_c]) = (signs, areas);
-            if (least(u, v, w) > 0.0) | (greatest(u, v, w) < 0.0) {
-                let share = 1.0 / (areas[0] + to_b + to_c);
-                let depth = a[2] + to_b * share * (b[2] - a[2]) + to_c * share * (c[2] - a[2]);
-                // This order of comparisons takes a NaN, from a triangle with no area, to a corner.
-                let depth = least(greatest(depth, near, near), far, far) + 0.5;
-                if depth < f64::from(LEVELS) {
-                    emit(row as u32 * width + column as u32, depth as u32, u > 0.0);
-                }
+            let [a, b, c] = [0, 1, 2].map(|k| corners[triangle[k] as usize].pixel);
+            let low = [0, 1].map(|k| a[k].min(b[k]).min(c[k]));
+            let [columns, rows] = [0, 1].map(|k| a[k].max(b[k]).max(c[k]) - low[k]);
+            if columns as usize <= SMALL && rows as usize <= SMALL {
+                let (at, first) = (own.count % BATCH, low[1] << 16 | low[0]);
+                let pixels = PIXELS[columns as usize][rows as usize].map(|pixel| first + pixel);
+                own.tests[0][at..][..SMALL * SMALL].fill(number);
+                own.tests[1][at..][..SMALL * SMALL].copy_from_slice(&pixels);
+                own.listed((columns * rows) as usize);
+            } else if columns > 0 {
+                own.list_large(number, low, [low[0] + columns, low[1] + rows]);
+            }
+        }
+        own.run();
+    }
+
+    #[inline(always)]
+    fn points(&self, triangle: u32) -> [Point; 3] {
+        let [a, b, c] = self.triangles[triangle as usize];
+        [
+            self.corners[a as usize].point,
+            self.corners[b as usize].point,
+            self.corners[c as usize].point,
+        ]
+    }
+
+    #[inline(always)]
+    fn listed(&mut self, count: usize) {
+        self.count += count;
+        if self.count >= BATCH {
+            self.run();
+        }
+    }
+
+    #[inline(never)]
+    fn list_large(&mut self, triangle: u32, low: [u32; 2], high: [u32; 2]) {
+        let points @ [a, b, c] = self.points(triangle);
+        if least(a[2], b[2], c[2]) >= f64::from(LEVELS) {
+            return;
+        }
+        for row in low[1]..high[1] {
+            let mut columns = low[0]..high[0];
+            if high[0] - low[0] > WIDE {
+                let [from, to] = crossing(points, row.into()).map(|x| ceiling(x, self.width));
+                columns = from.max(low[0])..to.min(high[0]);
+            }
+            for column in columns {
+                let at = self.count % BATCH;
+                (self.tests[0][at], self.tests[1][at]) = (triangle, row << 16 | column);
+                self.listed(1);
             }
         }
     }
+
+    #[inline(never)]
+    fn run(&mut self) {
+        let (mut fragments, mut found) = ([[0; 2]; BATCH + SMALL * SMALL], 0);
+        let count = core::mem::take(&mut self.count);
+        for (&triangle, &pixel) in self.tests[0][..count].iter().zip(&self.tests[1]) {
+            let (column, row) = (pixel & 0xffff, pixel >> 16);
+            let (hit, level, leaving) = meet(self.points(triangle), column.into(), row.into());
+            fragments[found] =
+                [row * self.width + column, level << 2 | self.surface | u32::from(leaving)];
+            found += usize::from(hit);
+        }
+        self.wanted = (self.emit)(&fragments[..found]);
+    }
+}
+
+/// Whether the ray at `x` and `y` meets the triangle before the far end of the view; if so, at which
+/// level, which is 0 before the near end; and whether the triangle faces along the ray.
+#[inline(always)]
+fn meet([a, b, c]: [Point; 3], x: f64, y: f64) -> (bool, u32, bool) {
+    let [p, q, r] = [[a[0] - x, a[1] - y], [b[0] - x, b[1] - y], [c[0] - x, c[1] - y]];
+    let mut areas = [area(q, r), area(r, p), area(p, q)];
+    let mut signs = areas;
+    if least(areas[0].abs(), areas[1].abs(), areas[2].abs()) == 0.0 {
+        (areas, signs) = on_an_edge(p, q, r);
+    }
+    let ([u, v, w], [to_a, to_b, to_c]) = (signs, areas);
+    let share = 1.0 / (to_a + to_b + to_c);
+    let depth = a[2] + to_b * share * (b[2] - a[2]) + to_c * share * (c[2] - a[2]);
+    // This order of comparisons takes a NaN, from a triangle with no area, to a corner.
+    let (near, far) = (least(a[2], b[2], c[2]), greatest(a[2], b[2], c[2]));
+    let level = least(greatest(depth, near, 0.0), greatest(far, 0.0, 0.0), LEVELS.into()) + 0.5;
+    let inside = greatest(least(u, v, w), -greatest(u, v, w), 0.0) > 0.0;
+    (inside & (level < f64::from(LEVELS)), level as i32 as u32, u > 0.0)
 }
 
 /// Twice the area between the origin and an edge. Rounding can make it zero, but not change its sign.
@@ -87,7 +193,7 @@ fn area([ax, ay]: [f64; 2], [bx, by]: [f64; 2]) -> f64 {
 
 /// The areas of a triangle's edges, and numbers with the signs that they have for the shifted ray.
 #[cold]
-fn on_an_edge([p, q, r]: [[f64; 2]; 3]) -> ([f64; 3], [f64; 3]) {
+fn on_an_edge(p: [f64; 2], q: [f64; 2], r: [f64; 2]) -> ([f64; 3], [f64; 3]) {
     let exact = |(a, b): ([f64; 2], [f64; 2])| {
         let mut value = area(a, b);
         if value == 0.0 {

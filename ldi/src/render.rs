@@ -4,13 +4,11 @@ use pliant_core::internal::{CarverMut, Lock, blocks_for, for_each};
 use pliant_core::{Block, Error, Executor, Primitives};
 
 use crate::image::{Fragment, assemble, assembled_size};
-use crate::raster::rasterise;
+use crate::raster::{Corner, Rasteriser};
 use crate::{Image, View};
 
-/// Triangles per task.
+/// Vertices or triangles per task.
 const TASK: usize = 4096;
-/// Fragments that a worker gathers before it takes the lock.
-const GATHERED: usize = 128;
 /// The most fragments of an image: 3 GB of them. It ends a hopeless query within seconds.
 const MAX_FRAGMENTS: usize = 1 << 28;
 /// Two roundings of one depth may differ by a level.
@@ -34,16 +32,16 @@ impl List<'_> {
 }
 
 impl<'a> Image<'a> {
-    /// The blocks of memory that suffice if the rays cross so many surfaces on average.
-    pub fn memory_size(view: &View, layers: usize) -> usize {
-        size(view, view.pixels().saturating_mul(layers).min(MAX_FRAGMENTS))
+    /// The blocks of memory that suffice if the rays cross so many `layers` on average.
+    pub fn memory_size(view: &View, surfaces: &[Primitives<'_>], layers: usize) -> usize {
+        size(view, surfaces, view.pixels().saturating_mul(layers).min(MAX_FRAGMENTS))
     }
 
     /// Renders one surface or two, which should be [closed](crate::check_closed), at their start
     /// positions. They may reach out of the view on any side. The image does not depend on `executor`.
     ///
     /// # Errors
-    /// [`Error::ScratchFull`] holds the length of `memory` to retry with. [`Error::TooManyFragments`],
+    /// [`Error::ScratchFull`] holds the length of `memory` to retry with; that can take two tries. [`Error::TooManyFragments`],
     /// [`Error::WrongArity`] if a surface is not of triangles, [`Error::WrongCount`] for more than two.
     pub fn render(
         view: View,
@@ -59,49 +57,47 @@ impl<'a> Image<'a> {
         {
             return Err(Error::WrongArity { found });
         }
+        let mut memory = CarverMut(memory);
+        let corners = memory.take::<Corner>(most_vertices(surfaces));
+        let corners =
+            corners.ok_or(Error::ScratchFull { needed: Self::memory_size(&view, surfaces, 2) })?;
         // A fragment takes twice the room in the list that it does in the image.
-        let spare = memory.len().saturating_sub(assembled_size(&view, 0));
-        let (list, image) = memory.split_at_mut(spare / 3 * 2);
+        let spare = memory.0.len().saturating_sub(assembled_size(&view, 0));
+        let (list, image) = memory.0.split_at_mut(spare / 3 * 2);
         let room = size_of_val(list) / size_of::<Fragment>();
         let list =
             Lock::new(List { room: CarverMut(list).take(room).unwrap_or_default(), count: 0 });
+        let (project, width) = (view.projection(), view.resolution());
         for (surface, bit) in surfaces.iter().zip([0, 2]).filter(|_| !view.is_empty()) {
+            for_each(
+                executor,
+                surface.start().chunks(TASK).zip(corners.chunks_mut(TASK)),
+                |(points, out)| {
+                    out.iter_mut()
+                        .zip(points)
+                        .for_each(|(out, point)| *out = Corner::new(project(point), width));
+                },
+            );
             for_each(executor, surface.elements().arrays().chunks(TASK), |triangles| {
-                draw(&view, surface.start(), triangles, bit, &list);
+                Rasteriser::draw(corners, triangles, width, bit, |fragments| {
+                    list.lock().add(fragments)
+                });
             });
         }
         let List { room, count } = list.into_inner();
         if count > MAX_FRAGMENTS {
             return Err(Error::TooManyFragments { cap: MAX_FRAGMENTS });
         }
-        let full = Error::ScratchFull { needed: size(&view, count) };
+        let full = Error::ScratchFull { needed: size(&view, surfaces, count) };
         assemble(view, room.get(..count).ok_or(full)?, GRAIN, image).map_err(|_| full)
     }
 }
 
-fn size(view: &View, fragments: usize) -> usize {
-    assembled_size(view, 0) + 3 * blocks_for::<u32>(fragments)
+fn most_vertices(surfaces: &[Primitives<'_>]) -> usize {
+    surfaces.iter().map(|surface| surface.start().len()).max().unwrap_or(0)
 }
 
-fn draw(view: &View, points: &[[f64; 3]], triangles: &[[u32; 3]], bit: u32, list: &Lock<List<'_>>) {
-    let (project, width) = (view.projection(), view.resolution());
-    let (mut gathered, mut count, mut wanted) = ([[0; 2]; GATHERED], 0, list.lock().add(&[]));
-    for &[a, b, c] in triangles {
-        if !wanted {
-            return;
-        }
-        let corners = [
-            project(&points[a as usize]),
-            project(&points[b as usize]),
-            project(&points[c as usize]),
-        ];
-        rasterise(corners, width, |pixel, level, leaving| {
-            gathered[count] = [pixel, level << 2 | bit | u32::from(leaving)];
-            count = (count + 1) % GATHERED;
-            if count == 0 {
-                wanted = list.lock().add(&gathered);
-            }
-        });
-    }
-    list.lock().add(&gathered[..count]);
+fn size(view: &View, surfaces: &[Primitives<'_>], fragments: usize) -> usize {
+    let corners = blocks_for::<Corner>(most_vertices(surfaces));
+    corners + assembled_size(view, 0) + 3 * blocks_for::<u32>(fragments)
 }

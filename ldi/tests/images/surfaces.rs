@@ -93,10 +93,12 @@ pub fn render<'a>(view: View, surfaces: &[Surface], memory: &'a mut Vec<Block>) 
         .zip(surfaces)
         .map(|(own, surface)| Primitives::new(own.view(), surface.elements()));
     let sets: Vec<_> = sets.collect::<Result<_, _>>().unwrap();
-    let Err(Error::ScratchFull { needed }) = Image::render(view, &sets, &mut [], &Serial) else {
-        panic!("an image takes memory");
-    };
-    *memory = vec![Block::ZERO; needed];
+    memory.clear();
+    for _ in 0..2 {
+        if let Err(Error::ScratchFull { needed }) = Image::render(view, &sets, memory, &Serial) {
+            *memory = vec![Block::ZERO; needed];
+        }
+    }
     Image::render(view, &sets, memory, &Serial).unwrap()
 }
 

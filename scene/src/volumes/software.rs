@@ -34,10 +34,11 @@ impl Worker {
             *surface = Primitives::new(bodies[id].positions(), bodies[id].closed_triangles())?;
         }
         // Running out of room means drawing twice, so even the first image has some.
-        let mut needed = Image::memory_size(&view, 4);
+        let surfaces = &surfaces[..task.surfaces().len()];
+        let mut needed = Image::memory_size(&view, surfaces, 4);
         loop {
             memory.resize(memory.len().max(needed), Block::ZERO);
-            match Image::render(view, &surfaces[..task.surfaces().len()], memory, executor) {
+            match Image::render(view, surfaces, memory, executor) {
                 Err(Cause::ScratchFull { needed: more }) => needed = more + more / 4,
                 outcome => return outcome.map(|image| take(&image)),
             }
