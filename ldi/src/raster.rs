@@ -6,6 +6,7 @@
 //! one along y. So each ray meets a closed surface as often from the front as from behind.
 
 use bytemuck::{Pod, Zeroable};
+use pliant_core::{SimdLevel, dispatch};
 
 use crate::image::{Fragment, LEVELS};
 
@@ -69,6 +70,7 @@ fn ceiling(x: f64, limit: u32) -> u32 {
 /// Most triangles cover a pixel or two, and no processor can predict which. So the pixels of their
 /// boxes are listed first and then tested, both without a branch.
 pub(crate) struct Rasteriser<'a, F> {
+    simd: SimdLevel,
     corners: &'a [Corner],
     triangles: &'a [[u32; 3]],
     width: u32,
@@ -80,10 +82,14 @@ pub(crate) struct Rasteriser<'a, F> {
     /// The listed tests: each one's triangle, and its pixel as in [`PIXELS`].
     tests: [[u32; BATCH + SMALL * SMALL]; 2],
     count: usize,
+    /// For each test that passes: twice the areas between the ray and the triangle's edges.
+    areas: [[f64; 3]; BATCH + SMALL * SMALL],
 }
 
 impl<'a, F: FnMut(&[Fragment]) -> bool> Rasteriser<'a, F> {
+    #[inline(always)]
     pub(crate) fn draw(
+        simd: SimdLevel,
         corners: &'a [Corner],
         triangles: &'a [[u32; 3]],
         width: u32,
@@ -91,19 +97,34 @@ impl<'a, F: FnMut(&[Fragment]) -> bool> Rasteriser<'a, F> {
         mut emit: F,
     ) {
         let (wanted, tests) = (emit(&[]), [[0; _]; 2]);
-        let mut own = Self { corners, triangles, width, surface, emit, wanted, tests, count: 0 };
-        for (triangle, number) in triangles.iter().zip(0..) {
+        let mut own = Self {
+            simd,
+            corners,
+            triangles,
+            width,
+            surface,
+            emit,
+            wanted,
+            tests,
+            count: 0,
+            areas: [[0.0; 3]; _],
+        };
+        for (&[a, b, c], number) in triangles.iter().zip(0..) {
             if !own.wanted {
                 return;
             }
-            let [a, b, c] = [0, 1, 2].map(|k| corners[triangle[k] as usize].pixel);
-            let low = [0, 1].map(|k| a[k].min(b[k]).min(c[k]));
-            let [columns, rows] = [0, 1].map(|k| a[k].max(b[k]).max(c[k]) - low[k]);
+            let pixel = |vertex: u32| corners[vertex as usize].pixel;
+            let (a, b, c) = (pixel(a), pixel(b), pixel(c));
+            let low = [a[0].min(b[0]).min(c[0]), a[1].min(b[1]).min(c[1])];
+            let (columns, rows) =
+                (a[0].max(b[0]).max(c[0]) - low[0], a[1].max(b[1]).max(c[1]) - low[1]);
             if columns as usize <= SMALL && rows as usize <= SMALL {
                 let (at, first) = (own.count % BATCH, low[1] << 16 | low[0]);
-                let pixels = PIXELS[columns as usize][rows as usize].map(|pixel| first + pixel);
                 own.tests[0][at..][..SMALL * SMALL].fill(number);
-                own.tests[1][at..][..SMALL * SMALL].copy_from_slice(&pixels);
+                let pixels = &PIXELS[columns as usize][rows as usize];
+                for (to, pixel) in own.tests[1][at..][..SMALL * SMALL].iter_mut().zip(pixels) {
+                    *to = first + pixel;
+                }
                 own.listed((columns * rows) as usize);
             } else if columns > 0 {
                 own.list_large(number, low, [low[0] + columns, low[1] + rows]);
@@ -152,37 +173,52 @@ impl<'a, F: FnMut(&[Fragment]) -> bool> Rasteriser<'a, F> {
 
     #[inline(never)]
     fn run(&mut self) {
+        dispatch!(self.simd, _ => self.test());
+    }
+
+    #[inline(always)]
+    fn test(&mut self) {
         let (mut fragments, mut found) = ([[0; 2]; BATCH + SMALL * SMALL], 0);
-        let count = core::mem::take(&mut self.count);
-        for (&triangle, &pixel) in self.tests[0][..count].iter().zip(&self.tests[1]) {
+        for at in 0..core::mem::take(&mut self.count) {
+            let (triangle, pixel) = (self.tests[0][at], self.tests[1][at]);
             let (column, row) = (pixel & 0xffff, pixel >> 16);
-            let (hit, level, leaving) = meet(self.points(triangle), column.into(), row.into());
-            fragments[found] =
-                [row * self.width + column, level << 2 | self.surface | u32::from(leaving)];
-            found += usize::from(hit);
+            let (areas, [u, v, w]) = weigh(self.points(triangle), column.into(), row.into());
+            fragments[found] = [row * self.width + column, self.surface | u32::from(u > 0.0)];
+            (self.tests[0][found], self.areas[found]) = (triangle, areas);
+            found += usize::from((least(u, v, w) > 0.0) | (greatest(u, v, w) < 0.0));
         }
-        self.wanted = (self.emit)(&fragments[..found]);
+        let mut kept = 0;
+        for at in 0..found {
+            let level = level(self.points(self.tests[0][at]), self.areas[at]);
+            fragments[kept] = [fragments[at][0], fragments[at][1] | level << 2];
+            kept += usize::from(level < LEVELS);
+        }
+        self.wanted = (self.emit)(&fragments[..kept]);
     }
 }
 
-/// Whether the ray at `x` and `y` meets the triangle before the far end of the view; if so, at which
-/// level, which is 0 before the near end; and whether the triangle faces along the ray.
+/// The areas between the ray at `x` and `y` and a triangle's edges, and numbers with their exact
+/// signs: all positive if it meets a triangle that faces along it, all negative if against it.
 #[inline(always)]
-fn meet([a, b, c]: [Point; 3], x: f64, y: f64) -> (bool, u32, bool) {
+fn weigh([a, b, c]: [Point; 3], x: f64, y: f64) -> ([f64; 3], [f64; 3]) {
     let [p, q, r] = [[a[0] - x, a[1] - y], [b[0] - x, b[1] - y], [c[0] - x, c[1] - y]];
-    let mut areas = [area(q, r), area(r, p), area(p, q)];
-    let mut signs = areas;
-    if least(areas[0].abs(), areas[1].abs(), areas[2].abs()) == 0.0 {
-        (areas, signs) = on_an_edge(p, q, r);
-    }
-    let ([u, v, w], [to_a, to_b, to_c]) = (signs, areas);
+    let areas = [area(q, r), area(r, p), area(p, q)];
+    let tied = least(areas[0].abs(), areas[1].abs(), areas[2].abs()) == 0.0;
+    if tied { on_an_edge(p, q, r) } else { (areas, areas) }
+}
+
+/// The level at which a ray meets a triangle: 0 before the view, and `LEVELS` behind it.
+#[inline(always)]
+fn level([[.., a], [.., b], [.., c]]: [Point; 3], [to_a, to_b, to_c]: [f64; 3]) -> u32 {
     let share = 1.0 / (to_a + to_b + to_c);
-    let depth = a[2] + to_b * share * (b[2] - a[2]) + to_c * share * (c[2] - a[2]);
+    let depth = a + to_b * share * (b - a) + to_c * share * (c - a);
     // This order of comparisons takes a NaN, from a triangle with no area, to a corner.
-    let (near, far) = (least(a[2], b[2], c[2]), greatest(a[2], b[2], c[2]));
-    let level = least(greatest(depth, near, 0.0), greatest(far, 0.0, 0.0), LEVELS.into()) + 0.5;
-    let inside = greatest(least(u, v, w), -greatest(u, v, w), 0.0) > 0.0;
-    (inside & (level < f64::from(LEVELS)), level as i32 as u32, u > 0.0)
+    let depth = least(
+        greatest(depth, least(a, b, c), 0.0),
+        greatest(greatest(a, b, c), 0.0, 0.0),
+        LEVELS.into(),
+    );
+    (depth + 0.5) as u32
 }
 
 /// Twice the area between the origin and an edge. Rounding can make it zero, but not change its sign.

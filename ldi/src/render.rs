@@ -1,7 +1,7 @@
 //! Rendering an image in software, on all threads.
 
 use pliant_core::internal::{CarverMut, Lock, blocks_for, for_each};
-use pliant_core::{Block, Error, Executor, Primitives};
+use pliant_core::{Block, Error, Executor, Primitives, SimdLevel, dispatch};
 
 use crate::image::{Fragment, assemble, assembled_size};
 use crate::raster::{Corner, Rasteriser};
@@ -67,7 +67,8 @@ impl<'a> Image<'a> {
         let room = size_of_val(list) / size_of::<Fragment>();
         let list =
             Lock::new(List { room: CarverMut(list).take(room).unwrap_or_default(), count: 0 });
-        let (project, width) = (view.projection(), view.resolution());
+        // The code is scalar and its results the same, but AVX2 takes fewer instructions for it.
+        let (project, width, simd) = (view.projection(), view.resolution(), SimdLevel::best());
         for (surface, bit) in surfaces.iter().zip([0, 2]).filter(|_| !view.is_empty()) {
             for_each(
                 executor,
@@ -79,9 +80,9 @@ impl<'a> Image<'a> {
                 },
             );
             for_each(executor, surface.elements().arrays().chunks(TASK), |triangles| {
-                Rasteriser::draw(corners, triangles, width, bit, |fragments| {
+                dispatch!(simd, _ => Rasteriser::draw(simd, corners, triangles, width, bit, |fragments| {
                     list.lock().add(fragments)
-                });
+                }));
             });
         }
         let List { room, count } = list.into_inner();
