@@ -153,7 +153,9 @@ fn every_strategy_prints_the_same_for_every_mesh() {
         for path in meshes(&data, &folder).map(|name| format!("{folder}/{name}")) {
             let mut commands = vec![format!("intersect {path}")];
             if folder == "tets" || folder == "formats/wild" {
-                commands.push(format!("contacts {path} {path} --offset 1:0.003,0.002,0.001"));
+                commands.push(format!(
+                    "contacts {path} {path} --offset 1:0.003,0.002,0.001 --depth none"
+                ));
             }
             for command in commands {
                 let expected = rows(&data, &command);
