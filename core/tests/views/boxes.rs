@@ -20,7 +20,7 @@ fn touching_boxes_overlap_and_the_empty_one_never_does() {
 }
 
 #[test]
-fn a_box_covers_the_step_and_each_corners_own_radius() -> Result<(), Error> {
+fn a_box_covers_the_step_and_the_radius_of_its_thickest_corner() -> Result<(), Error> {
     let start = Positions::new(POINTS)?;
     let end = Positions::new([[9.0; 3], [-4.0, 0.0, 0.0], POINTS[2]])?;
     let still = Primitives::new(start.view(), Elements::from_arrays(&[[1, 2]], 3)?)?;
@@ -29,7 +29,8 @@ fn a_box_covers_the_step_and_each_corners_own_radius() -> Result<(), Error> {
 
     let swept = still.swept_to(end.view())?;
     let grown = swept.with_vertex_thickness(&[7.0, 1.0, 0.0])?.with_margin(0.5)?;
-    assert_eq!(grown.bounds(0), Aabb { min: [-5.5, -1.5, -3.5], max: [1.5, 2.5, 1.5] });
+    assert_eq!(grown.bounds(0), Aabb { min: [-5.5, -1.5, -4.5], max: [2.5, 3.5, 1.5] });
+    assert_eq!(still.with_thickness(1.0)?.with_margin(1e-30)?.radius(&[]), 1_f64.next_up());
     assert_eq!(still.with_vertex_thickness(&[0.0, f64::NAN, -1.0])?.bounds(0), still.bounds(0));
     let others = [swept, still.with_margin(1.0)?, still.with_thickness(1.0)?];
     assert!(still.is_plain() && !others.iter().any(Primitives::is_plain));

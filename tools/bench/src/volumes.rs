@@ -1,7 +1,6 @@
 //! The table of layered depth images: software against parry3d's rays, and the GPU's generators.
 
 use std::f64::consts::TAU;
-use std::time::Instant;
 
 use fastrand::Rng;
 use glam::DVec3;
@@ -15,8 +14,8 @@ use pliant_ldi::View;
 use crate::ours::body;
 use crate::parry::{Tree, Update};
 use crate::shapes::{Point, Shape};
-use crate::timing::figure;
-use crate::workload::Frame;
+use crate::timing::{figure, race};
+use crate::workload::{Answer, Contender, FRAMES, Frame};
 use crate::{Options, Result};
 
 const GENERATORS: [Generator; 3] = [Generator::Compute, Generator::Ordered, Generator::Unordered];
@@ -157,31 +156,40 @@ fn cast(
     length.abs() * step(u) * step(v)
 }
 
-/// Gives the answer for the frame of that number.
-type Contender<'a> = Box<dyn FnMut(usize) -> Result<f64> + 'a>;
+/// One way of doing a row, with its latest answer to each frame.
+struct Measurer<'a> {
+    measure: Box<dyn FnMut(usize) -> Result<f64> + 'a>,
+    answers: [f64; FRAMES],
+}
 
-/// Each contender's mean milliseconds per frame, as [`race`](crate::timing::race) takes them. Every
-/// answer has to be within 1% of the first contender's.
-fn race(contenders: &mut [Contender<'_>], frames: usize, passes: usize) -> Result<Vec<f64>> {
-    let (mut best, mut answers) = (vec![vec![f64::INFINITY; frames]; contenders.len()], Vec::new());
-    for _ in 0..=passes {
-        for (contender, best) in contenders.iter_mut().zip(&mut best) {
-            for (frame, best) in best.iter_mut().enumerate() {
-                let start = Instant::now();
-                let answer = contender(frame)?;
-                *best = best.min(start.elapsed().as_secs_f64() * 1e3);
-                if answers.len() == frame {
-                    answers.push(answer);
-                }
-                if answer == 0.0 || (answer - answers[frame]).abs() > 0.01 * answer {
-                    return Err(
-                        format!("the answers differ: {answer} against {}", answers[frame]).into()
-                    );
-                }
-            }
+impl<'a> Measurer<'a> {
+    fn new(measure: impl FnMut(usize) -> Result<f64> + 'a) -> Self {
+        Self { measure: Box::new(measure), answers: [0.0; FRAMES] }
+    }
+}
+
+impl Contender for Measurer<'_> {
+    fn run(&mut self, frame: usize) -> Result<()> {
+        (self.measure)(frame).map(|answer| self.answers[frame] = answer)
+    }
+
+    fn answer(&self, _: usize) -> Answer {
+        Answer::new()
+    }
+}
+
+/// Each one's milliseconds per frame. Every answer has to be within 1% of the first one's.
+fn agreed_times(all: &mut [Measurer<'_>], frames: usize, passes: usize) -> Result<Vec<f64>> {
+    let mut contenders = Vec::from_iter(all.iter_mut().map(|own| own as &mut dyn Contender));
+    let times = race(&mut contenders, frames, passes)?;
+    for (answer, first) in
+        all.iter().flat_map(|own| own.answers.into_iter().zip(all[0].answers).take(frames))
+    {
+        if (answer - first).abs() >= 0.01 * first {
+            return Err(format!("the answers differ: {answer} against {first}").into());
         }
     }
-    Ok(best.iter().map(|times| times.iter().sum::<f64>() / frames as f64).collect())
+    Ok(times.iter().map(|time| time.total).collect())
 }
 
 pub fn table(options: &Options) -> Result<()> {
@@ -194,11 +202,11 @@ pub fn table(options: &Options) -> Result<()> {
     println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
     for row in rows(options)?.iter().filter(|row| options.wants(&[&row.name])) {
-        let mut contenders: Vec<Contender<'_>> = Vec::new();
-        for generator in [None].into_iter().chain(generators.iter().copied().map(Some)) {
+        let ours = |generator| -> Result<Measurer<'_>> {
             let mut ours = Ours::new(row, generator)?;
-            contenders.push(Box::new(move |frame| ours.run(&row.ask, &row.frames[frame])));
-        }
+            Ok(Measurer::new(move |frame| ours.run(&row.ask, &row.frames[frame])))
+        };
+        let mut contenders = vec![ours(None)?];
         let with_peer = matches!(row.ask, Ask::Volume(Region::Inside)) && !options.alone;
         for update in [Update::Refit, Update::RefitInPlace].into_iter().filter(|_| with_peer) {
             let prepare = |frame: &Frame| -> Result<(View, Vec<Vector>)> {
@@ -209,17 +217,23 @@ pub fn table(options: &Options) -> Result<()> {
             let ready = row.frames.iter().map(prepare).collect::<Result<Vec<_>>>()?;
             let (mut tree, triangles, pool) =
                 (Tree::default(), row.frames[0].start[0].corners.as_chunks().0, &pool);
-            contenders.push(Box::new(move |frame| {
+            contenders.push(Measurer::new(move |frame| {
                 let (view, points) = &ready[frame];
                 Ok(pool.install(|| cast(&mut tree, update, view, points, triangles)))
             }));
         }
-        let times = race(&mut contenders, row.frames.len(), options.passes)
-            .map_err(|error| format!("{}: {error}", row.name))?;
-        let (ours, peers) = times.split_at(1 + generators.len());
+        let named = |error| format!("{}: {error}", row.name);
+        let times = agreed_times(&mut contenders, FRAMES, options.passes).map_err(named)?;
+        let (software, peers) = (times[0], &times[1..]);
+        // An adapter without hardware takes seconds per frame, so the generators get only two.
+        contenders.truncate(1);
+        for &generator in generators {
+            contenders.push(ours(Some(generator))?);
+        }
+        let ours = agreed_times(&mut contenders, 2, 1).map_err(named)?;
         let peer = peers.iter().copied().reduce(f64::min);
         let peer = peer.map_or("– | –".into(), |peer| {
-            format!("{} | **{:.1}**", figure(peer), peer / ours[0])
+            format!("{} | **{:.1}**", figure(peer), peer / software)
         });
         let on_gpu =
             [1, 2, 3].map(|i| ours.get(i).map_or("–".into(), |&time| figure(time))).join(" | ");
@@ -228,7 +242,7 @@ pub fn table(options: &Options) -> Result<()> {
             "| {} | {triangles} | {} | {} | {peer} | {on_gpu} |",
             row.name,
             row.resolution,
-            figure(ours[0])
+            figure(software)
         );
     }
     Ok(())

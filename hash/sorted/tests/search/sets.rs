@@ -56,6 +56,7 @@ impl Set {
     }
 
     /// A strip along a walk, in which few triangles are flat.
+    #[allow(dead_code, reason = "the other strategies' tests and the fuzz targets use it")]
     pub fn strip(rng: &mut Rng, count: usize, arity: usize) -> Self {
         let points = Self::walk(rng, count, 1).start.view().points().to_vec();
         let corners = (0..count as u32).flat_map(|first| first..first + arity as u32);
