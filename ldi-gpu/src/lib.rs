@@ -1,7 +1,7 @@
 //! Layered depth images on the GPU, through wgpu. It needs no optional feature of a device.
 //!
 //! [`Gpu::volumes`] and [`Gpu::holds`] answer queries on the GPU, and read back only the results.
-//! [`Gpu::render`] makes an [`Image`](pliant_ldi::Image) with any of three [`Generator`]s.
+//! [`Gpu::render`] makes an [`Image`] with any of three [`Generator`]s.
 //!
 //! ```no_run
 //! use pliant_core::{Elements, Positions};
