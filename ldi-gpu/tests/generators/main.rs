@@ -1,29 +1,18 @@
 //! The three generators, on whichever adapter there is.
 #![allow(dead_code, reason = "the software's tests use the rest of `surfaces`")]
 
+mod adapter;
 mod oracle;
 #[path = "../../../ldi/tests/images/surfaces.rs"]
 mod surfaces;
 
+use adapter::open;
 use fastrand::Rng;
 use oracle::{GENERATORS, check_case, upload};
 use pliant_core::{Aabb, Error};
 use pliant_ldi::{Region, View};
 use pliant_ldi_gpu::{Generator, Gpu, Job, wgpu};
 use surfaces::{Case, REGIONS, Surface, render};
-
-/// `None`, with a note, where there is no adapter and none is required.
-fn open() -> Option<Gpu> {
-    match Gpu::new() {
-        Err(Error::NoAdapter) if std::env::var_os("PLIANT_REQUIRE_GPU").is_none() => {
-            use std::io::Write;
-            // Unlike `eprintln!`, this shows even if the test passes.
-            let _ = writeln!(std::io::stderr(), "skipped: there is no GPU adapter");
-            None
-        }
-        gpu => Some(gpu.unwrap()),
-    }
-}
 
 fn unit_view(resolution: u32) -> View {
     View::new(Aabb { min: [0.0; 3], max: [1.0; 3] }, resolution).unwrap()

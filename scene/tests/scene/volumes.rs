@@ -1,8 +1,14 @@
 //! Overlap volumes, other regions, and points inside, on boxes whose answers are known.
 
+#[cfg(feature = "gpu")]
+#[path = "../../../ldi-gpu/tests/generators/adapter.rs"]
+mod adapter;
+
 use std::array::from_fn;
 
 use fastrand::Rng;
+#[cfg(feature = "gpu")]
+use pliant::gpu::Gpu;
 use pliant::{Body, BodyId, Caps, Cause, Error, Rayon, Region, Scene, Scope, VolumeOptions};
 
 const FACES: [[u32; 3]; 12] = [
@@ -47,7 +53,7 @@ fn samplings() -> Vec<VolumeOptions<'static>> {
     #[allow(unused_mut)]
     let mut all = vec![plain, plain.cube(true).spans(true)];
     #[cfg(feature = "gpu")]
-    if std::env::var_os("PLIANT_REQUIRE_GPU").is_some() || pliant::gpu::Gpu::new().is_ok() {
+    if adapter::open().is_some() {
         use pliant::gpu::Generator::*;
         all.extend([
             plain.gpu(Compute),

@@ -1,7 +1,11 @@
 //! `pliant volume`.
 
+#[path = "../../../../ldi-gpu/tests/generators/adapter.rs"]
+mod adapter;
+
 use std::path::Path;
 
+use pliant::gpu::Gpu;
 use pliant_io::test_data;
 
 use crate::data::{figures, meshes};
@@ -80,7 +84,7 @@ fn every_backend_agrees_or_says_that_there_is_no_adapter() {
             .unwrap();
         assert!(without.status.code() == Some(2) && without.stdout.is_empty());
         assert!(String::from_utf8_lossy(&without.stderr).contains("no GPU adapter"));
-        if std::env::var_os("PLIANT_REQUIRE_GPU").is_some() || pliant::gpu::Gpu::new().is_ok() {
+        if adapter::open().is_some() {
             assert_close(volume(&folder, &line), software, backend);
         }
     }
