@@ -59,7 +59,7 @@ pub mod internal {
     pub use crate::executor::{Queue, for_each, grain, on_workers};
     pub use crate::memory::{Carver, CarverMut, blocks_for, prefetch};
     pub use crate::primitives::add_up;
-    pub use crate::simd::baseline;
+    pub use crate::simd::{baseline, piece};
     pub use crate::sort::radix_sort;
 
     /// A lock for sections of a few nanoseconds.

@@ -94,10 +94,38 @@ macro_rules! dispatch {
 #[macro_export]
 macro_rules! kernel {
     ($simd:expr, $body:expr) => {
-        fearless_simd::Simd::vectorize(
+        $crate::piece!(fearless_simd::Simd::vectorize(
             $simd,
+            #[inline(always)]
+            || $body,
+        ))
+    };
+}
+
+/// Evaluates `$body` in line where there are vector instructions, and in a function of its own where
+/// there are none. In one piece, a scalar kernel is so long that it takes minutes to build.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! piece {
+    ($body:expr) => {
+        $crate::internal::piece(
             #[inline(always)]
             || $body,
         )
     };
 }
+
+macro_rules! define_piece {
+    ($scalar:meta) => {
+        /// See [`piece!`](crate::piece).
+        #[cfg_attr($scalar, inline(never))]
+        #[cfg_attr(not($scalar), inline(always))]
+        pub fn piece<R>(body: impl FnOnce() -> R) -> R {
+            body()
+        }
+    };
+}
+define_piece!(any(
+    feature = "scalar",
+    not(any(target_feature = "sse2", target_feature = "neon", target_feature = "simd128"))
+));

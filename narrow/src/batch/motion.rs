@@ -3,6 +3,7 @@
 //! They use no fused multiply-add, so they clear the same pairs on every SIMD level.
 
 use fearless_simd::prelude::*;
+use pliant_core::piece;
 
 use super::lanes::{Mask, Real, Signs, Vector};
 use crate::gap::{Difference, PairKind};
@@ -43,7 +44,7 @@ fn dot<S: Simd>(a: Vector<S>, b: Vector<S>) -> Real<S> {
 
 #[inline(always)]
 fn cross<S: Simd>(a: Vector<S>, b: Vector<S>) -> Vector<S> {
-    Vector { x: a.y * b.z - a.z * b.y, y: a.z * b.x - a.x * b.z, z: a.x * b.y - a.y * b.x }
+    piece!(Vector { x: a.y * b.z - a.z * b.y, y: a.z * b.x - a.x * b.z, z: a.x * b.y - a.y * b.x })
 }
 
 /// At least the length, even where its square underflows.
@@ -82,24 +83,28 @@ macro_rules! widest_gap {
 impl<S: Simd> Pairs<S> {
     #[inline(always)]
     fn path(&self, [i, j]: Difference) -> Path<S> {
-        let (start, end) =
-            (self.points[0][i] - self.points[0][j], self.points[1][i] - self.points[1][j]);
-        let size = start.size().max(end.size());
-        if self.horizon == 1.0 {
-            return Path { start, end, size };
-        }
-        Path { start, end: start * (1.0 - self.horizon) + end * self.horizon, size }
+        piece!({
+            let (start, end) =
+                (self.points[0][i] - self.points[0][j], self.points[1][i] - self.points[1][j]);
+            let size = start.size().max(end.size());
+            if self.horizon == 1.0 {
+                return Path { start, end, size };
+            }
+            Path { start, end: start * (1.0 - self.horizon) + end * self.horizon, size }
+        })
     }
 
     /// How far the first primitive lies above the second along one direction, and how far below.
     #[inline(always)]
     fn gaps(&self, [a, b, c, d]: [Real<S>; 4]) -> [Real<S>; 2] {
-        match self.kind {
-            PairKind::VertexFace => [a - b.max(c).max(d), b.min(c).min(d) - a],
-            PairKind::EdgeEdge => [a.min(b) - c.max(d), c.min(d) - a.max(b)],
-            PairKind::VertexEdge => [a - b.max(c), b.min(c) - a],
-            PairKind::VertexVertex => [a - b, b - a],
-        }
+        piece!({
+            match self.kind {
+                PairKind::VertexFace => [a - b.max(c).max(d), b.min(c).min(d) - a],
+                PairKind::EdgeEdge => [a.min(b) - c.max(d), c.min(d) - a.max(b)],
+                PairKind::VertexEdge => [a - b.max(c), b.min(c) - a],
+                PairKind::VertexVertex => [a - b, b - a],
+            }
+        })
     }
 
     /// A lower bound on the gap along the direction that `along` measures, up to the horizon.
@@ -146,26 +151,28 @@ impl<S: Simd> Pairs<S> {
     /// what each must exceed for the plane to be out of reach. The middle ones are tripled.
     #[inline(always)]
     fn volume(&self) -> ([Real<S>; 4], [Real<S>; 4]) {
-        let (corners, sides) = (self.kind.corners(), self.kind.sides());
-        let (d, u, w) = (self.path(corners[0]), self.path(sides[0]), self.path(sides[1]));
-        let first = cross(u.start, w.start);
-        let middle = cross(u.start, w.end) + cross(u.end, w.start);
-        let last = cross(u.end, w.end);
-        let volumes = [
-            dot(first, d.start),
-            dot(middle, d.start) + dot(first, d.end),
-            dot(last, d.start) + dot(middle, d.end),
-            dot(last, d.end),
-        ];
-        let error = d.size * u.size * w.size * ERROR + TINY;
-        let mut bounds = [error; 4];
-        if self.thick {
-            let (a, b, c) = (length(first), length(middle), length(last));
-            for (bound, area) in bounds.iter_mut().zip([a, a + b, b + c, c]) {
-                *bound += self.reach * area;
+        piece!({
+            let (corners, sides) = (self.kind.corners(), self.kind.sides());
+            let (d, u, w) = (self.path(corners[0]), self.path(sides[0]), self.path(sides[1]));
+            let first = cross(u.start, w.start);
+            let middle = cross(u.start, w.end) + cross(u.end, w.start);
+            let last = cross(u.end, w.end);
+            let volumes = [
+                dot(first, d.start),
+                dot(middle, d.start) + dot(first, d.end),
+                dot(last, d.start) + dot(middle, d.end),
+                dot(last, d.end),
+            ];
+            let error = d.size * u.size * w.size * ERROR + TINY;
+            let mut bounds = [error; 4];
+            if self.thick {
+                let (a, b, c) = (length(first), length(middle), length(last));
+                for (bound, area) in bounds.iter_mut().zip([a, a + b, b + c, c]) {
+                    *bound += self.reach * area;
+                }
             }
-        }
-        (volumes, bounds)
+            (volumes, bounds)
+        })
     }
 
     /// The origin stays on one side of the polygon's plane.
@@ -206,22 +213,25 @@ impl<S: Simd> Pairs<S> {
     /// Bernstein coefficients of a quadratic.
     #[inline(always)]
     fn turn(&self, side: usize, view: Vector<S>, [from, to]: [Real<S>; 2]) -> Signs<S> {
-        let (corner, side) =
-            (self.path(self.kind.corners()[side]), self.path(self.kind.sides()[side]));
-        let (first, last) = (cross(side.start, view), cross(side.end, view));
-        let (a, c) = (dot(first, corner.start), dot(last, corner.end));
-        let b = (dot(first, corner.end) + dot(last, corner.start)) * 0.5;
-        let (early, late) = ((mix(a, b, from), mix(b, c, from)), (mix(a, b, to), mix(b, c, to)));
-        let (a, b, c) =
-            (mix(early.0, early.1, from), mix(early.0, early.1, to), mix(late.0, late.1, to));
-        // The first factor keeps what underflows in `first` and `last` covered.
-        let mut bound = corner.size * (side.size * view.size() * ERROR + TINY) + TINY;
-        if self.thick {
-            bound += self.reach * (dot(first, first).max(dot(last, last)) + TINY).sqrt();
-        }
-        Signs {
-            positive: a.min(b).min(c).simd_gt(bound),
-            negative: a.max(b).max(c).simd_lt(-bound),
-        }
+        piece!({
+            let (corner, side) =
+                (self.path(self.kind.corners()[side]), self.path(self.kind.sides()[side]));
+            let (first, last) = (cross(side.start, view), cross(side.end, view));
+            let (a, c) = (dot(first, corner.start), dot(last, corner.end));
+            let b = (dot(first, corner.end) + dot(last, corner.start)) * 0.5;
+            let (early, late) =
+                ((mix(a, b, from), mix(b, c, from)), (mix(a, b, to), mix(b, c, to)));
+            let (a, b, c) =
+                (mix(early.0, early.1, from), mix(early.0, early.1, to), mix(late.0, late.1, to));
+            // The first factor keeps what underflows in `first` and `last` covered.
+            let mut bound = corner.size * (side.size * view.size() * ERROR + TINY) + TINY;
+            if self.thick {
+                bound += self.reach * (dot(first, first).max(dot(last, last)) + TINY).sqrt();
+            }
+            Signs {
+                positive: a.min(b).min(c).simd_gt(bound),
+                negative: a.max(b).max(c).simd_lt(-bound),
+            }
+        })
     }
 }
