@@ -23,6 +23,17 @@ impl BodyId {
         self.index as usize
     }
 
+    /// The id as one number, for another language to hold: a generation that is never zero in the
+    /// upper half, and the index in the lower.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation.get()) << 32 | u64::from(self.index)
+    }
+
+    /// The id with these [bits](Self::to_bits), unless their generation is zero.
+    pub fn from_bits(bits: u64) -> Option<Self> {
+        Some(Self { index: bits as u32, generation: NonZeroU32::new((bits >> 32) as u32)? })
+    }
+
     /// Names no body. It fills records that are about to be overwritten.
     pub(crate) const NONE: Self = Self { index: u32::MAX, generation: NonZeroU32::MAX };
 }

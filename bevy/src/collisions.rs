@@ -1,0 +1,211 @@
+//! Running the queries, and telling when two entities start and stop colliding.
+
+use bevy_ecs::prelude::*;
+use pliant::{
+    BodyId, Contact, ContactOptions, Depth, Error, Impact, ImpactOptions, Intersection, Proximity,
+    Scene,
+};
+
+use crate::bodies::{Bodies, Parts};
+use crate::hits::{Found, Hits};
+use crate::pool::Compute;
+
+/// The queries that run. Two entities collide while any of them finds the pair.
+#[derive(Resource, Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct CollisionSettings {
+    /// Vertices inside solids. On by default.
+    pub contacts: bool,
+    /// How their penetration is measured: consistently by default.
+    pub depth: Option<Depth>,
+    /// Triangles that meet triangles or strands. On by default.
+    pub intersections: bool,
+    /// Pairs within this distance plus their thicknesses. Off by default.
+    pub proximities: Option<f64>,
+    /// Pairs that come within this separation plus their thicknesses on the way to their
+    /// [`EndPositions`](crate::EndPositions). Off by default.
+    pub impacts: Option<f64>,
+}
+
+impl Default for CollisionSettings {
+    fn default() -> Self {
+        let depth = Some(Depth::Consistent);
+        Self { contacts: true, depth, intersections: true, proximities: None, impacts: None }
+    }
+}
+
+/// Two different entities, the lesser first, have started to collide.
+#[derive(Message, Debug, Clone, Copy, PartialEq, Eq)]
+pub struct CollisionStart(pub Entity, pub Entity);
+
+/// They have stopped: they have parted, or one has been despawned, disabled, or left without a sound
+/// collider. Each start gets one end.
+#[derive(Message, Debug, Clone, Copy, PartialEq, Eq)]
+pub struct CollisionEnd(pub Entity, pub Entity);
+
+/// What [`CollisionSystems`](crate::CollisionSystems) last found, and the scene that it was found in.
+#[derive(Resource)]
+pub struct Collisions {
+    scene: Scene,
+    bodies: Bodies,
+    contacts: Found<Contact>,
+    intersections: Found<Intersection>,
+    proximities: Found<Proximity>,
+    impacts: Found<Impact>,
+    error: Option<Error>,
+    body_pairs: Vec<[BodyId; 2]>,
+    /// The entities that collide, sorted, and those that did before.
+    pairs: Vec<[Entity; 2]>,
+    earlier: Vec<[Entity; 2]>,
+}
+
+impl Default for Collisions {
+    fn default() -> Self {
+        let (mut scene, bodies, error, body_pairs, pairs, earlier): (Scene, _, _, _, _, _) =
+            Default::default();
+        scene.set_executor(Compute);
+        Self {
+            scene,
+            bodies,
+            contacts: Found::new(|own| [own.body, own.other_body]),
+            intersections: Found::new(|own| [own.body_a, own.body_b]),
+            proximities: Found::new(|own| [own.body_a, own.body_b]),
+            impacts: Found::new(|own| [own.body_a, own.body_b]),
+            error,
+            body_pairs,
+            pairs,
+            earlier,
+        }
+    }
+}
+
+fn ordered(a: Entity, b: Entity) -> [Entity; 2] {
+    [a.min(b), a.max(b)]
+}
+
+impl Collisions {
+    /// Vertices inside solids.
+    pub fn contacts(&self) -> Hits<'_, Contact> {
+        Hits { found: &self.contacts, bodies: &self.bodies }
+    }
+
+    /// Triangles that meet triangles or strands.
+    pub fn intersections(&self) -> Hits<'_, Intersection> {
+        Hits { found: &self.intersections, bodies: &self.bodies }
+    }
+
+    /// Primitives that are near each other.
+    pub fn proximities(&self) -> Hits<'_, Proximity> {
+        Hits { found: &self.proximities, bodies: &self.bodies }
+    }
+
+    /// Primitives that meet during the step.
+    pub fn impacts(&self) -> Hits<'_, Impact> {
+        Hits { found: &self.impacts, bodies: &self.bodies }
+    }
+
+    /// The pairs of different entities that collide, sorted.
+    pub fn pairs(&self) -> &[[Entity; 2]] {
+        &self.pairs
+    }
+
+    /// Whether these are one of the [`pairs`](Self::pairs), in either order.
+    pub fn contains(&self, a: Entity, b: Entity) -> bool {
+        self.pairs.binary_search(&ordered(a, b)).is_ok()
+    }
+
+    /// Why a query failed, such as at a [cap](pliant::Caps). It is logged too. The other queries go on,
+    /// and until it works again, a collision ends only with one of its colliders.
+    pub fn error(&self) -> Option<Error> {
+        self.error
+    }
+
+    /// The scene, as for the [`triangles`](Scene::triangles) that records name.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// The scene, to pick in, configure, or ask other queries. Leave its bodies to the plugin.
+    pub fn scene_mut(&mut self) -> &mut Scene {
+        &mut self.scene
+    }
+
+    /// The body of an entity that has a sound collider.
+    pub fn body(&self, entity: Entity) -> Option<BodyId> {
+        self.bodies.body(entity)
+    }
+
+    /// The entity of a body.
+    pub fn entity(&self, body: BodyId) -> Option<Entity> {
+        self.bodies.entity(body).filter(|&entity| self.body(entity) == Some(body))
+    }
+
+    fn query(&mut self, settings: &CollisionSettings) -> Result<(), Error> {
+        let Self { scene, body_pairs: pairs, .. } = self;
+        let CollisionSettings { contacts, depth, intersections, proximities, impacts } = *settings;
+        let (deep, apart) =
+            (ContactOptions::new().depth(depth), |by| ImpactOptions::new().separation(by));
+        let outcomes = [
+            self.contacts.renew(|| contacts.then(|| scene.contacts_with(deep)), pairs),
+            self.intersections.renew(|| intersections.then(|| scene.intersections()), pairs),
+            self.proximities.renew(|| proximities.map(|within| scene.proximities(within)), pairs),
+            self.impacts.renew(|| impacts.map(|by| scene.impacts_with(apart(by))), pairs),
+        ];
+        outcomes.into_iter().collect()
+    }
+
+    fn pair_up(&mut self) {
+        let Self { bodies, pairs, earlier, .. } = self;
+        std::mem::swap(pairs, earlier);
+        pairs.clear();
+        let found = self.body_pairs.drain(..);
+        pairs
+            .extend(found.filter_map(|[a, b]| Some(ordered(bodies.entity(a)?, bodies.entity(b)?))));
+        if self.error.is_some() {
+            pairs.extend(
+                earlier.iter().filter(|pair| pair.iter().all(|&own| bodies.body(own).is_some())),
+            );
+        }
+        pairs.sort_unstable();
+        pairs.dedup();
+    }
+}
+
+impl std::fmt::Debug for Collisions {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Collisions").field("pairs", &self.pairs).finish_non_exhaustive()
+    }
+}
+
+/// The pairs of one sorted list that another lacks.
+fn only_in<'a>(
+    own: &'a [[Entity; 2]],
+    other: &'a [[Entity; 2]],
+) -> impl Iterator<Item = [Entity; 2]> {
+    let mut other = other.iter().peekable();
+    own.iter().copied().filter(move |pair| {
+        while other.next_if(|&next| next < pair).is_some() {}
+        other.peek() != Some(&pair)
+    })
+}
+
+pub(crate) fn update(
+    mut collisions: ResMut<Collisions>,
+    settings: Res<CollisionSettings>,
+    colliders: Query<Parts>,
+    mut starts: MessageWriter<CollisionStart>,
+    mut ends: MessageWriter<CollisionEnd>,
+    mut commands: Commands,
+) {
+    let all = &mut *collisions;
+    all.bodies.follow(&mut all.scene, &colliders, &mut commands);
+    let error = all.query(&settings).err();
+    if std::mem::replace(&mut all.error, error) != error
+        && let Some(error) = error
+    {
+        log::error!("a collision query failed: {error}");
+    }
+    all.pair_up();
+    ends.write_batch(only_in(&all.earlier, &all.pairs).map(|[a, b]| CollisionEnd(a, b)));
+    starts.write_batch(only_in(&all.pairs, &all.earlier).map(|[a, b]| CollisionStart(a, b)));
+}

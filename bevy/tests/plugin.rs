@@ -1,0 +1,200 @@
+//! The plugin in a headless app.
+
+use bevy_app::prelude::*;
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
+use glam::{Vec3, vec3};
+use pliant::{Body, Caps, Cause, ContactOptions, Depth, Scene};
+use pliant_bevy::*;
+
+/// A tet, and two particles inside it that are entities of their own.
+struct Game {
+    app: App,
+    solid: Entity,
+    dust: Entity,
+    bystander: Entity,
+}
+
+const INSIDE: Vec3 = Vec3::splat(0.2);
+const TET: [Vec3; 4] = [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z];
+
+impl Game {
+    fn new() -> Self {
+        let mut app = App::new();
+        app.add_plugins(PliantPlugin::default());
+        let world = app.world_mut();
+        let solid = world.spawn((Collider::solid([[0, 1, 2, 3]]), Positions(TET.into()))).id();
+        let [dust, bystander] = [INSIDE, vec3(0.6, 0.1, 0.1)]
+            .map(|at| world.spawn((Collider::particles(), Positions(vec![at]))).id());
+        let mut game = Self { app, solid, dust, bystander };
+        assert_eq!(game.messages().0.len(), 2);
+        game
+    }
+
+    fn dust(&mut self) -> EntityWorldMut<'_> {
+        self.app.world_mut().entity_mut(self.dust)
+    }
+
+    fn collisions(&self) -> &Collisions {
+        self.app.world().resource()
+    }
+
+    fn settings(&mut self) -> Mut<'_, CollisionSettings> {
+        self.app.world_mut().resource_mut()
+    }
+
+    fn messages(&mut self) -> (Vec<[Entity; 2]>, Vec<[Entity; 2]>) {
+        self.app.update();
+        let world = self.app.world_mut();
+        let starts =
+            world.resource_mut::<Messages<CollisionStart>>().drain().map(|m| [m.0, m.1]).collect();
+        (
+            starts,
+            world.resource_mut::<Messages<CollisionEnd>>().drain().map(|m| [m.0, m.1]).collect(),
+        )
+    }
+
+    /// Runs a frame, in which only the dust and the solid may start (1) or stop (-1) colliding.
+    #[track_caller]
+    fn expect(&mut self, change: i8) {
+        let pair = [self.dust.min(self.solid), self.dust.max(self.solid)];
+        let only = |due: bool| Vec::from_iter(due.then_some(pair));
+        assert_eq!(self.messages(), (only(change > 0), only(change < 0)));
+        assert!(self.collisions().contains(self.solid, self.bystander));
+    }
+
+    fn error(&mut self) -> Option<Cause> {
+        self.dust().get::<ColliderError>().map(|error| error.0.cause())
+    }
+}
+
+#[test]
+fn a_collision_starts_once_and_ends_once() {
+    let mut game = Game::new();
+    game.expect(0);
+    game.dust().get_mut::<Positions>().unwrap()[0] = Vec3::ONE;
+    game.expect(-1);
+    game.expect(0);
+    game.dust().get_mut::<Positions>().unwrap().push(INSIDE);
+    game.expect(1);
+    let contacts = game.collisions().contacts();
+    let of_dust = Vec::from_iter(contacts.of(game.dust).map(|hit| (hit.entities, hit.vertex)));
+    assert_eq!(of_dust, [([game.dust, game.solid], 1)]);
+    assert_eq!((contacts.of(game.solid).count(), contacts.of(Entity::PLACEHOLDER).count()), (2, 0));
+}
+
+#[test]
+fn every_way_of_leaving_ends_it() {
+    let mut game = Game::new();
+    game.dust().insert(Disabled);
+    game.expect(-1);
+    game.dust().remove::<Disabled>();
+    game.expect(1);
+    game.dust().remove::<Collider>();
+    game.expect(-1);
+    game.dust().insert(Collider::particles());
+    game.expect(1);
+    game.dust().insert(Collider::particles().with_filter(1, 2));
+    game.expect(-1);
+    game.dust().get_mut::<Collider>().unwrap().mask = 1;
+    game.expect(1);
+    let ignored = IgnoredColliders(vec![game.solid, Entity::PLACEHOLDER]);
+    game.dust().insert(ignored);
+    game.expect(-1);
+    game.dust().remove::<IgnoredColliders>();
+    game.expect(1);
+
+    let body = game.collisions().body(game.dust).unwrap();
+    assert_eq!(game.collisions().entity(body), Some(game.dust));
+    game.dust().despawn();
+    game.expect(-1);
+    assert_eq!((game.collisions().body(game.dust), game.collisions().entity(body)), (None, None));
+    // It takes the number of the despawned one's body.
+    game.dust = game.app.world_mut().spawn((Collider::particles(), Positions(vec![INSIDE]))).id();
+    game.expect(1);
+}
+
+#[test]
+fn a_collision_lasts_while_any_query_finds_it() {
+    let mut game = Game::new();
+    let through = vec![vec3(0.2, 0.2, -1.0), vec3(0.2, 0.2, 2.0)];
+    game.dust().insert((Collider::strand([[0, 1]]), Positions(through)));
+    game.expect(0);
+    assert_eq!(game.collisions().intersections().of(game.dust).count(), 2);
+    game.settings().intersections = false;
+    game.expect(-1);
+    game.settings().proximities = Some(0.25);
+    game.expect(1);
+    assert!(game.collisions().proximities().of(game.dust).all(|near| near.distance <= 0.25));
+
+    (game.settings().proximities, game.settings().impacts) = (None, Some(0.0));
+    let (above, below) = (vec![vec3(0.25, 0.25, 3.0)], vec![vec3(0.25, 0.25, -1.0)]);
+    game.dust().insert((Collider::particles(), Positions(below), EndPositions(above)));
+    game.expect(0);
+    let first = game.collisions().impacts().of(game.dust).map(|hit| hit.time).fold(1.0, f64::min);
+    assert!(0.249_999 < first && first <= 0.25);
+    game.dust().remove::<EndPositions>();
+    game.expect(-1);
+}
+
+#[test]
+fn a_bad_mesh_is_off_until_it_is_mended_and_the_rest_go_on() {
+    let mut game = Game::new();
+    game.dust().insert(Positions(vec![Vec3::NAN]));
+    game.expect(-1);
+    assert_eq!(game.error(), Some(Cause::NonFinite { vertex: 0 }));
+    game.dust().insert((Collider::strand([[0, 1]]), Positions(vec![INSIDE])));
+    game.expect(0);
+    game.expect(0);
+    assert_eq!(game.error(), Some(Cause::IndexOutOfRange { element: 0, index: 1, vertices: 1 }));
+    game.dust().insert((Positions(vec![INSIDE, Vec3::ONE]), EndPositions::default()));
+    game.expect(0);
+    assert_eq!(game.error(), Some(Cause::WrongCount { expected: 2, found: 0 }));
+    game.dust().remove::<EndPositions>();
+    game.expect(1);
+    assert_eq!(game.error(), None);
+
+    game.dust().insert(Collider::particles().with_thickness(-1.0));
+    game.expect(-1);
+    game.dust().remove::<Collider>();
+    game.expect(0);
+    assert_eq!(game.error(), None);
+}
+
+#[test]
+fn a_failed_query_ends_only_the_collisions_of_what_is_gone() {
+    let mut game = Game::new();
+    game.app
+        .world_mut()
+        .resource_mut::<Collisions>()
+        .scene_mut()
+        .set_caps(Caps::default().with_results(0));
+    game.expect(0);
+    assert_eq!(
+        game.collisions().error().map(|error| error.cause()),
+        Some(Cause::TooManyResults { cap: 0 })
+    );
+    game.dust().despawn();
+    game.expect(-1);
+}
+
+#[test]
+fn bevys_threads_give_the_scenes_records_in_the_schedule_that_is_asked_for() {
+    ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(3).build());
+    let cloud = Vec::from_iter((0..40_000).map(|i| [37, 41, 43].map(|n| (i % n) as f32 / 50.0)));
+    let (mut app, mut scene, corners) = (App::new(), Scene::new(), TET.map(Vec3::into));
+    app.add_plugins(PliantPlugin::new(FixedPostUpdate));
+    app.world_mut().spawn((Collider::solid([[0, 1, 2, 3]]), Positions(TET.into())));
+    app.world_mut()
+        .spawn((Collider::particles(), Positions(cloud.iter().map(|&p| p.into()).collect())));
+    scene.add(Body::solid(&corners as &[[f32; 3]; 4], &[[0, 1, 2, 3]])).unwrap();
+    scene.add(Body::particles(&cloud)).unwrap();
+    app.update();
+    assert!(app.world().resource::<Collisions>().pairs().is_empty());
+
+    app.world_mut().run_schedule(FixedPostUpdate);
+    let expected = scene.contacts_with(ContactOptions::new().depth(Depth::Consistent)).unwrap();
+    let found = app.world().resource::<Collisions>().contacts();
+    assert!(expected.len() > 10_000 && found.iter().map(|hit| hit.record).eq(&expected));
+}

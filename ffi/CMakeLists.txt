@@ -1,0 +1,105 @@
+# pliant::static and pliant::shared, both made from the archive that cargo builds.
+
+option(PLIANT_GPU "Volumes on the GPU, through wgpu" OFF)
+option(PLIANT_INSTALL "Install Pliant with the project" ${PROJECT_IS_TOP_LEVEL})
+set(PLIANT_RUST_TARGET "" CACHE STRING "Rust's target triple, when cross-compiling")
+set(PLIANT_CARGO_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/cargo" CACHE PATH "Where cargo builds")
+find_program(PLIANT_CARGO cargo HINTS "$ENV{CARGO_HOME}/bin" "$ENV{HOME}/.cargo/bin")
+if(NOT PLIANT_CARGO)
+    message(FATAL_ERROR "Pliant needs Rust 1.94 or later, and cargo was not found: set PLIANT_CARGO")
+elseif(CMAKE_CROSSCOMPILING AND NOT PLIANT_RUST_TARGET)
+    message(FATAL_ERROR "To cross-compile Pliant, set PLIANT_RUST_TARGET to Rust's target triple")
+endif()
+include(GNUInstallDirs)
+
+# What Rust's standard library needs of the system.
+if(WIN32)
+    set(system kernel32 ntdll userenv ws2_32 dbghelp)
+elseif(APPLE)
+    set(system "")
+elseif(ANDROID)
+    set(system dl m)
+else()
+    set(system pthread dl m)
+endif()
+
+# Always optimised, as a debug build of the host has no use for a slow Pliant.
+set(prefix "${CMAKE_STATIC_LIBRARY_PREFIX}")
+set(suffix "${CMAKE_STATIC_LIBRARY_SUFFIX}")
+set(archive "${PLIANT_CARGO_DIRECTORY}/${PLIANT_RUST_TARGET}/release/${prefix}pliant_ffi${suffix}")
+cmake_path(NORMAL_PATH archive)
+add_custom_target(pliant_cargo
+    COMMAND "${PLIANT_CARGO}" rustc --locked --release --package pliant-ffi --crate-type staticlib
+        --target-dir "${PLIANT_CARGO_DIRECTORY}"
+        "$<$<BOOL:${PLIANT_GPU}>:--features=gpu>"
+        "$<$<BOOL:${PLIANT_RUST_TARGET}>:--target=${PLIANT_RUST_TARGET}>"
+    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" BYPRODUCTS "${archive}"
+    COMMAND_EXPAND_LISTS USES_TERMINAL VERBATIM)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/pliant.h)
+file(STRINGS include/pliant.h functions REGEX "^[a-z][a-z_0-9 ]* [*]?pliant_[a-z_0-9]+[(]")
+list(TRANSFORM functions REPLACE "^[^(]*(pliant_[a-z_0-9]+)[(].*" "\\1")
+list(FILTER functions INCLUDE REGEX "^pliant_")
+
+# The static library. With ELF it is one object in which only `pliant_*` is global, so that it links
+# beside other libraries written in Rust.
+if(MSVC)
+    set(static "${CMAKE_CURRENT_BINARY_DIR}/pliant_static${suffix}")
+else()
+    set(static "${CMAKE_CURRENT_BINARY_DIR}/${prefix}pliant${suffix}")
+endif()
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    list(TRANSFORM functions PREPEND "--undefined=" OUTPUT_VARIABLE roots)
+    add_custom_command(OUTPUT "${static}" DEPENDS pliant_cargo "${archive}"
+        COMMAND "${CMAKE_LINKER}" -r --gc-sections --force-group-allocation --strip-debug ${roots}
+            -o pliant.o "${archive}"
+        COMMAND "${CMAKE_OBJCOPY}" --wildcard --keep-global-symbol=pliant_*
+            --remove-section=.llvmbc --remove-section=.llvmcmd pliant.o
+        COMMAND "${CMAKE_AR}" rcs "${static}" pliant.o VERBATIM)
+else()
+    add_custom_command(OUTPUT "${static}" DEPENDS pliant_cargo "${archive}"
+        COMMAND "${CMAKE_COMMAND}" -E copy "${archive}" "${static}" VERBATIM)
+endif()
+add_custom_target(pliant_archive ALL DEPENDS "${static}")
+
+add_library(pliant_static INTERFACE)
+add_dependencies(pliant_static pliant_archive)
+cmake_path(GET static FILENAME installed)
+cmake_path(APPEND CMAKE_INSTALL_LIBDIR "${installed}" OUTPUT_VARIABLE installed)
+if(NOT IS_ABSOLUTE "${installed}")
+    set(installed "$<INSTALL_PREFIX>/${installed}")
+endif()
+target_link_libraries(pliant_static INTERFACE
+    "$<BUILD_INTERFACE:${static}>" "$<INSTALL_INTERFACE:${installed}>" ${system})
+
+# The shared library. The ABI only grows, so its SONAME stays.
+file(CONFIGURE OUTPUT shared.c CONTENT "typedef int all_code_is_in_the_archive;\n")
+add_library(pliant_shared SHARED "${CMAKE_CURRENT_BINARY_DIR}/shared.c")
+add_dependencies(pliant_shared pliant_archive)
+target_link_libraries(pliant_shared PRIVATE "${static}" ${system})
+set_target_properties(pliant_shared PROPERTIES OUTPUT_NAME pliant SOVERSION 1)
+if(WIN32)
+    list(JOIN functions "\n" lines)
+    file(CONFIGURE OUTPUT pliant.def CONTENT "EXPORTS\n${lines}\n")
+    target_sources(pliant_shared PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/pliant.def")
+elseif(APPLE)
+    list(TRANSFORM functions PREPEND "LINKER:-u,_" OUTPUT_VARIABLE roots)
+    target_link_options(pliant_shared PRIVATE ${roots} "LINKER:-exported_symbol,_pliant_*")
+else()
+    # The threads of the shared pool never end, so their code must stay loaded.
+    file(CONFIGURE OUTPUT pliant.map CONTENT "{ global: pliant_*; local: *; };\n")
+    target_link_options(pliant_shared PRIVATE "LINKER:--undefined=pliant_version" "LINKER:-z,nodelete"
+        "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/pliant.map")
+endif()
+
+foreach(kind static shared)
+    target_include_directories(pliant_${kind} INTERFACE
+        "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+        "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+    set_target_properties(pliant_${kind} PROPERTIES EXPORT_NAME ${kind})
+    add_library(pliant::${kind} ALIAS pliant_${kind})
+endforeach()
+
+if(PLIANT_INSTALL)
+    include(cmake/install.cmake)
+endif()

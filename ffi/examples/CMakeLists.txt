@@ -1,0 +1,14 @@
+# Both examples, on an installed Pliant. This folder can be copied to start a project.
+cmake_minimum_required(VERSION 3.21)
+project(pliant_examples LANGUAGES C CXX)
+
+find_package(pliant REQUIRED)
+find_package(Threads REQUIRED)
+
+add_executable(contacts contacts.c)
+set_target_properties(contacts PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_link_libraries(contacts PRIVATE pliant::shared Threads::Threads)
+
+add_executable(soft_bodies soft_bodies.cpp)
+set_target_properties(soft_bodies PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
+target_link_libraries(soft_bodies PRIVATE pliant::static Threads::Threads)

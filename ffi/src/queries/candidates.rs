@@ -1,0 +1,114 @@
+//! Pairs of overlapping boxes, for solvers with a narrow phase of their own.
+
+use pliant::{Candidate, CandidateKind, CandidateOptions};
+
+use crate::boundary::{enter, sized};
+use crate::results::{Found, Window, query};
+use crate::status::choose;
+use crate::*;
+
+/// The kinds of primitive in a pair. Faces are `pliant_scene_triangles`, and edges `pliant_scene_edges`.
+pub type pliant_pair_kind = i32;
+/// A vertex that is not inside a solid's boundary, then a triangle.
+pub const PLIANT_VERTEX_FACE: pliant_pair_kind = 0;
+/// Two edges.
+pub const PLIANT_EDGE_EDGE: pliant_pair_kind = 1;
+/// A particle, then a strand's segment.
+pub const PLIANT_VERTEX_EDGE: pliant_pair_kind = 2;
+/// Two particles.
+pub const PLIANT_VERTEX_VERTEX: pliant_pair_kind = 3;
+/// Any vertex, then a tet. For candidates only.
+pub const PLIANT_VERTEX_TET: pliant_pair_kind = 4;
+/// Two triangles. For candidates only.
+pub const PLIANT_FACE_FACE: pliant_pair_kind = 5;
+
+/// Options of `pliant_scene_candidates`.
+#[repr(C)]
+#[derive(Debug, Clone, Copy, Default)]
+pub struct pliant_candidate_options {
+    /// Set by `pliant_candidate_options_init`.
+    pub size: usize,
+    /// Default all bodies.
+    pub scope: pliant_scope,
+    /// Grows every box by this on all sides, beyond its thickness. Default 0.
+    pub margin: f64,
+    /// Takes boxes over the whole step. Default false.
+    pub swept: pliant_bool,
+    /// Also leaves out the pairs whose 26-DOPs are apart, which takes longer. Default false.
+    pub cull_by_dops: pliant_bool,
+}
+sized::options!(pliant_candidate_options.cull_by_dops);
+
+/// Two primitives whose boxes overlap. Of two of one kind, the lower comes first.
+#[repr(C)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct pliant_candidate {
+    /// The first primitive's body.
+    pub body_a: pliant_body,
+    /// The second primitive's body.
+    pub body_b: pliant_body,
+    /// The first primitive.
+    pub element_a: u32,
+    /// The second primitive.
+    pub element_b: u32,
+}
+sized::growing!(pliant_candidate.element_b);
+
+impl From<Candidate> for pliant_candidate {
+    #[inline]
+    fn from(Candidate { body_a, element_a, body_b, element_b, .. }: Candidate) -> Self {
+        Self { body_a: body_a.into(), body_b: body_b.into(), element_a, element_b }
+    }
+}
+
+/// Fills `options`, which has `size` bytes, with the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pliant_candidate_options_init(
+    options: *mut pliant_candidate_options,
+    size: usize,
+) -> pliant_status {
+    // SAFETY: The terms.
+    unsafe { sized::init(options, size) }
+}
+
+/// Finds exactly the pairs of a kind whose closed boxes overlap and that share no vertex index, ordered as
+/// intersections are. They take a few bytes each, so read millions of them in parts.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pliant_scene_candidates(
+    scene: pliant_scene,
+    kind: pliant_pair_kind,
+    options: *const pliant_candidate_options,
+    results: *mut pliant_results,
+) -> pliant_status {
+    use CandidateKind::*;
+    // SAFETY: The terms.
+    unsafe {
+        query(scene, options, results, |scene, buffers, own| {
+            let kinds = [VertexFace, EdgeEdge, VertexEdge, VertexVertex, VertexTet, FaceFace];
+            let options = CandidateOptions::new()
+                .scope(own.scope.read(&mut buffers.ids)?)
+                .margin(own.margin)
+                .swept(own.swept != 0)
+                .cull_by_dops(own.cull_by_dops != 0);
+            Ok(Found::Candidates(scene.candidates_with(choose("kind", kind, &kinds)?, options)?))
+        })
+    }
+}
+
+/// Copies `count` candidates, from the one numbered `first` on, into `records`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pliant_read_candidates(
+    results: pliant_results,
+    first: usize,
+    count: usize,
+    records: *mut pliant_candidate,
+    record_size: usize,
+) -> pliant_status {
+    enter(|| match results.found()? {
+        // SAFETY: The terms.
+        Found::Candidates(all) => unsafe {
+            Window(first, count, records, record_size).fill(all.len(), |first| all.iter_from(first))
+        },
+        other => Err(other.mismatch()),
+    })
+}

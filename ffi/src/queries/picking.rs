@@ -1,0 +1,217 @@
+//! The first hit of a ray, the nearest point of a surface, and the tet that holds a point.
+
+use pliant::{Cause, PickOptions, Ray, SurfacePoint, TetPoint};
+
+use crate::boundary::sized::Records;
+use crate::boundary::{enter, sized};
+use crate::*;
+
+/// Options of `pliant_scene_start_picking`.
+#[repr(C)]
+#[derive(Debug, Clone, Copy)]
+pub struct pliant_pick_options {
+    /// Set by `pliant_pick_options_init`.
+    pub size: usize,
+    /// Default all bodies.
+    pub scope: pliant_scope,
+    /// Unless it is all bits (the default), only bodies whose group has one of them are picked.
+    pub mask: u32,
+    /// Whether to index surfaces, which rays and nearest points need. Default true.
+    pub surfaces: pliant_bool,
+    /// Whether to index tets, which `pliant_pick_tets` needs. Default true.
+    pub tets: pliant_bool,
+}
+sized::options!(pliant_pick_options.tets);
+
+impl Default for pliant_pick_options {
+    fn default() -> Self {
+        let scope = pliant_scope::default();
+        Self { size: size_of::<Self>(), scope, mask: u32::MAX, surfaces: 1, tets: 1 }
+    }
+}
+
+/// A point of a body's surface, or all zeros for none.
+#[repr(C)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct pliant_surface_point {
+    /// The body.
+    pub body: pliant_body,
+    /// One of its `pliant_scene_triangles`, a strand's segment, or a particle.
+    pub element: u32,
+    /// The element's corners. If it has fewer than three, the last is repeated with no weight.
+    pub vertices: [u32; 3],
+    /// The point's weight for each of them.
+    pub weights: [f64; 3],
+    /// The point itself.
+    pub position: [f64; 3],
+    /// A unit vector from it towards the given point; for a ray, the triangle's normal as it is wound.
+    pub normal: [f64; 3],
+    /// How far it is from the given point; for a ray, in lengths of its direction.
+    pub distance: f64,
+}
+sized::growing!(pliant_surface_point.distance);
+
+fn surface_point(found: &Option<SurfacePoint>) -> pliant_surface_point {
+    let record =
+        |SurfacePoint { body, element, vertices, weights, position, normal, distance, .. }| {
+            pliant_surface_point {
+                body: body.into(),
+                element,
+                vertices,
+                weights,
+                position,
+                normal,
+                distance,
+            }
+        };
+    found.map(record).unwrap_or_default()
+}
+
+/// A point in a solid, or all zeros for none.
+#[repr(C)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct pliant_tet_point {
+    /// The point's weight for each of the tet's corners. None is negative.
+    pub weights: [f64; 4],
+    /// The solid.
+    pub body: pliant_body,
+    /// The tet's corners.
+    pub vertices: [u32; 4],
+    /// The tet.
+    pub tet: u32,
+}
+sized::growing!(pliant_tet_point.tet);
+
+fn tet_point(found: &Option<TetPoint>) -> pliant_tet_point {
+    let record = |TetPoint { body, tet, vertices, weights, .. }| pliant_tet_point {
+        weights,
+        body: body.into(),
+        vertices,
+        tet,
+    };
+    found.map(record).unwrap_or_default()
+}
+
+/// Fills `options`, which has `size` bytes, with the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pliant_pick_options_init(
+    options: *mut pliant_pick_options,
+    size: usize,
+) -> pliant_status {
+    // SAFETY: The terms.
+    unsafe { sized::init(options, size) }
+}
+
+/// Makes a scene ready for the `pliant_pick_` functions, until its next other call that is not a cancel.
+///
+/// Any number of threads may then pick at once. Each pick takes a batch, and writes a record per ray or
+/// point. Of equally good ones it takes the lowest body and element. Thickness is ignored.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pliant_scene_start_picking(
+    scene: pliant_scene,
+    options: *const pliant_pick_options,
+) -> pliant_status {
+    enter(|| {
+        // SAFETY: The terms.
+        let own = unsafe { sized::read("options", options) }?;
+        scene.start_picking(|buffers| {
+            // SAFETY: The terms.
+            let options = PickOptions::new().scope(unsafe { own.scope.read(&mut buffers.ids) }?);
+            let options = options.surfaces(own.surfaces != 0).tets(own.tets != 0);
+            Ok(if own.mask == u32::MAX { options } else { options.mask(own.mask) })
+        })
+    })
+}
+
+/// Finds where each ray first meets a shell or a solid's boundary, from either side, within `reach` lengths
+/// of its direction, which may be infinite. None slips between neighbouring triangles.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pliant_pick_rays(
+    scene: pliant_scene,
+    origins: pliant_positions,
+    directions: pliant_positions,
+    reach: f64,
+    records: *mut pliant_surface_point,
+    record_size: usize,
+) -> pliant_status {
+    enter(|| {
+        scene.pick(|picker, buffers| {
+            if origins.count != directions.count {
+                return Err(
+                    Cause::WrongCount { expected: origins.count, found: directions.count }.into()
+                );
+            }
+            let [first, second] = &mut buffers.points;
+            // SAFETY: The terms.
+            let (out, origins, directions) = unsafe {
+                (
+                    Records::new("records", records, origins.count, record_size)?,
+                    origins.points("origins", first)?,
+                    directions.points("directions", second)?,
+                )
+            };
+            let rays = origins
+                .iter()
+                .zip(directions)
+                .map(|(&from, &along)| Ray::new(from, along).up_to(reach));
+            buffers.rays.clear();
+            buffers.rays.extend(rays);
+            buffers.surface_points.resize(origins.len(), None);
+            picker.first_hits(&buffers.rays, &mut buffers.surface_points)?;
+            out.write(buffers.surface_points.iter().map(surface_point));
+            Ok(())
+        })
+    })
+}
+
+/// Finds the point of any body's surface that is nearest to each of `points`, if one is within `reach`,
+/// which may be infinite.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pliant_pick_nearest(
+    scene: pliant_scene,
+    points: pliant_positions,
+    reach: f64,
+    records: *mut pliant_surface_point,
+    record_size: usize,
+) -> pliant_status {
+    enter(|| {
+        scene.pick(|picker, buffers| {
+            // SAFETY: The terms.
+            let (out, points) = unsafe {
+                (
+                    Records::new("records", records, points.count, record_size)?,
+                    points.points("points", &mut buffers.points[0])?,
+                )
+            };
+            buffers.surface_points.resize(points.len(), None);
+            picker.nearest_points(points, reach, &mut buffers.surface_points)?;
+            out.write(buffers.surface_points.iter().map(surface_point));
+            Ok(())
+        })
+    })
+}
+
+/// Finds the tet that holds each of `points`, exactly. Touching counts.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pliant_pick_tets(
+    scene: pliant_scene,
+    points: pliant_positions,
+    records: *mut pliant_tet_point,
+    record_size: usize,
+) -> pliant_status {
+    enter(|| {
+        scene.pick(|picker, buffers| {
+            // SAFETY: The terms.
+            let (out, points) = unsafe {
+                (
+                    Records::new("records", records, points.count, record_size)?,
+                    points.points("points", &mut buffers.points[0])?,
+                )
+            };
+            buffers.tet_points.resize(points.len(), None);
+            picker.holding_tets(points, &mut buffers.tet_points)?;
+            out.write(buffers.tet_points.iter().map(tet_point));
+            Ok(())
+        })
+    })
+}

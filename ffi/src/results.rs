@@ -1,0 +1,128 @@
+//! The results of a query, which the host holds by a handle.
+
+use pliant::{Candidates, Contact, Impact, Intersection, Proximity, Results, Scene, Volumes};
+
+use crate::boundary::handles::Table;
+use crate::boundary::sized::{self, Growing, Options, Records};
+use crate::boundary::{enter, pointers};
+use crate::scene::Buffers;
+use crate::status::{Failure, Outcome, fail};
+use crate::*;
+
+/// A query's records, which the `pliant_read_` function of that query copies out.
+///
+/// They last, whatever happens to the scene, until `pliant_results_destroy`. Then the scene reuses their
+/// memory, so a frame that needs no more room than an earlier one allocates nothing.
+#[repr(C)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct pliant_results {
+    /// Opaque.
+    pub id: u64,
+    /// The number of records.
+    pub count: usize,
+}
+
+#[derive(Clone)]
+pub(crate) enum Found {
+    /// With the method that was asked for.
+    Contacts(Results<Contact>, pliant_depth),
+    Intersections(Results<Intersection>),
+    Proximities(Results<Proximity>),
+    Impacts(Results<Impact>),
+    Candidates(Candidates),
+    Volumes(Volumes),
+}
+
+impl Found {
+    fn name_and_count(&self) -> (&'static str, usize) {
+        match self {
+            Self::Contacts(all, _) => ("contacts", all.len()),
+            Self::Intersections(all) => ("intersections", all.len()),
+            Self::Proximities(all) => ("proximities", all.len()),
+            Self::Impacts(all) => ("impacts", all.len()),
+            Self::Candidates(all) => ("candidates", all.len()),
+            Self::Volumes(all) => ("volumes", all.len()),
+        }
+    }
+
+    /// The failure of a call that takes the results of another query.
+    pub(crate) fn mismatch(&self) -> Failure {
+        let message = format_args!("these results are {}", self.name_and_count().0);
+        fail(PLIANT_ERROR_ARGUMENT, message)
+    }
+}
+
+static RESULTS: Table<Found> = Table::new("results");
+
+impl pliant_results {
+    pub(crate) fn found(self) -> Outcome<Found> {
+        RESULTS.get(self.id)
+    }
+}
+
+/// The body of a query's function.
+///
+/// # Safety
+/// The terms.
+pub(crate) unsafe fn query<T: Options>(
+    scene: pliant_scene,
+    options: *const T,
+    results: *mut pliant_results,
+    find: impl FnOnce(&mut Scene, &mut Buffers, T) -> Outcome<Found>,
+) -> pliant_status {
+    enter(|| {
+        // SAFETY: The terms.
+        let (out, options) =
+            unsafe { (pointers::output("results", results)?, sized::read("options", options)?) };
+        let found = scene.with(|scene, buffers| find(scene, buffers, options))?;
+        *out = pliant_results { count: found.name_and_count().1, id: RESULTS.insert(found) };
+        Ok(())
+    })
+}
+
+/// The arguments that every `pliant_read_` function takes: `first`, `count`, `records`, `record_size`.
+pub(crate) struct Window<T>(pub usize, pub usize, pub *mut T, pub usize);
+
+impl<T: Growing> Window<T> {
+    /// Copies out the window's part of `total` records, which `from` lists from a given one on.
+    ///
+    /// # Safety
+    /// The terms.
+    #[inline]
+    pub(crate) unsafe fn fill<I: Iterator<Item: Into<T>>>(
+        self,
+        total: usize,
+        from: impl FnOnce(usize) -> I,
+    ) -> Outcome {
+        let Self(first, count, records, size) = self;
+        if first > total || count > total - first {
+            let message = format_args!(
+                "cannot read {count} records from number {first} on: there are {total}"
+            );
+            return Err(fail(PLIANT_ERROR_COUNT, message));
+        }
+        // SAFETY: The terms.
+        unsafe { Records::new("records", records, count, size) }?
+            .write(from(first).map(Into::into));
+        Ok(())
+    }
+
+    /// [`fill`](Self::fill) from a slice.
+    ///
+    /// # Safety
+    /// The terms.
+    #[inline]
+    pub(crate) unsafe fn copy<'a, R>(self, all: &'a [R]) -> Outcome
+    where
+        &'a R: Into<T>,
+    {
+        // SAFETY: The terms.
+        unsafe { self.fill(all.len(), |first| all[first..].iter()) }
+    }
+}
+
+/// Frees results. Null does nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn pliant_results_destroy(results: pliant_results) -> pliant_status {
+    enter(|| if results.id == 0 { Ok(()) } else { RESULTS.remove(results.id).map(drop) })
+}

@@ -1,0 +1,276 @@
+//! Scenes: their life, their options, and who may use one when.
+
+use std::ffi::c_void;
+use std::ptr::{NonNull, null_mut};
+use std::sync::{Arc, Mutex, PoisonError, RwLock, TryLockError};
+
+use pliant::{
+    BodyId, Canceller, Caps, Group, Hierarchical, PickOptions, Picker, Ray, Rayon, Scene, Strategy,
+    SurfacePoint, TetPoint, Uniform,
+};
+
+use crate::boundary::handles::Table;
+use crate::boundary::{enter, pointers, sized};
+use crate::status::{Failure, Outcome, choose, fail};
+use crate::threads::{Host, Strict};
+use crate::*;
+
+/// Bodies that collide.
+#[repr(C)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct pliant_scene {
+    /// Opaque.
+    pub id: u64,
+}
+
+/// How a scene finds overlapping boxes. No result depends on it.
+pub type pliant_strategy = i32;
+/// Sorted boxes and SIMD: the fastest, on any scene.
+pub const PLIANT_STRATEGY_SORTED: pliant_strategy = 0;
+/// One grid, hashed into time-stamped buckets.
+pub const PLIANT_STRATEGY_UNIFORM: pliant_strategy = 1;
+/// A grid for each size of primitive.
+pub const PLIANT_STRATEGY_HIERARCHICAL: pliant_strategy = 2;
+/// One grid, hashed into few, evenly loaded buckets.
+pub const PLIANT_STRATEGY_GROUP: pliant_strategy = 3;
+
+/// How a scene runs its queries.
+#[repr(C)]
+#[derive(Debug, Clone, Copy)]
+pub struct pliant_scene_options {
+    /// Set by `pliant_scene_options_init`.
+    pub size: usize,
+    /// The host's thread pool, or null (the default) for Pliant's own.
+    pub run: pliant_run,
+    /// Passed to `run`. It must last until the scene is destroyed or configured anew.
+    pub user: *mut c_void,
+    /// A query with more results fails. Default 2^26.
+    pub most_results: usize,
+    /// So does one that meets more pairs of overlapping boxes. Default 2^32.
+    pub most_overlaps: u64,
+    /// For the uniform and group strategies; zero (the default) takes it from the mean edge.
+    pub cell_size: f64,
+    /// How many workers may run at once, up to 1,024. With `run` it is required. Without, 1 starts no
+    /// thread, more start a pool that ends with the scene, and zero (the default) uses a pool of a
+    /// thread per core that all scenes share and that lasts as long as the process.
+    pub threads: u32,
+    /// Default `PLIANT_STRATEGY_SORTED`.
+    pub strategy: pliant_strategy,
+}
+sized::options!(pliant_scene_options.strategy);
+
+const MOST_THREADS: u32 = 1024;
+
+impl Default for pliant_scene_options {
+    fn default() -> Self {
+        Self {
+            size: size_of::<Self>(),
+            run: None,
+            user: null_mut(),
+            most_results: Caps::default().results,
+            most_overlaps: Caps::default().overlaps,
+            cell_size: 0.0,
+            threads: 0,
+            strategy: PLIANT_STRATEGY_SORTED,
+        }
+    }
+}
+
+impl pliant_scene_options {
+    fn apply(self, scene: &mut Scene) -> Outcome {
+        let (mut uniform, mut group) = (Uniform::new(), Group::new());
+        if self.cell_size != 0.0 {
+            uniform = uniform.with_cell_size(self.cell_size)?;
+            group = group.with_cell_size(self.cell_size)?;
+        }
+        let all = [
+            Strategy::Sorted,
+            Strategy::Uniform(uniform),
+            Strategy::Hierarchical(Hierarchical::new()),
+            Strategy::Group(group),
+        ];
+        let strategy = choose("strategy", self.strategy, &all)?;
+        let (least, threads) = (u32::from(self.run.is_some()), self.threads as usize);
+        if !(least..=MOST_THREADS).contains(&self.threads) {
+            let message =
+                format_args!("`threads` is {threads}, and not from {least} to {MOST_THREADS}");
+            return Err(fail(PLIANT_ERROR_ARGUMENT, message));
+        }
+        match self.run {
+            Some(run) => scene.set_executor(Strict(Host { run, user: self.user, threads })),
+            None => scene.set_executor(Strict(Rayon::with_threads(threads).map_err(|error| {
+                fail(PLIANT_ERROR_SYSTEM, format_args!("cannot start {threads} threads: {error}"))
+            })?)),
+        }
+        scene.set_strategy(strategy);
+        let caps = Caps::default().with_results(self.most_results);
+        scene.set_caps(caps.with_overlaps(self.most_overlaps));
+        Ok(())
+    }
+}
+
+/// Memory in which arguments and answers are converted. It is kept, so that frames do not allocate.
+#[derive(Default)]
+pub(crate) struct Buffers {
+    pub points: [Vec<[f64; 3]>; 2],
+    pub ids: Vec<BodyId>,
+    pub inside: Vec<bool>,
+    pub rays: Vec<Ray>,
+    pub surface_points: Vec<Option<SurfacePoint>>,
+    pub tet_points: Vec<Option<TetPoint>>,
+}
+
+/// A scene, and the picker that borrows it between calls.
+struct State {
+    picker: Option<Picker<'static>>,
+    /// From a `Box`, which would claim the scene anew whenever it moved.
+    scene: NonNull<Scene>,
+    buffers: Buffers,
+}
+
+// SAFETY: It owns the scene, and both that and the picker may be sent.
+unsafe impl Send for State where (Scene, Picker<'static>): Send {}
+// SAFETY: A shared state gives access to the picker alone.
+unsafe impl Sync for State where Picker<'static>: Sync {}
+
+impl State {
+    /// The scene, once the picker is gone.
+    fn open(&mut self) -> (&mut Scene, &mut Buffers) {
+        self.picker = None;
+        // SAFETY: The state owns it, and nothing else borrows it now.
+        (unsafe { self.scene.as_mut() }, &mut self.buffers)
+    }
+}
+
+impl Drop for State {
+    fn drop(&mut self) {
+        self.picker = None;
+        // SAFETY: It came from a box, and nothing borrows it now.
+        drop(unsafe { Box::from_raw(self.scene.as_ptr()) });
+    }
+}
+
+struct Entry {
+    state: RwLock<State>,
+    canceller: Canceller,
+    /// One for each pick that has run at the same time as others.
+    spare: Mutex<Vec<Buffers>>,
+}
+
+static SCENES: Table<Arc<Entry>> = Table::new("scene");
+
+fn refused<T>(error: TryLockError<T>) -> Failure {
+    match error {
+        TryLockError::WouldBlock => fail(PLIANT_ERROR_BUSY, "another call is using the scene"),
+        TryLockError::Poisoned(_) => fail(PLIANT_ERROR_INTERNAL, "an earlier bug broke the scene"),
+    }
+}
+
+impl pliant_scene {
+    /// Gives `work` the scene to itself.
+    pub(crate) fn with<T>(
+        self,
+        work: impl FnOnce(&mut Scene, &mut Buffers) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let entry = SCENES.get(self.id)?;
+        let mut state = entry.state.try_write().map_err(refused)?;
+        let (scene, buffers) = state.open();
+        work(scene, buffers)
+    }
+
+    /// Makes a picker, which lasts until the scene is next used.
+    pub(crate) fn start_picking(
+        self,
+        options: impl FnOnce(&mut Buffers) -> Outcome<PickOptions<'_>>,
+    ) -> Outcome {
+        let entry = SCENES.get(self.id)?;
+        let mut state = entry.state.try_write().map_err(refused)?;
+        state.picker = None;
+        // SAFETY: The scene does not move, and every other use of it first drops the picker.
+        let scene: &'static mut Scene = unsafe { state.scene.as_mut() };
+        state.picker = Some(scene.picker_with(options(&mut state.buffers)?)?);
+        Ok(())
+    }
+
+    /// Gives `work` the picker, which other threads may be using too.
+    pub(crate) fn pick(self, work: impl FnOnce(&Picker<'_>, &mut Buffers) -> Outcome) -> Outcome {
+        let entry = SCENES.get(self.id)?;
+        let state = entry.state.try_read().map_err(refused)?;
+        let picker = state.picker.as_ref().ok_or_else(|| {
+            fail(
+                PLIANT_ERROR_STALE,
+                "call `pliant_scene_start_picking` after the scene's other calls",
+            )
+        })?;
+        let spare = || entry.spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut buffers = spare().pop().unwrap_or_default();
+        let outcome = work(picker, &mut buffers);
+        spare().push(buffers);
+        outcome
+    }
+}
+
+/// Fills `options`, which has `size` bytes, with the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pliant_scene_options_init(
+    options: *mut pliant_scene_options,
+    size: usize,
+) -> pliant_status {
+    // SAFETY: The terms.
+    unsafe { sized::init(options, size) }
+}
+
+/// Makes an empty scene, which lasts until `pliant_scene_destroy`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pliant_scene_create(
+    options: *const pliant_scene_options,
+    scene: *mut pliant_scene,
+) -> pliant_status {
+    enter(|| {
+        // SAFETY: The terms.
+        let (out, options) =
+            unsafe { (pointers::output("scene", scene)?, sized::read("options", options)?) };
+        let mut scene = Box::new(Scene::new());
+        options.apply(&mut scene)?;
+        let canceller = scene.canceller();
+        let state =
+            State { picker: None, scene: Box::leak(scene).into(), buffers: Buffers::default() };
+        let entry = Entry { state: state.into(), canceller, spare: Mutex::default() };
+        out.id = SCENES.insert(Arc::new(entry));
+        Ok(())
+    })
+}
+
+/// Replaces all of a scene's options.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pliant_scene_configure(
+    scene: pliant_scene,
+    options: *const pliant_scene_options,
+) -> pliant_status {
+    enter(|| {
+        // SAFETY: The terms.
+        let options = unsafe { sized::read("options", options) }?;
+        scene.with(|scene, _| options.apply(scene))
+    })
+}
+
+/// Frees a scene and its bodies. Its results stay until they are destroyed. Null does nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn pliant_scene_destroy(scene: pliant_scene) -> pliant_status {
+    enter(|| {
+        if scene.id == 0 {
+            return Ok(());
+        }
+        let entry = SCENES.get(scene.id)?;
+        match entry.state.try_write() {
+            Err(busy @ TryLockError::WouldBlock) => Err(refused(busy)),
+            _ => SCENES.remove(scene.id).map(drop),
+        }
+    })
+}
+
+/// Ends one query with `PLIANT_ERROR_CANCELLED`: the one that is running, or else the next.
+#[unsafe(no_mangle)]
+pub extern "C" fn pliant_scene_cancel(scene: pliant_scene) -> pliant_status {
+    enter(|| SCENES.get(scene.id).map(|entry| entry.canceller.cancel()))
+}

@@ -1,0 +1,16 @@
+//! The C ABI, called as C would call it, against the Rust API and the oracle.
+#![allow(
+    unsafe_code,
+    clippy::undocumented_unsafe_blocks,
+    reason = "every call is to C's functions"
+)]
+
+mod calls;
+mod errors;
+mod header;
+mod host;
+mod queries;
+#[allow(dead_code, unused_imports, reason = "the scene's tests use the rest")]
+#[path = "../../../scene/tests/scene/support/mod.rs"]
+mod support;
+mod threads;

@@ -1,0 +1,224 @@
+// A host built with -ffast-math: every part of pliant.hpp, on cases whose answers are known, and the
+// floating-point mode on the host's threads.
+
+#include <atomic>
+#include <cfenv>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <string>
+
+#include <pliant.hpp>
+
+#include "../../examples/pool.hpp"
+
+#define REQUIRE(...) \
+    ((__VA_ARGS__) ? void() : (std::printf("line %d: %s\n", __LINE__, #__VA_ARGS__), std::exit(1)))
+
+using pliant::Point;
+using pliant::Points;
+
+static const Points<4> TET = {{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+static const int ONE_TET[1][4] = {{0, 1, 2, 3}};
+
+template <class Call>
+static bool throws(pliant_status status, const char* words, Call call) {
+    try {
+        call();
+    } catch (const pliant::Error& error) {
+        return error.status() == status && std::strstr(error.what(), words) != nullptr;
+    }
+    return false;
+}
+
+// What `rows_of` asks of an Eigen matrix.
+struct Matrix {
+    std::vector<float> values;
+    long row_stride, column_stride;
+    const float* data() const { return values.data(); }
+    long rows() const { return 2; }
+    long cols() const { return 3; }
+    long rowStride() const { return row_stride; }
+    long colStride() const { return column_stride; }
+};
+
+static void bodies_and_contacts() {
+    pliant::Scene scene;
+    const pliant::Body solid = scene.add(pliant::solid(TET, ONE_TET));
+    REQUIRE(scene.triangles(solid).size() == 4 && scene.edges(solid).size() == 6);
+
+    // More than an iterator holds at once.
+    std::vector<std::array<float, 3>> cloud(150, {0.25f, 0.25f, 0.125f});
+    const pliant::Body dust = scene.add(pliant::particles(cloud));
+    pliant::ContactOptions options;
+    options.depth = PLIANT_DEPTH_CONSISTENT;
+    pliant::Contacts contacts = scene.contacts(options);
+    uint32_t next = 0;
+    for (const pliant_contact& c : contacts) {
+        REQUIRE(c.body == dust && c.other_body == solid && c.vertex == next++);
+        REQUIRE(c.depth == 0.125 && c.normal[2] == -1 && c.method == PLIANT_DEPTH_NEAREST);
+    }
+    REQUIRE(next == 150 && contacts[149].vertex == 149 && contacts.to_vector()[77].vertex == 77);
+    REQUIRE(std::count_if(contacts.begin(), contacts.end(), [](auto& c) { return c.vertex % 2; }) == 75);
+    REQUIRE(throws(PLIANT_ERROR_COUNT, "there are 150", [&] { contacts[150]; }));
+
+    const std::vector<pliant::Body> chosen = {dust};
+    options.scope = pliant::among(chosen);
+    REQUIRE(scene.contacts(options).empty());
+    options.scope = pliant::involving(chosen);
+    scene.exclude_vertices(dust, {0, 1}, solid, {3});
+    REQUIRE(scene.contacts(options).size() == 148);
+    scene.exclude(dust, solid);
+    REQUIRE(scene.contacts().empty());
+    scene.clear_exclusions(dust, solid);
+
+    const Matrix by_column{{5, .125f, 5, .25f, 5, .5f}, 1, 2}, by_row{{5, 5, 5, .125f, .25f, .5f}, 3, 1};
+    for (const Matrix& matrix : {by_column, by_row}) {
+        scene.replace(dust, pliant::particles(pliant::Positions::rows_of(matrix)));
+        const pliant::Contacts found = scene.contacts();
+        REQUIRE(found.size() == 1 && found[0].vertex == 1 && found[0].weights[3] == 0.5);
+    }
+
+    scene.cancel();
+    REQUIRE(throws(PLIANT_ERROR_CANCELLED, "cancelled", [&] { scene.contacts(); }));
+    REQUIRE(throws(PLIANT_ERROR_COUNT, "body 1", [&] { scene.set_positions(dust, cloud); }));
+    scene.remove(dust);
+    REQUIRE(throws(PLIANT_ERROR_STALE, "body 1", [&] { scene.set_positions(dust, cloud); }));
+
+    const pliant_scene old = scene.handle();
+    const pliant::Contacts moved = std::move(contacts);
+    scene = pliant::Scene();
+    REQUIRE(pliant_scene_cancel(old) == PLIANT_ERROR_STALE && moved[3].vertex == 3);
+}
+
+static void surfaces() {
+    pliant::Scene scene;
+    const std::vector<std::array<uint32_t, 3>> triangle = {{0, 1, 2}};
+    const std::vector<std::array<uint32_t, 2>> segment = {{0, 1}};
+    const Points<2> above = {{{.25, .25, 1}, {.25, .25, 3}}}, through = {{{.25, .25, -1}, {.25, .25, 1}}};
+    scene.add(pliant::shell(TET, triangle));
+    const pliant::Body rod = scene.add(pliant::strand(through, segment));
+    pliant::IntersectionOptions located;
+    located.locate = true;
+    REQUIRE(scene.intersections(located)[0].meeting[1][0] == 0.25);
+
+    scene.set_step(rod, above, through);
+    REQUIRE(scene.proximities(1).size() == 1 && scene.proximities(1)[0].distance == 1);
+    pliant::CandidateOptions swept;
+    swept.swept = true;
+    const pliant::Candidates kept = scene.candidates(PLIANT_VERTEX_FACE, swept);
+    const pliant_results handle = kept.handle();
+    pliant::SurfaceOptions options;
+    options.among = &handle;
+    options.among_count = 1;
+    const pliant_impact impact = scene.impacts(0, options)[0];
+    REQUIRE(kept.size() == 1 && kept[0].body_a == rod && scene.counters().tested == 1);
+    REQUIRE(impact.status == PLIANT_HIT && impact.time <= 0.5 && impact.time > 0.499999);
+}
+
+static void volumes_and_picks() {
+    pliant::Scene scene;
+    const pliant::Body a = scene.add(pliant::solid(TET, ONE_TET)), b = scene.add(pliant::solid(TET, ONE_TET));
+    pliant::VolumeOptions options;
+    options.spans = true;
+    REQUIRE(std::abs(scene.volumes()[0].volume - 1 / 6.0) < 0.01);
+    REQUIRE(scene.region(PLIANT_REGION_UNION, a, b, options).spans(0).size() > 1000);
+    const Points<2> points = {{{.25, .25, .25}, {.25, .25, -2}}}, up = {{{0, 0, 1}, {0, 0, 1}}};
+    REQUIRE(scene.inside(a, points) == std::vector<uint8_t>{1, 0});
+
+    scene.start_picking();
+    REQUIRE(scene.pick_rays(points, up, 9)[1].distance == 2);
+    REQUIRE(scene.pick_nearest(points, 9)[1].position[2] == 0);
+    REQUIRE(scene.pick_tets(points)[0].body == a && scene.pick_tets(points)[1].body == pliant::Body{});
+}
+
+static void pairs() {
+    const Points<3> floor = {TET[0], TET[1], TET[2]}, wall = {TET[0], TET[1], TET[3]};
+    const Point above = {.25, .25, 1}, below = {.25, .25, -1};
+    REQUIRE(pliant::point_in_tet({.25, .25, .5}, TET)->at(3) == 0.5 && !pliant::point_in_tet(above, TET));
+    REQUIRE(pliant::segment_meets_triangle({above, below}, floor)->at(0) == Point{.25, .25, 0});
+    REQUIRE(pliant::triangles_meet(floor, wall) && !pliant::neighbours_intersect(floor, wall));
+    const Points<4> start = {above, TET[0], TET[1], TET[2]}, end = {below, TET[0], TET[1], TET[2]};
+    REQUIRE(pliant::pair_proximity(PLIANT_VERTEX_FACE, start).distance == 1);
+    REQUIRE(pliant::pair_impact(PLIANT_VERTEX_FACE, start, end).normal[2] == 1);
+    REQUIRE(pliant::pair_impact(PLIANT_VERTEX_FACE, start, start).status == PLIANT_MISS);
+}
+
+static bool in_host_mode() {
+    volatile float tiny = 1e-40f;
+    return tiny * 2 == 0 && std::fegetround() == FE_UPWARD;
+}
+
+// Notes whether the pool's own code ever runs in another mode than the host's.
+struct WatchedPool {
+    Pool pool{3};
+    std::atomic<bool> disturbed{false};
+
+    template <class Worker>
+    void run(size_t count, Worker worker) {
+        if (!in_host_mode()) disturbed = true;
+        pool.run(count, [&] {
+            worker();
+            if (!in_host_mode()) disturbed = true;
+        });
+    }
+};
+
+// The records of particles around a tet that is `unit` wide, a third of which are inside.
+template <class Scalar>
+static std::vector<pliant_contact> tiny_contacts(const pliant::SceneOptions& options, Scalar (*unit)(int)) {
+    const Scalar zero = unit(0), whole = unit(64);
+    const Scalar corners[4][3] = {{zero, zero, zero}, {whole, zero, zero}, {zero, whole, zero}, {zero, zero, whole}};
+    std::vector<std::array<Scalar, 3>> cloud;
+    for (int i = 0; i < 30000; i++) cloud.push_back({unit(i % 31), unit(i % 29), unit(i % 3 ? 65 : 3)});
+    pliant::Scene scene(options);
+    scene.add(pliant::solid(corners, ONE_TET));
+    scene.add(pliant::particles(cloud));
+    return scene.contacts().to_vector();
+}
+
+static void floating_point_mode() {
+    // Subnormal floats, which this program cannot compute, and doubles whose volumes are subnormal.
+    const auto tiny_float = +[](int steps) {
+        float x;
+        std::memcpy(&x, &steps, sizeof x);
+        return x;
+    };
+    const auto tiny_double = +[](int steps) { return steps == 0 ? 0x1p-298 : 0x1p-298 + steps * 0x1p-350; };
+
+    std::fesetround(FE_UPWARD);
+    REQUIRE(in_host_mode());
+    WatchedPool host;
+    pliant::SceneOptions own, serial, hosted;
+    own.threads = 3;
+    serial.threads = 1;
+    hosted.use_pool(host, 3);
+    for (const pliant::SceneOptions& options : {own, serial, hosted}) {
+        for (const auto& contacts : {tiny_contacts(options, tiny_float), tiny_contacts(options, tiny_double)}) {
+            REQUIRE(contacts.size() == 10000);
+            for (const pliant_contact& c : contacts) {
+                REQUIRE(c.weights[1] == c.vertex % 31 / 64.0 && c.weights[3] == 3 / 64.0);
+            }
+        }
+    }
+    REQUIRE(host.pool.stages() > 0 && !host.disturbed && in_host_mode());
+
+    // Neither do the library's own roundings reach the host's flags or traps.
+    const Points<4> skew = {{{.1, .2, .3}, {1, 0, .7}, {0, 1, .9}, {0, .3, 1}}};
+    std::feclearexcept(FE_ALL_EXCEPT);
+    feenableexcept(FE_INEXACT);
+    pliant::pair_proximity(PLIANT_EDGE_EDGE, skew);
+    fedisableexcept(FE_INEXACT);
+    REQUIRE(std::fetestexcept(FE_ALL_EXCEPT) == 0);
+}
+
+int main() {
+    REQUIRE(pliant_version() == PLIANT_VERSION);
+    bodies_and_contacts();
+    surfaces();
+    volumes_and_picks();
+    pairs();
+    floating_point_mode();
+    std::puts("the C++ host passed");
+}
