@@ -4,6 +4,8 @@
     allow(dead_code, reason = "some helpers serve the peers alone")
 )]
 
+#[cfg(feature = "peers")]
+mod bindings;
 mod ccd;
 mod cliffs;
 #[cfg(feature = "peers")]
@@ -87,6 +89,9 @@ enum Table {
     /// Layered depth images against parry3d's rays, and on the GPU
     #[cfg(feature = "peers")]
     Volumes,
+    /// A frame through the C ABI and Bevy against one through Rust
+    #[cfg(feature = "peers")]
+    Bindings,
 }
 
 impl Options {
@@ -112,6 +117,8 @@ fn run(options: &Options) -> Result<()> {
                 Table::Depth => depth::table(options)?,
                 #[cfg(feature = "peers")]
                 Table::Volumes => volumes::table(options)?,
+                #[cfg(feature = "peers")]
+                Table::Bindings => bindings::table(options)?,
             }
             println!();
         }
