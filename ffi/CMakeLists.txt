@@ -49,9 +49,16 @@ else()
     set(static "${CMAKE_CURRENT_BINARY_DIR}/${prefix}pliant${suffix}")
 endif()
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    # Older versions of lld lack a flag that keeps the exception tables of other libraries whole.
+    set(linker "${CMAKE_LINKER}")
+    execute_process(COMMAND "${linker}" --help OUTPUT_VARIABLE help ERROR_QUIET)
+    if(NOT help MATCHES "force-group-allocation")
+        find_program(PLIANT_GNU_LINKER ld.bfd REQUIRED)
+        set(linker "${PLIANT_GNU_LINKER}")
+    endif()
     list(TRANSFORM functions PREPEND "--undefined=" OUTPUT_VARIABLE roots)
     add_custom_command(OUTPUT "${static}" DEPENDS pliant_cargo "${archive}"
-        COMMAND "${CMAKE_LINKER}" -r --gc-sections --force-group-allocation --strip-debug ${roots}
+        COMMAND "${linker}" -r --gc-sections --force-group-allocation --strip-debug ${roots}
             -o pliant.o "${archive}"
         COMMAND "${CMAKE_OBJCOPY}" --wildcard --keep-global-symbol=pliant_*
             --remove-section=.llvmbc --remove-section=.llvmcmd pliant.o

@@ -6,7 +6,7 @@ use bevy_ecs::query::QueryData;
 use glam::Vec3;
 use pliant::{BodyId, Error, Scene};
 
-use crate::{Collider, ColliderError, EndPositions, IgnoredColliders, Positions};
+use crate::{Collider, ColliderError, EndPositions, Positions};
 
 #[derive(QueryData)]
 pub(crate) struct Parts {
@@ -14,7 +14,6 @@ pub(crate) struct Parts {
     collider: Ref<'static, Collider>,
     start: Ref<'static, Positions>,
     end: Option<Ref<'static, EndPositions>>,
-    ignored: Option<&'static IgnoredColliders>,
     error: Option<&'static ColliderError>,
 }
 
@@ -36,8 +35,8 @@ pub(crate) struct Bodies {
     /// By the index of the body.
     owners: Vec<Option<(BodyId, Entity)>>,
     updates: u64,
-    /// The pairs that the scene excludes, and those that it should.
-    excluded: [Vec<[BodyId; 2]>; 2],
+    /// Whether the latest update changed a body's number of vertices.
+    pub reshaped: bool,
     copies: [Vec<[f32; 3]>; 2],
 }
 
@@ -93,7 +92,7 @@ impl Bodies {
         colliders: &Query<Parts>,
         commands: &mut Commands,
     ) {
-        self.updates += 1;
+        (self.updates, self.reshaped) = (self.updates + 1, false);
         for parts in colliders {
             let (entity, own) = (parts.entity, self.tracked.entry(parts.entity).or_default());
             let is_new = std::mem::replace(&mut own.seen, self.updates) == 0;
@@ -102,6 +101,7 @@ impl Bodies {
             if !(is_new || end_changed || parts.start.is_changed() || parts.collider.is_changed()) {
                 continue;
             }
+            self.reshaped |= parts.start.len() != own.vertices;
             match own.update(scene, &parts, &mut self.copies) {
                 Ok(id) => {
                     self.owners.resize(self.owners.len().max(id.index() + 1), None);
@@ -135,23 +135,5 @@ impl Bodies {
             }
             own.seen == self.updates
         });
-        self.exclude(scene, colliders);
-    }
-
-    fn exclude(&mut self, scene: &mut Scene, colliders: &Query<Parts>) {
-        let [mut old, mut new] = std::mem::take(&mut self.excluded);
-        new.clear();
-        for (entity, ignored) in colliders.iter().filter_map(|own| Some((own.entity, own.ignored?)))
-        {
-            new.extend(
-                ignored.iter().filter_map(|&other| Some([self.body(entity)?, self.body(other)?])),
-            );
-        }
-        if new != old {
-            // A body that is gone has taken its exclusions along.
-            old.drain(..).for_each(|[a, b]| _ = scene.clear_exclusions(a, b));
-            new.iter().for_each(|&[a, b]| _ = scene.exclude(a, b));
-        }
-        self.excluded = [new, old];
     }
 }

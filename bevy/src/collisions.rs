@@ -7,8 +7,10 @@ use pliant::{
 };
 
 use crate::bodies::{Bodies, Parts};
+use crate::exclusions::Exclusions;
 use crate::hits::{Found, Hits};
 use crate::pool::Compute;
+use crate::{IgnoredColliders, Seams};
 
 /// The queries that run. Two entities collide while any of them finds the pair.
 #[derive(Resource, Debug, Clone, PartialEq)]
@@ -48,6 +50,7 @@ pub struct CollisionEnd(pub Entity, pub Entity);
 pub struct Collisions {
     scene: Scene,
     bodies: Bodies,
+    exclusions: Exclusions,
     contacts: Found<Contact>,
     intersections: Found<Intersection>,
     proximities: Found<Proximity>,
@@ -67,6 +70,7 @@ impl Default for Collisions {
         Self {
             scene,
             bodies,
+            exclusions: Exclusions::default(),
             contacts: Found::new(|own| [own.body, own.other_body]),
             intersections: Found::new(|own| [own.body_a, own.body_b]),
             proximities: Found::new(|own| [own.body_a, own.body_b]),
@@ -125,7 +129,8 @@ impl Collisions {
         &self.scene
     }
 
-    /// The scene, to pick in, configure, or ask other queries. Leave its bodies to the plugin.
+    /// The scene, to pick in, configure, or ask other queries. Leave its bodies and exclusions to the
+    /// plugin.
     pub fn scene_mut(&mut self) -> &mut Scene {
         &mut self.scene
     }
@@ -193,12 +198,14 @@ pub(crate) fn update(
     mut collisions: ResMut<Collisions>,
     settings: Res<CollisionSettings>,
     colliders: Query<Parts>,
-    mut starts: MessageWriter<CollisionStart>,
-    mut ends: MessageWriter<CollisionEnd>,
+    ignored: Query<(Entity, &IgnoredColliders)>,
+    seams: Query<(Entity, Ref<Seams>)>,
+    (mut starts, mut ends): (MessageWriter<CollisionStart>, MessageWriter<CollisionEnd>),
     mut commands: Commands,
 ) {
     let all = &mut *collisions;
     all.bodies.follow(&mut all.scene, &colliders, &mut commands);
+    all.exclusions.follow(&mut all.scene, &all.bodies, &ignored, &seams);
     let error = all.query(&settings).err();
     if std::mem::replace(&mut all.error, error) != error
         && let Some(error) = error

@@ -131,6 +131,22 @@ pub struct EndPositions(pub Vec<Vec3>);
 #[derive(Component, Debug, Clone, PartialEq, Eq, Default)]
 pub struct IgnoredColliders(#[entities] pub Vec<Entity>);
 
+/// Places where this entity is sewn, sutured or attached to another, or to itself.
+#[derive(Component, Debug, Clone, PartialEq, Eq, Default)]
+pub struct Seams(pub Vec<Seam>);
+
+/// [Leaves out](pliant::Scene::exclude_vertices) the pairs with a corner on either side of it. One
+/// that names a vertex which does not exist is logged, and has no effect.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Seam {
+    /// Vertices of this entity.
+    pub vertices: Vec<u32>,
+    /// The other entity.
+    pub other: Entity,
+    /// Vertices of that.
+    pub other_vertices: Vec<u32>,
+}
+
 macro_rules! deref {
     ($($name:ident to $item:ty),*) => {$(
         impl Deref for $name {
@@ -148,7 +164,7 @@ macro_rules! deref {
         }
     )*};
 }
-deref!(Positions to Vec3, EndPositions to Vec3, IgnoredColliders to Entity);
+deref!(Positions to Vec3, EndPositions to Vec3, IgnoredColliders to Entity, Seams to Seam);
 
 /// What is wrong with a collider's mesh or positions. The plugin inserts this and logs a warning, and
 /// the entity collides with nothing until a change mends it and the plugin removes this.

@@ -23,6 +23,7 @@
 mod bodies;
 mod collisions;
 mod components;
+mod exclusions;
 mod hits;
 mod pool;
 
@@ -30,7 +31,9 @@ use bevy_app::{App, Plugin, PostUpdate};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 pub use collisions::{CollisionEnd, CollisionSettings, CollisionStart, Collisions};
-pub use components::{Collider, ColliderError, EndPositions, IgnoredColliders, Positions};
+pub use components::{
+    Collider, ColliderError, EndPositions, IgnoredColliders, Positions, Seam, Seams,
+};
 pub use hits::{Hit, Hits};
 pub use pliant;
 

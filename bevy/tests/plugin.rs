@@ -163,6 +163,27 @@ fn a_bad_mesh_is_off_until_it_is_mended_and_the_rest_go_on() {
 }
 
 #[test]
+fn a_seam_outlasts_a_bad_frame_and_other_exclusions() {
+    let mut game = Game::new();
+    let seam = Seam { vertices: vec![0], other: game.solid, other_vertices: vec![3] };
+    game.dust().insert(Seams(vec![seam]));
+    game.expect(-1);
+    let ignored = IgnoredColliders(vec![game.solid]);
+    game.dust().insert((ignored, Positions(vec![Vec3::NAN])));
+    game.expect(0);
+    game.dust().insert(Positions(vec![INSIDE]));
+    game.expect(0);
+    game.dust().remove::<IgnoredColliders>();
+    game.expect(0);
+    game.dust().get_mut::<Seams>().unwrap()[0].vertices = vec![0, 1];
+    game.expect(1);
+    game.dust().get_mut::<Positions>().unwrap().push(INSIDE);
+    game.expect(-1);
+    game.dust().remove::<Seams>();
+    game.expect(1);
+}
+
+#[test]
 fn a_failed_query_ends_only_the_collisions_of_what_is_gone() {
     let mut game = Game::new();
     game.app

@@ -86,6 +86,8 @@ typedef struct pliant_body_options {
     uint32_t group;
     // Default all bits.
     uint32_t mask;
+    // Zero. It fills the struct up.
+    uint32_t padding;
 } pliant_body_options;
 
 // Bodies that collide.
@@ -126,6 +128,8 @@ typedef struct pliant_proximity {
     double distance;
     // What they are.
     pliant_pair_kind kind;
+    // Zero. It fills the struct up.
+    uint32_t padding;
 } pliant_proximity;
 
 // What is known of an impact.
@@ -216,6 +220,8 @@ typedef struct pliant_contact_options {
     struct pliant_scope scope;
     // Default `PLIANT_DEPTH_NONE`.
     pliant_depth depth;
+    // Zero. It fills the struct up.
+    uint32_t padding;
 } pliant_contact_options;
 
 // A vertex inside a solid, or on its surface.
@@ -282,6 +288,8 @@ typedef struct pliant_pick_options {
     pliant_bool surfaces;
     // Whether to index tets, which `pliant_pick_tets` needs. Default true.
     pliant_bool tets;
+    // Zero. It fills the struct up.
+    uint32_t padding;
 } pliant_pick_options;
 
 // A point of a body's surface, or all zeros for none.
@@ -312,6 +320,8 @@ typedef struct pliant_tet_point {
     uint32_t vertices[4];
     // The tet.
     uint32_t tet;
+    // Zero. It fills the struct up.
+    uint32_t padding;
 } pliant_tet_point;
 
 // Options of `pliant_scene_proximities` and `pliant_scene_impacts`.
@@ -321,8 +331,9 @@ typedef struct pliant_surface_options {
     // Default all bodies.
     struct pliant_scope scope;
     // Results of `pliant_scene_candidates`, at most one of each kind, to test at the bodies' present
-    // positions in place of a search, as in a line search. They hold every result while each vertex stays
-    // on its path, if they are swept and their margin is at least half the distance. Default none.
+    // positions in place of a search, as in a line search. Kinds that are not among them are left
+    // out, so pass the first four. Those hold every result while each vertex stays on its path, if they
+    // are swept and their margin is at least half the distance. Default none.
     const struct pliant_results *among;
     // Their number.
     size_t among_count;
@@ -339,6 +350,8 @@ typedef struct pliant_surface_options {
     uint32_t skip_ring;
     // For impacts: finds only the least record, by time and then by the order of results. Default false.
     pliant_bool earliest_only;
+    // Zero. It fills the struct up.
+    uint32_t padding;
 } pliant_surface_options;
 
 // How many pairs each stage of a query let through. Unlike results, they may vary from run to run.
@@ -379,6 +392,8 @@ typedef struct pliant_volume_options {
     pliant_bool skip_open;
     // Default `PLIANT_BACKEND_SOFTWARE`.
     pliant_backend backend;
+    // Zero. It fills the struct up.
+    uint32_t padding;
 } pliant_volume_options;
 
 // A part of space, given by one closed surface or two.
@@ -393,7 +408,7 @@ typedef struct pliant_volume {
     // The volume, as sampled by rays.
     double volume;
     // The number of its spans, if they were kept.
-    size_t span_count;
+    uint64_t span_count;
 } pliant_volume;
 
 // A stretch of a ray within a region.
@@ -779,7 +794,8 @@ pliant_status pliant_read_intersections(struct pliant_results results,
 // Fills `options`, which has `size` bytes, with the defaults.
 pliant_status pliant_pick_options_init(struct pliant_pick_options *options, size_t size);
 
-// Makes a scene ready for the `pliant_pick_` functions, until its next other call that is not a cancel.
+// Makes a scene ready for the `pliant_pick_` functions, until its next other call, even one that
+// fails or only reads. A cancel does not count.
 //
 // Any number of threads may then pick at once. Each pick takes a batch, and writes a record per ray or
 // point. Of equally good ones it takes the lowest body and element. Thickness is ignored.

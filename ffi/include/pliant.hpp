@@ -40,6 +40,12 @@ inline void check(pliant_status status) {
     if (status != PLIANT_OK) throw Error(status, pliant_error_message());
 }
 
+namespace detail {
+// Whether a container's items have their numbers in themselves, unlike a vector of vectors.
+template <class Items, class Item = std::remove_pointer_t<decltype(std::data(std::declval<const Items&>()))>>
+constexpr bool holds_its_items = std::is_trivially_destructible_v<Item> && !std::is_pointer_v<Item>;
+}  // namespace detail
+
 // A view of points, which must outlive it.
 struct Positions : pliant_positions {
     Positions(pliant_positions view) : pliant_positions(view) {}
@@ -57,7 +63,9 @@ struct Positions : pliant_positions {
     template <class Points, class = decltype((*std::data(std::declval<const Points&>()))[0])>
     Positions(const Points& points)
         : Positions(std::size(points) ? &(*std::data(points))[0] : nullptr, std::size(points),
-                    sizeof *std::data(points)) {}
+                    sizeof *std::data(points)) {
+        static_assert(detail::holds_its_items<Points>, "points are pointers or containers");
+    }
 
     // An Eigen matrix, or a block of one, with a row per point, in either storage order.
     template <class Matrix>
@@ -104,6 +112,7 @@ template <size_t Corners, class Elements>
 BodyOptions body(pliant_body_kind kind, Positions positions, const Elements& elements) {
     using Index = std::remove_reference_t<decltype((*std::data(elements))[0])>;
     static_assert(std::is_integral_v<Index> && sizeof(Index) == 4, "indices have 32 bits");
+    static_assert(holds_its_items<Elements>, "elements are pointers or containers");
     static_assert(sizeof *std::data(elements) == 4 * Corners, "elements have another number of corners");
     BodyOptions options;
     options.kind = kind;
@@ -163,6 +172,10 @@ template <class Bodies>
 pliant_scope involving(const Bodies& bodies) {
     return {PLIANT_SCOPE_INVOLVING, std::data(bodies), std::size(bodies)};
 }
+template <class Bodies>
+void among(const Bodies&&) = delete;
+template <class Bodies>
+void involving(const Bodies&&) = delete;
 
 // A query's records, as a range. It may outlive its scene, and any number of threads may read it.
 template <class Record, pliant_status (*Read)(pliant_results, size_t, size_t, Record*, size_t)>
@@ -236,7 +249,7 @@ struct Volumes : Results<pliant_volume, pliant_read_volumes> {
     using Results::Results;
 
     std::vector<pliant_span> spans(size_t volume) const {
-        std::vector<pliant_span> all((*this)[volume].span_count);
+        std::vector<pliant_span> all(static_cast<size_t>((*this)[volume].span_count));
         check(pliant_read_spans(handle_, volume, 0, all.size(), all.data(), sizeof(pliant_span)));
         return all;
     }

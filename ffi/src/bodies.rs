@@ -74,8 +74,10 @@ pub struct pliant_body_options {
     pub group: u32,
     /// Default all bits.
     pub mask: u32,
+    /// Zero. It fills the struct up.
+    pub padding: u32,
 }
-sized::options!(pliant_body_options.mask);
+sized::options!(pliant_body_options.padding);
 
 impl Default for pliant_body_options {
     fn default() -> Self {
@@ -92,6 +94,7 @@ impl Default for pliant_body_options {
             is_static: 0,
             group: 1,
             mask: u32::MAX,
+            padding: 0,
         }
     }
 }

@@ -18,8 +18,9 @@
 //! thread writes during the call. The comments on `unsafe` blocks call this *the terms*.
 //!
 //! # Changing it
-//! Nothing may change or go. A struct with a size, or a record, may gain fields beyond its old
-//! `sizeof`, padding included; its `FIRST_SIZE` stays.
+//! Nothing may change or go. A struct with a size, or a record, may gain fields at its end, eight bytes
+//! at a time so that it has no hidden padding; its `FIRST_SIZE` stays. A new option's default must be
+//! zero, which is how an older library tells that it is not set.
 #![allow(unsafe_code, reason = "this is the C boundary")]
 #![allow(non_camel_case_types, reason = "items are named as C sees them")]
 #![allow(clippy::missing_safety_doc, reason = "the terms are the same for all functions")]

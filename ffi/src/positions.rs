@@ -66,7 +66,8 @@ pub extern "C" fn pliant_f64_columns(
     count: usize,
 ) -> pliant_positions {
     let [x, y, z] = [x, y, z].map(<*const f64>::cast);
-    pliant_positions { x, y, z, count, stride_bytes: 0, scalar: PLIANT_F64 }
+    // With this stride, a null `y` and `z` are not taken to follow `x`.
+    pliant_positions { x, y, z, count, stride_bytes: size_of::<f64>(), scalar: PLIANT_F64 }
 }
 
 /// An array of `count` floats per axis.
@@ -78,6 +79,7 @@ pub extern "C" fn pliant_f32_columns(
     count: usize,
 ) -> pliant_positions {
     pliant_positions {
+        stride_bytes: size_of::<f32>(),
         scalar: PLIANT_F32,
         ..pliant_f64_columns(x.cast(), y.cast(), z.cast(), count)
     }
@@ -106,7 +108,7 @@ impl<T: Scalar> Layout<T> {
             false => ([x, given.y.cast(), given.z.cast()], scalar),
         };
         let stride = if given.stride_bytes == 0 { least } else { given.stride_bytes };
-        if stride < least || !stride.is_multiple_of(align_of::<T>()) {
+        if count > 0 && (stride < least || !stride.is_multiple_of(align_of::<T>())) {
             let message = format_args!(
                 "`{name}` has a stride of {stride} bytes, which is under {least} or not a multiple of {}",
                 align_of::<T>()

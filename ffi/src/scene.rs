@@ -1,17 +1,18 @@
 //! Scenes: their life, their options, and who may use one when.
 
 use std::ffi::c_void;
+use std::ops::Deref;
 use std::ptr::{NonNull, null_mut};
-use std::sync::{Arc, Mutex, PoisonError, RwLock, TryLockError};
+use std::sync::{Arc, Mutex, PoisonError, RwLock, TryLockError, TryLockResult};
 
 use pliant::{
-    BodyId, Canceller, Caps, Group, Hierarchical, PickOptions, Picker, Ray, Rayon, Scene, Strategy,
+    BodyId, Canceller, Caps, Group, Hierarchical, PickOptions, Picker, Ray, Scene, Strategy,
     SurfacePoint, TetPoint, Uniform,
 };
 
 use crate::boundary::handles::Table;
 use crate::boundary::{enter, pointers, sized};
-use crate::status::{Failure, Outcome, choose, fail};
+use crate::status::{Outcome, choose, fail};
 use crate::threads::{Host, Strict};
 use crate::*;
 
@@ -96,12 +97,10 @@ impl pliant_scene_options {
                 format_args!("`threads` is {threads}, and not from {least} to {MOST_THREADS}");
             return Err(fail(PLIANT_ERROR_ARGUMENT, message));
         }
-        match self.run {
-            Some(run) => scene.set_executor(Strict(Host { run, user: self.user, threads })),
-            None => scene.set_executor(Strict(Rayon::with_threads(threads).map_err(|error| {
-                fail(PLIANT_ERROR_SYSTEM, format_args!("cannot start {threads} threads: {error}"))
-            })?)),
-        }
+        scene.set_executor(match self.run {
+            Some(run) => Strict(Arc::new(Host { run, user: self.user, threads })),
+            None => Strict::own(threads)?,
+        });
         scene.set_strategy(strategy);
         let caps = Caps::default().with_results(self.most_results);
         scene.set_caps(caps.with_overlaps(self.most_overlaps));
@@ -126,6 +125,8 @@ struct State {
     /// From a `Box`, which would claim the scene anew whenever it moved.
     scene: NonNull<Scene>,
     buffers: Buffers,
+    /// For a call that found the scene just before it was destroyed.
+    destroyed: bool,
 }
 
 // SAFETY: It owns the scene, and both that and the picker may be sent.
@@ -159,10 +160,15 @@ struct Entry {
 
 static SCENES: Table<Arc<Entry>> = Table::new("scene");
 
-fn refused<T>(error: TryLockError<T>) -> Failure {
-    match error {
-        TryLockError::WouldBlock => fail(PLIANT_ERROR_BUSY, "another call is using the scene"),
-        TryLockError::Poisoned(_) => fail(PLIANT_ERROR_INTERNAL, "an earlier bug broke the scene"),
+/// The state behind a lock that was tried.
+fn locked<G: Deref<Target = State>>(attempt: TryLockResult<G>) -> Outcome<G> {
+    match attempt {
+        Ok(state) if state.destroyed => Err(fail(PLIANT_ERROR_STALE, "the scene was destroyed")),
+        Ok(state) => Ok(state),
+        Err(TryLockError::WouldBlock) => {
+            Err(fail(PLIANT_ERROR_BUSY, "another call is using the scene"))
+        }
+        Err(_) => Err(fail(PLIANT_ERROR_INTERNAL, "an earlier bug broke the scene")),
     }
 }
 
@@ -173,7 +179,7 @@ impl pliant_scene {
         work: impl FnOnce(&mut Scene, &mut Buffers) -> Outcome<T>,
     ) -> Outcome<T> {
         let entry = SCENES.get(self.id)?;
-        let mut state = entry.state.try_write().map_err(refused)?;
+        let mut state = locked(entry.state.try_write())?;
         let (scene, buffers) = state.open();
         work(scene, buffers)
     }
@@ -184,7 +190,7 @@ impl pliant_scene {
         options: impl FnOnce(&mut Buffers) -> Outcome<PickOptions<'_>>,
     ) -> Outcome {
         let entry = SCENES.get(self.id)?;
-        let mut state = entry.state.try_write().map_err(refused)?;
+        let mut state = locked(entry.state.try_write())?;
         state.picker = None;
         // SAFETY: The scene does not move, and every other use of it first drops the picker.
         let scene: &'static mut Scene = unsafe { state.scene.as_mut() };
@@ -195,7 +201,7 @@ impl pliant_scene {
     /// Gives `work` the picker, which other threads may be using too.
     pub(crate) fn pick(self, work: impl FnOnce(&Picker<'_>, &mut Buffers) -> Outcome) -> Outcome {
         let entry = SCENES.get(self.id)?;
-        let state = entry.state.try_read().map_err(refused)?;
+        let state = locked(entry.state.try_read())?;
         let picker = state.picker.as_ref().ok_or_else(|| {
             fail(
                 PLIANT_ERROR_STALE,
@@ -233,8 +239,12 @@ pub unsafe extern "C" fn pliant_scene_create(
         let mut scene = Box::new(Scene::new());
         options.apply(&mut scene)?;
         let canceller = scene.canceller();
-        let state =
-            State { picker: None, scene: Box::leak(scene).into(), buffers: Buffers::default() };
+        let state = State {
+            picker: None,
+            scene: Box::leak(scene).into(),
+            buffers: Buffers::default(),
+            destroyed: false,
+        };
         let entry = Entry { state: state.into(), canceller, spare: Mutex::default() };
         out.id = SCENES.insert(Arc::new(entry));
         Ok(())
@@ -262,10 +272,10 @@ pub extern "C" fn pliant_scene_destroy(scene: pliant_scene) -> pliant_status {
             return Ok(());
         }
         let entry = SCENES.get(scene.id)?;
-        match entry.state.try_write() {
-            Err(busy @ TryLockError::WouldBlock) => Err(refused(busy)),
-            _ => SCENES.remove(scene.id).map(drop),
-        }
+        entry.state.clear_poison();
+        let mut state = locked(entry.state.try_write())?;
+        state.destroyed = true;
+        SCENES.remove(scene.id).map(drop)
     })
 }
 
@@ -273,4 +283,29 @@ pub extern "C" fn pliant_scene_destroy(scene: pliant_scene) -> pliant_status {
 #[unsafe(no_mangle)]
 pub extern "C" fn pliant_scene_cancel(scene: pliant_scene) -> pliant_status {
     enter(|| SCENES.get(scene.id).map(|entry| entry.canceller.cancel()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_call_that_found_a_scene_before_it_was_destroyed_does_not_run() {
+        let mut scene = pliant_scene::default();
+        // SAFETY: Null options are allowed.
+        assert_eq!(unsafe { pliant_scene_create(std::ptr::null(), &mut scene) }, PLIANT_OK);
+        let entry = SCENES.get(scene.id).unwrap();
+        assert_eq!(pliant_scene_destroy(scene), PLIANT_OK);
+        assert_eq!(locked(entry.state.try_write()).err().unwrap().0, PLIANT_ERROR_STALE);
+    }
+
+    #[test]
+    fn a_scene_that_a_panic_broke_can_only_be_destroyed() {
+        let mut scene = pliant_scene::default();
+        // SAFETY: Null options are allowed.
+        assert_eq!(unsafe { pliant_scene_create(std::ptr::null(), &mut scene) }, PLIANT_OK);
+        assert_eq!(enter(|| scene.with(|_, _| panic!("halfway"))), PLIANT_ERROR_INTERNAL);
+        assert_eq!(enter(|| scene.with(|_, _| Ok(()))), PLIANT_ERROR_INTERNAL);
+        assert_eq!(pliant_scene_destroy(scene), PLIANT_OK);
+    }
 }

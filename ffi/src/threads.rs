@@ -4,11 +4,13 @@ use std::any::Any;
 use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use pliant::Executor;
+use pliant::{Executor, Rayon};
 
+use crate::PLIANT_ERROR_SYSTEM;
 use crate::boundary::float_mode;
+use crate::status::{Outcome, fail};
 
 /// One worker of a stage of a query. It takes tasks until none are left, and waits for no other.
 pub type pliant_worker = unsafe extern "C" fn(work: *mut c_void);
@@ -75,9 +77,31 @@ impl Executor for Host {
 }
 
 /// An executor whose workers run in the default floating-point mode.
-pub(crate) struct Strict<E>(pub E);
+pub(crate) struct Strict(pub Arc<dyn Executor + Send>);
 
-impl<E: Executor> Executor for Strict<E> {
+impl Strict {
+    /// A new pool, or for zero `threads` the shared one. That is not rayon's global pool, which would
+    /// panic in the middle of a query if it could not start.
+    pub(crate) fn own(threads: usize) -> Outcome<Self> {
+        static SHARED: Mutex<Option<Arc<Rayon>>> = Mutex::new(None);
+        let start = |threads| {
+            Rayon::with_threads(threads).map(Arc::new).map_err(|error| {
+                fail(PLIANT_ERROR_SYSTEM, format_args!("cannot start {threads} threads: {error}"))
+            })
+        };
+        if threads > 0 {
+            return Ok(Self(start(threads)?));
+        }
+        let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(pool) = &*shared {
+            return Ok(Self(pool.clone()));
+        }
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        Ok(Self(shared.insert(start(cores)?).clone()))
+    }
+}
+
+impl Executor for Strict {
     fn threads(&self) -> usize {
         self.0.threads()
     }

@@ -23,10 +23,13 @@ macro_rules! growing {
     ($($name:ident . $last:ident),*) => {$(
         // SAFETY: The ABI's structs hold only numbers, pointers and optional function pointers.
         unsafe impl $crate::boundary::sized::Growing for $name {
-            const FIRST_SIZE: usize = (std::mem::offset_of!($name, $last)
-                + $crate::boundary::sized::field_size(|own: &$name| &own.$last))
-            .next_multiple_of(align_of::<$name>());
+            const FIRST_SIZE: usize = std::mem::offset_of!($name, $last)
+                + $crate::boundary::sized::field_size(|own: &$name| &own.$last);
         }
+        const _: () = assert!(
+            <$name as $crate::boundary::sized::Growing>::FIRST_SIZE.is_multiple_of(align_of::<$name>()),
+            "a later field could land in the padding at its end, and leave its size the same"
+        );
     )*};
 }
 pub(crate) use growing;

@@ -26,8 +26,10 @@ pub struct pliant_contact_options {
     pub scope: pliant_scope,
     /// Default `PLIANT_DEPTH_NONE`.
     pub depth: pliant_depth,
+    /// Zero. It fills the struct up.
+    pub padding: u32,
 }
-sized::options!(pliant_contact_options.depth);
+sized::options!(pliant_contact_options.padding);
 
 /// A vertex inside a solid, or on its surface.
 #[repr(C)]

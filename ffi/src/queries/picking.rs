@@ -20,13 +20,15 @@ pub struct pliant_pick_options {
     pub surfaces: pliant_bool,
     /// Whether to index tets, which `pliant_pick_tets` needs. Default true.
     pub tets: pliant_bool,
+    /// Zero. It fills the struct up.
+    pub padding: u32,
 }
-sized::options!(pliant_pick_options.tets);
+sized::options!(pliant_pick_options.padding);
 
 impl Default for pliant_pick_options {
     fn default() -> Self {
         let scope = pliant_scope::default();
-        Self { size: size_of::<Self>(), scope, mask: u32::MAX, surfaces: 1, tets: 1 }
+        Self { size: size_of::<Self>(), scope, mask: u32::MAX, surfaces: 1, tets: 1, padding: 0 }
     }
 }
 
@@ -79,8 +81,10 @@ pub struct pliant_tet_point {
     pub vertices: [u32; 4],
     /// The tet.
     pub tet: u32,
+    /// Zero. It fills the struct up.
+    pub padding: u32,
 }
-sized::growing!(pliant_tet_point.tet);
+sized::growing!(pliant_tet_point.padding);
 
 fn tet_point(found: &Option<TetPoint>) -> pliant_tet_point {
     let record = |TetPoint { body, tet, vertices, weights, .. }| pliant_tet_point {
@@ -88,6 +92,7 @@ fn tet_point(found: &Option<TetPoint>) -> pliant_tet_point {
         body: body.into(),
         vertices,
         tet,
+        padding: 0,
     };
     found.map(record).unwrap_or_default()
 }
@@ -102,7 +107,8 @@ pub unsafe extern "C" fn pliant_pick_options_init(
     unsafe { sized::init(options, size) }
 }
 
-/// Makes a scene ready for the `pliant_pick_` functions, until its next other call that is not a cancel.
+/// Makes a scene ready for the `pliant_pick_` functions, until its next other call, even one that
+/// fails or only reads. A cancel does not count.
 ///
 /// Any number of threads may then pick at once. Each pick takes a batch, and writes a record per ray or
 /// point. Of equally good ones it takes the lowest body and element. Thickness is ignored.

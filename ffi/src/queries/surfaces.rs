@@ -23,8 +23,9 @@ pub struct pliant_surface_options {
     /// Default all bodies.
     pub scope: pliant_scope,
     /// Results of `pliant_scene_candidates`, at most one of each kind, to test at the bodies' present
-    /// positions in place of a search, as in a line search. They hold every result while each vertex stays
-    /// on its path, if they are swept and their margin is at least half the distance. Default none.
+    /// positions in place of a search, as in a line search. Kinds that are not among them are left
+    /// out, so pass the first four. Those hold every result while each vertex stays on its path, if they
+    /// are swept and their margin is at least half the distance. Default none.
     pub among: *const pliant_results,
     /// Their number.
     pub among_count: usize,
@@ -41,8 +42,10 @@ pub struct pliant_surface_options {
     pub skip_ring: u32,
     /// For impacts: finds only the least record, by time and then by the order of results. Default false.
     pub earliest_only: pliant_bool,
+    /// Zero. It fills the struct up.
+    pub padding: u32,
 }
-sized::options!(pliant_surface_options.earliest_only);
+sized::options!(pliant_surface_options.padding);
 
 impl Default for pliant_surface_options {
     fn default() -> Self {
@@ -56,6 +59,7 @@ impl Default for pliant_surface_options {
             skip_unfolded: 0,
             skip_ring: 0,
             earliest_only: 0,
+            padding: 0,
         }
     }
 }
@@ -111,15 +115,28 @@ pub struct pliant_proximity {
     pub distance: f64,
     /// What they are.
     pub kind: pliant_pair_kind,
+    /// Zero. It fills the struct up.
+    pub padding: u32,
 }
-sized::growing!(pliant_proximity.kind);
+sized::growing!(pliant_proximity.padding);
 
 impl From<&Proximity> for pliant_proximity {
     #[inline]
     fn from(own: &Proximity) -> Self {
         let Proximity { element_a, element_b, vertices, weights, normal, distance, .. } = *own;
         let (body_a, body_b, kind) = (own.body_a.into(), own.body_b.into(), own.kind as i32);
-        Self { body_a, body_b, element_a, element_b, vertices, weights, normal, distance, kind }
+        Self {
+            body_a,
+            body_b,
+            element_a,
+            element_b,
+            vertices,
+            weights,
+            normal,
+            distance,
+            kind,
+            padding: 0,
+        }
     }
 }
 

@@ -50,8 +50,10 @@ pub struct pliant_volume_options {
     pub skip_open: pliant_bool,
     /// Default `PLIANT_BACKEND_SOFTWARE`.
     pub backend: pliant_backend,
+    /// Zero. It fills the struct up.
+    pub padding: u32,
 }
-sized::options!(pliant_volume_options.backend);
+sized::options!(pliant_volume_options.padding);
 
 impl Default for pliant_volume_options {
     fn default() -> Self {
@@ -63,6 +65,7 @@ impl Default for pliant_volume_options {
             spans: 0,
             skip_open: 0,
             backend: PLIANT_BACKEND_SOFTWARE,
+            padding: 0,
         }
     }
 }
@@ -110,7 +113,7 @@ pub struct pliant_volume {
     /// The volume, as sampled by rays.
     pub volume: f64,
     /// The number of its spans, if they were kept.
-    pub span_count: usize,
+    pub span_count: u64,
 }
 sized::growing!(pliant_volume.span_count);
 
@@ -199,7 +202,7 @@ pub unsafe extern "C" fn pliant_read_volumes(
                     body_a: own.body_a.into(),
                     body_b: own.body_b.into(),
                     volume: own.volume,
-                    span_count: all.spans(own).len(),
+                    span_count: all.spans(own).len() as u64,
                 })
             };
             Window(first, count, records, record_size).fill(all.len(), records_from)

@@ -53,6 +53,8 @@ fn messages_name_the_argument_or_the_body_and_vertex() {
         );
         refused(pliant_scene_add(scene, null(), &mut added), argument, "`options` is null");
         assert_eq!(added, pliant_body::default());
+        let column = pliant_f64_columns(points.as_ptr().cast(), null(), null(), 8);
+        refused(pliant_scene_set_positions(scene, body, column), argument, "stride");
         let wide = pliant_f64(points.as_ptr().cast(), 8, usize::MAX / 8 * 8);
         refused(pliant_scene_set_positions(scene, body, wide), argument, "end of memory");
         let status = pliant_scene_edges(scene, body, [0; 2].as_mut_ptr(), 1, &mut count);

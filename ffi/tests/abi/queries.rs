@@ -409,7 +409,7 @@ fn same_volumes(
             (found.body_a, found.body_b, found.volume),
             (body(own.body_a), body(own.body_b), own.volume)
         );
-        let mut spans = vec![pliant_span::default(); found.span_count];
+        let mut spans = vec![pliant_span::default(); found.span_count as usize];
         ok(unsafe {
             pliant_read_spans(
                 results,
