@@ -9,7 +9,7 @@ use pliant_io::{Cells, Mesh};
 pub use pliant_sim::bounds;
 
 use crate::flags::Flags;
-use crate::text::{VERTEX, counted, tell};
+use crate::text::{counted, tell};
 
 /// A mesh file that has been added to a scene.
 pub struct Body {
@@ -112,17 +112,6 @@ impl Body {
 
     /// As in "a solid of 491 tets and 200 vertices".
     pub fn describe(&self) -> String {
-        describe(&self.mesh)
+        self.mesh.to_string()
     }
-}
-
-pub fn describe(mesh: &Mesh) -> String {
-    let vertices = mesh.positions.len();
-    let (kind, count, noun) = match &mesh.cells {
-        Cells::Tets(tets) => ("solid", tets.len(), ["tet", "tets"]),
-        Cells::Triangles(faces) => ("shell", faces.len(), ["triangle", "triangles"]),
-        Cells::Segments(segments) => ("strand", segments.len(), ["segment", "segments"]),
-        Cells::Points => return counted(vertices, ["particle", "particles"]),
-    };
-    format!("a {kind} of {} and {}", counted(count, noun), counted(vertices, VERTEX))
 }

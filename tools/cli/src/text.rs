@@ -5,16 +5,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-
-/// A noun's singular and plural.
-pub type Noun = [&'static str; 2];
-
-pub const VERTEX: Noun = ["vertex", "vertices"];
-
-/// As in "1 vertex" or "2 vertices".
-pub fn counted(count: usize, noun: Noun) -> String {
-    format!("{count} {}", noun[usize::from(count != 1)])
-}
+pub use pliant_io::wording::{Noun, VERTEX, counted};
 
 /// Writes a labelled line to standard error. Unlike `eprintln!`, it survives a closed pipe.
 pub fn tell(label: &str, message: impl Display) {

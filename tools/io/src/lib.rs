@@ -16,11 +16,13 @@ mod detect;
 mod encoding;
 mod error;
 mod formats;
+mod frames;
 mod mesh;
 mod queries;
 mod scalar;
 mod source;
 mod tags;
+pub mod wording;
 mod write;
 
 use std::io::Write;
@@ -28,6 +30,7 @@ use std::path::{Path, PathBuf};
 
 use detect::Format;
 pub use error::Error;
+pub use frames::read_frame;
 pub use mesh::{Cells, Mesh, Skipped};
 pub use queries::{CcdQuery, read_ccd_queries};
 use source::Source;
