@@ -5,7 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use pliant_sim::{Setup, World};
+use pliant_io::Cells;
+use pliant_sim::{Setup, World, boundary};
 
 use crate::bodies::Body;
 use crate::destination::{Destination, cannot_write};
@@ -56,7 +57,13 @@ impl Recording {
     fn save(&mut self, world: &mut World) -> Result<()> {
         let mut bodies = Vec::new();
         for (id, body) in world.bodies() {
-            let (mesh, triangles) = (body.mesh().clone(), world.scene().triangles(id)?.to_vec());
+            let (mesh, cover) = (body.mesh().clone(), body.part().cover);
+            let triangles = match (&self.kind, &mesh.cells) {
+                (Kind::Picture(_), Cells::Tets(tets)) if cover > 0 => {
+                    boundary(&body.rest(), &tets[cover..])?
+                }
+                _ => world.scene().triangles(id)?.to_vec(),
+            };
             bodies.push(Body { path: PathBuf::new(), mesh, end: None, id, triangles });
         }
         match &mut self.kind {

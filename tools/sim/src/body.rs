@@ -92,6 +92,21 @@ impl Body {
         &self.part.mesh
     }
 
+    /// What it was made from, with its present cells, positions and material.
+    pub fn part(&self) -> &Part {
+        &self.part
+    }
+
+    /// Its positions at rest.
+    pub fn rest(&self) -> Vec<[f64; 3]> {
+        self.nodes.iter().map(|node| node.rest.into()).collect()
+    }
+
+    /// Where its pose has taken a tool, a blade or pinned vertices.
+    pub fn pose(&self) -> Pose {
+        self.pose
+    }
+
     /// What moves it.
     pub fn role(&self) -> Role {
         self.part.role
@@ -158,7 +173,7 @@ impl Body {
     pub(crate) fn advance(&mut self, settings: &Settings, seconds: f64) {
         for node in &mut self.nodes {
             if node.give > 0.0 {
-                for field in &settings.fields {
+                for field in settings.fields.iter().chain(&self.part.fields) {
                     node.velocity += field.kick(node, seconds);
                 }
             }

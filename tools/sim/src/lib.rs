@@ -20,6 +20,7 @@ mod body;
 mod cut;
 mod elastic;
 mod groups;
+mod instrument;
 mod link;
 mod measure;
 mod piece;
@@ -32,7 +33,8 @@ mod world;
 
 pub use body::Body;
 pub use groups::Groups;
-pub use measure::bounds;
+pub use instrument::{Grip, Instrument};
+pub use measure::{boundary, bounds, cells, extent};
 pub use setup::{Material, Part, Pose, Role, Settings, Setup};
 pub use surroundings::{Dragger, Field, Wall};
 pub use world::{Report, World};

@@ -1,10 +1,11 @@
 //! Facts about a mesh.
 
 use glam::DVec3;
+use pliant::{Body, Error, Scene};
 use pliant_io::{Cells, Mesh};
 
 /// The corners of each cell. Particles have no cells.
-pub(crate) fn cells(cells: &Cells) -> std::slice::ChunksExact<'_, u32> {
+pub fn cells(cells: &Cells) -> std::slice::ChunksExact<'_, u32> {
     match cells {
         Cells::Tets(tets) => tets.as_flattened().chunks_exact(4),
         Cells::Triangles(triangles) => triangles.as_flattened().chunks_exact(3),
@@ -50,6 +51,16 @@ pub(crate) fn joints(of: &Cells) -> Vec<Joint> {
     shared.map(|[a, b]| Joint { cells: [a.1, b.1], tips: [a.2, b.2] }).collect()
 }
 
+/// The faces around some of a solid's tets, wound outward.
+///
+/// # Errors
+/// A scene refuses the positions or the tets.
+pub fn boundary(positions: &[[f64; 3]], tets: &[[u32; 4]]) -> Result<Vec<[u32; 3]>, Error> {
+    let mut scene = Scene::new();
+    let id = scene.add(Body::solid(positions, tets))?;
+    Ok(scene.triangles(id)?.to_vec())
+}
+
 /// Zero if there are no edges. Indices out of range, which a world refuses, count as no length.
 pub(crate) fn mean_length(points: &[[f64; 3]], edges: &[[u32; 2]]) -> f64 {
     let point = |vertex: u32| points.get(vertex as usize).copied().map(DVec3::from);
@@ -72,7 +83,7 @@ pub fn bounds(points: impl IntoIterator<Item = DVec3>) -> Option<[DVec3; 2]> {
 }
 
 /// The box around the vertices that take part.
-pub(crate) fn extent(mesh: &Mesh) -> [DVec3; 2] {
+pub fn extent(mesh: &Mesh) -> [DVec3; 2] {
     let points = mesh.positions.iter().zip(used(mesh));
     bounds(points.filter_map(|(&point, used)| used.then_some(point.into()))).unwrap_or_default()
 }

@@ -182,6 +182,8 @@ pub struct Part {
     pub mass: f64,
     /// Its velocity at the start.
     pub velocity: DVec3,
+    /// What acts on it besides the world's fields, as buoyancy does.
+    pub fields: Vec<Field>,
     /// The vertices of a soft body that follow its pose, as all those of a tool do.
     pub pinned: Vec<u32>,
     /// Its poses at ascending times, between which it moves evenly.
@@ -190,6 +192,8 @@ pub struct Part {
     pub thickness: f64,
     /// Whether it collides with itself. A cut turns this on.
     pub self_collision: bool,
+    /// How many of its first tets hide what happens inside it. Pictures leave them out.
+    pub cover: usize,
 }
 
 impl Part {
@@ -207,10 +211,12 @@ impl Part {
             material,
             mass: 1.0,
             velocity: DVec3::ZERO,
+            fields: Vec::new(),
             pinned: Vec::new(),
             path: Vec::new(),
             thickness,
             self_collision: false,
+            cover: 0,
         }
     }
 

@@ -148,6 +148,14 @@ pub fn globe(n: i32, place: impl Fn(DVec3) -> DVec3) -> Mesh {
     mesh(directions.map(place), Cells::Triangles(triangles))
 }
 
+/// The tets between two copies of a triangle. `vertex` takes the copy, 0 or 1, and a corner.
+pub(crate) fn prism(mut triangle: [u32; 3], vertex: impl Fn(usize, u32) -> u32) -> [[u32; 4]; 3] {
+    // With its corners in order, each prism splits its walls as its neighbours do.
+    triangle.sort_unstable();
+    let [[a, b, c], [d, e, f]] = [0, 1].map(|copy| triangle.map(|corner| vertex(copy, corner)));
+    [[a, b, c, f], [a, b, e, f], [a, d, e, f]]
+}
+
 /// A solid tube of `sections` discs, each with vertices `around` it and one in its middle. `place`
 /// takes a share of the way along, and a point of the unit disc.
 pub fn tube(
@@ -163,12 +171,9 @@ pub fn tube(
     let points = shares.flat_map(|along| disc.iter().map(move |&across| (along, across)));
     let mut tets = Vec::new();
     for (section, side) in (0..steps).flat_map(|step| (0..around).map(move |side| (step, side))) {
-        // With its corners in order, each prism splits its walls as its neighbours do.
-        let mut wedge = [side, (side + 1) % around, around];
-        wedge.sort_unstable();
-        let [[a, b, c], [d, e, f]] = [section, (section + 1) % sections]
-            .map(|section| wedge.map(|corner| section * (around + 1) + corner));
-        tets.extend([[a, b, c, f], [a, b, e, f], [a, d, e, f]]);
+        let ends = [section, (section + 1) % sections];
+        let wedge = [side, (side + 1) % around, around];
+        tets.extend(prism(wedge, |end, corner| ends[end] * (around + 1) + corner));
     }
     mesh(points.map(|(along, across)| place(along, across)), Cells::Tets(tets))
 }

@@ -137,6 +137,18 @@ impl World {
         Ok(())
     }
 
+    /// Puts a body's vertices at `positions` at once, as when frames are played back.
+    ///
+    /// # Errors
+    /// A stale id, or the scene refuses the positions.
+    pub fn place(&mut self, id: BodyId, positions: &[[f64; 3]]) -> Result<(), Error> {
+        self.scene.set_positions(id, positions)?;
+        let body = find(&mut self.bodies, id)?;
+        body.part.mesh.positions.copy_from_slice(positions);
+        body.nodes.iter_mut().zip(positions).for_each(|(node, &at)| node.position = at.into());
+        Ok(())
+    }
+
     /// The seconds that have passed in it.
     pub fn time(&self) -> f64 {
         self.time

@@ -42,6 +42,14 @@ fn saves_an_animation_or_the_end_alone() {
 }
 
 #[test]
+fn the_surgery_starts_with_the_instrument_meeting_the_entrance() {
+    let folder = Folder::new();
+    let rows = folder.rows("simulate surgery --steps 70 --frames 1 --out end.png");
+    assert!(fields(&rows[0])[2] == "0" && fields(&rows[69])[2] != "0", "{rows:?}");
+    assert!(folder.path("end.png").is_file());
+}
+
+#[test]
 fn drops_files_of_every_kind_and_saves_a_series() {
     let folder = Folder::new();
     folder.rows("simulate drop tet.mesh floor.obj thread.obj dust.obj --steps 40");

@@ -2,19 +2,22 @@
 
 mod dropped;
 mod heaps;
+mod organ;
+mod surgery;
 mod thesis;
 mod tools;
 
-pub use dropped::dropped;
+pub use dropped::{dropped, placed, softened};
 use fastrand::Rng;
 use glam::{DQuat, DVec3};
 pub use heaps::{cloth, pile, tori};
 use pliant_io::Mesh;
+pub use surgery::{instrument, surgery};
 pub use thesis::{boldie, cubes, membranes, mixed, multirod, pitbull, rod, spheres};
 pub use tools::{cutting, plough};
 
-use crate::Setup;
 use crate::shapes::{lattice, mapped};
+use crate::{Instrument, Setup};
 
 /// A scene that can be asked for by name.
 #[derive(Debug, Clone, Copy)]
@@ -25,10 +28,12 @@ pub struct Entry {
     pub about: &'static str,
     /// Generates it.
     pub make: fn() -> Setup,
+    /// Describes its instrument, if it has one that a hand can take over.
+    pub instrument: Option<fn() -> Instrument>,
 }
 
 const fn entry(name: &'static str, about: &'static str, make: fn() -> Setup) -> Entry {
-    Entry { name, about, make }
+    Entry { name, about, make, instrument: None }
 }
 
 /// Every generated scene, at its full size.
@@ -46,6 +51,10 @@ pub const ALL: &[Entry] = &[
     entry("pile", "1,000 rings with a million triangles", || pile(1000)),
     entry("cutting", "A blade slices a beam", cutting),
     entry("plough", "A rigid paddle stirs soft blocks", plough),
+    Entry {
+        instrument: Some(instrument),
+        ..entry("surgery", "An instrument enters an organ and cuts a polyp off", surgery)
+    },
 ];
 
 /// The scene of this name.

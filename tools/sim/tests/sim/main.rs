@@ -2,6 +2,7 @@
 
 mod forces;
 mod papers;
+mod surgery;
 mod tools;
 
 use glam::DVec3;
