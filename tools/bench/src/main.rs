@@ -20,6 +20,8 @@ mod replay;
 mod shapes;
 mod steps;
 #[cfg(feature = "peers")]
+mod surgery;
+#[cfg(feature = "peers")]
 mod textbook;
 mod timing;
 #[cfg(feature = "peers")]
@@ -71,6 +73,9 @@ enum Table {
     /// Recorded runs of the simulator, on every strategy and parry3d
     #[cfg(feature = "peers")]
     Replay,
+    /// Contacts of the recorded surgery against parry3d, with the times of depths and impacts
+    #[cfg(feature = "peers")]
+    Surgery,
     /// Awkward scenes against plain ones
     Cliffs,
     /// The four strategies, and the experiments of their papers
@@ -103,6 +108,8 @@ fn run(options: &Options) -> Result<()> {
                 Table::Parry => peers::table(options)?,
                 #[cfg(feature = "peers")]
                 Table::Replay => replay::table(options)?,
+                #[cfg(feature = "peers")]
+                Table::Surgery => surgery::table(options)?,
                 Table::Cliffs => cliffs::table(options)?,
                 Table::Papers => papers::tables(options)?,
                 Table::Ipctk => ccd::table(options)?,

@@ -26,6 +26,7 @@ pub struct Ours<'a> {
 
 pub fn body(shape: &Shape) -> Body<'_> {
     match shape.arity {
+        _ if shape.corners.is_empty() => Body::particles(&shape.points),
         4 => Body::solid(&shape.points, shape.corners.as_chunks().0),
         _ => Body::shell(&shape.points, shape.corners.as_chunks().0),
     }
