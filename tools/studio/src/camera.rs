@@ -36,8 +36,7 @@ impl Camera {
             let seen = camera.turn().inverse() * (signs * reach);
             seen.z + FOCAL * seen.y.abs().max(seen.x.abs() / aspect)
         });
-        // Little happens in the very corners.
-        Self { distance: 0.86 * needed.fold(1.0, f64::max), ..camera }
+        Self { distance: needed.fold(1.0, f64::max), ..camera }
     }
 
     fn turn(&self) -> DQuat {

@@ -50,7 +50,7 @@ pub struct View {
 
 impl Default for View {
     fn default() -> Self {
-        Self { style: Style::Surface, layers: BTreeSet::new(), arrow: 1.0, cell: 1.0, rays: 128 }
+        Self { style: Style::Surface, layers: BTreeSet::new(), arrow: 1.0, cell: 1.0, rays: 80 }
     }
 }
 

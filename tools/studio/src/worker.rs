@@ -25,6 +25,8 @@ use crate::{files, journal};
 pub const HISTORY: usize = 480;
 /// How soon it looks again whether the window has taken the last snapshot.
 const POLL: Duration = Duration::from_millis(4);
+/// The least time between two snapshots while it hurries to a step.
+const GLIMPSE: Duration = Duration::from_secs(1);
 
 pub struct Start {
     pub session: Session,
@@ -145,16 +147,18 @@ fn plays_at_once(session: &Session) -> bool {
 
 impl Worker {
     fn run(&mut self, inbox: &Receiver<Request>, slot: &Mutex<Option<Snapshot>>, wake: impl Fn()) {
-        let (mut due, mut is_stale) = (Instant::now(), true);
+        let (mut due, mut shown, mut is_stale) = (Instant::now(), Instant::now(), true);
         loop {
             if let Some(verdict) = self.session.verdict.take() {
                 self.is_playing = false;
                 let _ = self.post.send(Ok(verdict.to_string()));
             }
-            if is_stale && slot.lock().is_ok_and(|slot| slot.is_none()) {
+            let hurries = self.is_playing && self.until.is_some() && shown.elapsed() < GLIMPSE;
+            if is_stale && !hurries && slot.lock().is_ok_and(|slot| slot.is_none()) {
                 let snapshot = self.snapshot();
-                slot.lock().into_iter().next().map(|mut slot| slot.replace(snapshot));
-                is_stale = false;
+                let Ok(mut slot) = slot.lock() else { return };
+                *slot = Some(snapshot);
+                (shown, is_stale) = (Instant::now(), false);
                 wake();
             }
             let wait = match (self.is_playing, is_stale) {

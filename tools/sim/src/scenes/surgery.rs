@@ -76,7 +76,7 @@ pub fn surgery() -> Setup {
     let blade = Part { path: path(1), ..Part::blade(blade) };
 
     let parts = vec![organ(wet), shaft, blade, bubbles(wet.friction)];
-    let view = [dvec3(-0.45, -0.52, -0.52), dvec3(1.52, 0.52, 0.52)];
+    let view = [dvec3(-0.5, -0.52, -0.15), dvec3(1.6, 0.52, 0.15)];
     Setup { settings: settings.in_air(1.5), parts, steps: STEPS, view }
 }
 

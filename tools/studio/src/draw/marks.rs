@@ -87,7 +87,7 @@ pub fn overlaps(world: &mut World, view: &View, drawing: &mut Drawing) -> Result
     let volumes = world.scene_mut().volumes_with(options)?;
     let spans = volumes.iter().flat_map(|volume| volumes.spans(volume));
     for span in spans.clone().take(MOST) {
-        drawing.marks.push(drawing.line([span.start, span.end], 0.8, faded(GREEN, 200)));
+        drawing.marks.push(drawing.line([span.start, span.end], 0.6, faded(GREEN, 130)));
     }
     let volume = volumes.iter().fold(0.0, |sum, own| sum + own.volume);
     let count = tally(spans.count(), ["span", "spans"]);

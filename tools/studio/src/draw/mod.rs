@@ -98,7 +98,7 @@ impl Artist {
     ) -> Result<()> {
         self.refresh(&session.world, view)?;
         let faces: usize = self.looks.values().map(|look| look.faces.len()).sum();
-        let rounds = 1 + usize::from(faces < 40_000) + usize::from(faces < 3_000);
+        let rounds = 1 + usize::from(faces < 12_000) + usize::from(faces < 600);
         for (&id, look) in &self.looks {
             let spans = (view.style == Style::Spans).then(|| inside(session, id, view));
             let spans = spans.transpose()?.flatten();

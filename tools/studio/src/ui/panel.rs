@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use eframe::egui::{
-    Button, ComboBox, DragValue, Event, Grid, Key, Label, RichText, Slider, TextEdit, Ui,
+    Button, ComboBox, DragValue, Event, Grid, Key, Label, RichText, Slider, SliderClamping,
+    TextEdit, Ui,
 };
 use pliant_io::wording::counted;
 use pliant_sim::{Material, scenes};
@@ -197,15 +198,16 @@ impl Controls {
         let number = selection.number;
         ui.label(format!("Body {number}, {}", selection.about));
         ui.horizontal(|ui| {
+            let to_all = self.material.map(|own| Action::Material(None, own));
             let buttons = [
                 ("Clone", "C", Some(Action::Clone(number))),
                 ("Remove", "Delete", Some(Action::Remove(number))),
-                ("Material to all", "", self.material.map(|own| Action::Material(None, own))),
+                ("Material to all", "Give its material to every soft body", to_all),
             ];
-            for (label, key, action) in buttons.into_iter().filter(|button| button.2.is_some()) {
-                actions.extend(
-                    action.filter(|_| ui.add(Button::new(label)).on_hover_text(key).clicked()),
-                );
+            for (label, hint, action) in buttons {
+                let button = ui.add_enabled(action.is_some(), Button::new(label));
+                let is_clicked = button.on_hover_text(hint).clicked();
+                actions.extend(action.filter(|_| is_clicked));
             }
         });
         let Some(material) = &mut self.material else { return };
@@ -221,7 +223,7 @@ impl Controls {
             };
             let slider = Slider::new(value, 0.0..=most).text(name).logarithmic(true);
             let slider = slider.smallest_positive(most / 500.0);
-            is_changed |= ui.add(slider.clamping(eframe::egui::SliderClamping::Edits)).changed();
+            is_changed |= ui.add(slider.clamping(SliderClamping::Edits)).changed();
         }
         actions.extend(is_changed.then_some(Action::Material(Some(number), *material)));
     }
@@ -233,7 +235,10 @@ impl Controls {
         }
         let selected = now.selection.as_ref().map(|selection| selection.number);
         for event in ui.input(|input| input.events.clone()) {
-            let Event::Key { key, pressed: true, .. } = event else { continue };
+            let Event::Key { key, pressed: true, repeat, .. } = event else { continue };
+            if repeat && key != Key::N {
+                continue;
+            }
             let place = |keys: &[Key]| keys.iter().position(|&own| own == key);
             if let Some(place) = place(&STYLE_KEYS) {
                 self.view.style = Style::value_variants()[place];

@@ -57,8 +57,8 @@ impl Chart {
         painter.rect_filled(frame, 3.0, ui.visuals().extreme_bg_color);
         let mut all = Vec::from_iter(history.iter().flat_map(self.values).copied());
         all.sort_by(f64::total_cmp);
-        // One slow step must not flatten the rest.
-        let spared = if self.is_count { 0 } else { all.len() / 100 };
+        // A few slow steps must not flatten the rest.
+        let spared = if self.is_count { 0 } else { all.len() / 40 };
         let most = all.iter().nth_back(spared).map_or(1.0, |most| most.max(1.0));
         let decade = 10_f64.powf(most.log10().floor());
         let top = (most / decade).ceil() * decade;
