@@ -2,6 +2,7 @@
 
 use std::ptr::{null, null_mut};
 
+use pliant::gpu::Gpu;
 use pliant_ffi::*;
 
 use crate::host::{Scene, defaults, describe, in_turn, message, ok, packed, run};
@@ -189,12 +190,8 @@ fn the_gpu_gives_the_volume_or_says_why_not() {
         let (mut results, mut found) = (pliant_results::default(), pliant_volume::default());
         let options = pliant_volume_options { backend, ..defaults(pliant_volume_options_init) };
         let status = unsafe { pliant_scene_volumes(scene.0, &options, &mut results) };
-        #[cfg(feature = "gpu")]
         if adapter::open().is_none() {
             return refused(status, PLIANT_ERROR_GPU, "adapter");
-        }
-        if cfg!(not(feature = "gpu")) {
-            return refused(status, PLIANT_ERROR_UNSUPPORTED, "PLIANT_GPU");
         }
         ok(unsafe { pliant_read_volumes(results, 0, 1, &mut found, size_of_val(&found)) });
         assert!((found.volume - 0.06).abs() < 1e-3, "{found:?}");
@@ -202,8 +199,5 @@ fn the_gpu_gives_the_volume_or_says_why_not() {
     }
 }
 
-#[cfg(feature = "gpu")]
 #[path = "../../../ldi-gpu/tests/generators/adapter.rs"]
 mod adapter;
-#[cfg(feature = "gpu")]
-use pliant::gpu::Gpu;

@@ -126,6 +126,8 @@ static void volumes_and_picks() {
     REQUIRE(scene.region(PLIANT_REGION_UNION, a, b, options).spans(0).size() > 1000);
     const Points<2> points = {{{.25, .25, .25}, {.25, .25, -2}}}, up = {{{0, 0, 1}, {0, 0, 1}}};
     REQUIRE(scene.inside(a, points) == std::vector<uint8_t>{1, 0});
+    options.backend = PLIANT_BACKEND_COMPUTE;
+    REQUIRE(throws(PLIANT_ERROR_UNSUPPORTED, "PLIANT_GPU", [&] { scene.volumes(options); }));
 
     scene.start_picking();
     REQUIRE(scene.pick_rays(points, up, 9)[1].distance == 2);
