@@ -2,15 +2,15 @@
 
 use bevy_ecs::prelude::*;
 use pliant::{
-    BodyId, Contact, ContactOptions, Depth, Error, Impact, ImpactOptions, Intersection, Proximity,
-    Scene,
+    BodyId, Contact, ContactOptions, DepthMethod, Error, Impact, ImpactOptions, Intersection,
+    Proximity, Scene,
 };
 
 use crate::bodies::{Bodies, Parts};
 use crate::exclusions::Exclusions;
-use crate::hits::{Found, Hits};
 use crate::pool::Compute;
-use crate::{IgnoredColliders, Seams};
+use crate::records::{Found, Records};
+use crate::{ExcludedColliders, Seams};
 
 /// The queries that run. Two entities collide while any of them finds the pair.
 #[derive(Resource, Debug, Clone, PartialEq)]
@@ -19,7 +19,7 @@ pub struct CollisionSettings {
     /// Vertices inside solids. On by default.
     pub contacts: bool,
     /// How their penetration is measured: consistently by default.
-    pub depth: Option<Depth>,
+    pub depth: Option<DepthMethod>,
     /// Triangles that meet triangles or strands. On by default.
     pub intersections: bool,
     /// Pairs within this distance plus their thicknesses. Off by default.
@@ -31,7 +31,7 @@ pub struct CollisionSettings {
 
 impl Default for CollisionSettings {
     fn default() -> Self {
-        let depth = Some(Depth::Consistent);
+        let depth = Some(DepthMethod::Consistent);
         Self { contacts: true, depth, intersections: true, proximities: None, impacts: None }
     }
 }
@@ -89,23 +89,23 @@ fn ordered(a: Entity, b: Entity) -> [Entity; 2] {
 
 impl Collisions {
     /// Vertices inside solids.
-    pub fn contacts(&self) -> Hits<'_, Contact> {
-        Hits { found: &self.contacts, bodies: &self.bodies }
+    pub fn contacts(&self) -> Records<'_, Contact> {
+        Records { found: &self.contacts, bodies: &self.bodies }
     }
 
     /// Triangles that meet triangles or strands.
-    pub fn intersections(&self) -> Hits<'_, Intersection> {
-        Hits { found: &self.intersections, bodies: &self.bodies }
+    pub fn intersections(&self) -> Records<'_, Intersection> {
+        Records { found: &self.intersections, bodies: &self.bodies }
     }
 
     /// Primitives that are near each other.
-    pub fn proximities(&self) -> Hits<'_, Proximity> {
-        Hits { found: &self.proximities, bodies: &self.bodies }
+    pub fn proximities(&self) -> Records<'_, Proximity> {
+        Records { found: &self.proximities, bodies: &self.bodies }
     }
 
     /// Primitives that meet during the step.
-    pub fn impacts(&self) -> Hits<'_, Impact> {
-        Hits { found: &self.impacts, bodies: &self.bodies }
+    pub fn impacts(&self) -> Records<'_, Impact> {
+        Records { found: &self.impacts, bodies: &self.bodies }
     }
 
     /// The pairs of different entities that collide, sorted.
@@ -198,7 +198,7 @@ pub(crate) fn update(
     mut collisions: ResMut<Collisions>,
     settings: Res<CollisionSettings>,
     colliders: Query<Parts>,
-    ignored: Query<(Entity, &IgnoredColliders)>,
+    ignored: Query<(Entity, &ExcludedColliders)>,
     seams: Query<(Entity, Ref<Seams>)>,
     (mut starts, mut ends): (MessageWriter<CollisionStart>, MessageWriter<CollisionEnd>),
     mut commands: Commands,

@@ -129,7 +129,7 @@ pub struct EndPositions(pub Vec<Vec3>);
 
 /// The entities that this one does not collide with. One side's saying so is enough.
 #[derive(Component, Debug, Clone, PartialEq, Eq, Default)]
-pub struct IgnoredColliders(#[entities] pub Vec<Entity>);
+pub struct ExcludedColliders(#[entities] pub Vec<Entity>);
 
 /// Places where this entity is sewn, sutured or attached to another, or to itself.
 #[derive(Component, Debug, Clone, PartialEq, Eq, Default)]
@@ -138,6 +138,7 @@ pub struct Seams(pub Vec<Seam>);
 /// [Leaves out](pliant::Scene::exclude_vertices) the pairs with a corner on either side of it. One
 /// that names a vertex which does not exist is logged, and has no effect.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Seam {
     /// Vertices of this entity.
     pub vertices: Vec<u32>,
@@ -145,6 +146,13 @@ pub struct Seam {
     pub other: Entity,
     /// Vertices of that.
     pub other_vertices: Vec<u32>,
+}
+
+impl Seam {
+    /// Joins these `vertices` to those of the `other` entity.
+    pub fn new(vertices: Vec<u32>, other: Entity, other_vertices: Vec<u32>) -> Self {
+        Self { vertices, other, other_vertices }
+    }
 }
 
 macro_rules! deref {
@@ -164,7 +172,7 @@ macro_rules! deref {
         }
     )*};
 }
-deref!(Positions to Vec3, EndPositions to Vec3, IgnoredColliders to Entity, Seams to Seam);
+deref!(Positions to Vec3, EndPositions to Vec3, ExcludedColliders to Entity, Seams to Seam);
 
 /// What is wrong with a collider's mesh or positions. The plugin inserts this and logs a warning, and
 /// the entity collides with nothing until a change mends it and the plugin removes this.

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use pliant::{BodyId, Scene};
 
 use crate::bodies::Bodies;
-use crate::{IgnoredColliders, Seams};
+use crate::{ExcludedColliders, Seams};
 
 /// The pairs of bodies that are ignored, and those that have a seam.
 #[derive(Default)]
@@ -19,7 +19,7 @@ impl Exclusions {
         &mut self,
         scene: &mut Scene,
         bodies: &Bodies,
-        ignored: &Query<(Entity, &IgnoredColliders)>,
+        ignored: &Query<(Entity, &ExcludedColliders)>,
         seams: &Query<(Entity, Ref<Seams>)>,
     ) {
         let pair = |a, b| Some([bodies.body(a)?, bodies.body(b)?]);

@@ -24,18 +24,18 @@ mod bodies;
 mod collisions;
 mod components;
 mod exclusions;
-mod hits;
 mod pool;
+mod records;
 
 use bevy_app::{App, Plugin, PostUpdate};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 pub use collisions::{CollisionEnd, CollisionSettings, CollisionStart, Collisions};
 pub use components::{
-    Collider, ColliderError, EndPositions, IgnoredColliders, Positions, Seam, Seams,
+    Collider, ColliderError, EndPositions, ExcludedColliders, Positions, Seam, Seams,
 };
-pub use hits::{Hit, Hits};
 pub use pliant;
+pub use records::{Record, Records};
 
 /// Finds the collisions of all [`Collider`]s, by default in `PostUpdate`.
 #[derive(Debug, Clone)]

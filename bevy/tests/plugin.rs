@@ -5,7 +5,7 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
 use glam::{Vec3, vec3};
-use pliant::{Body, Caps, Cause, ContactOptions, Depth, Scene};
+use pliant::{Body, Caps, Cause, ContactOptions, DepthMethod, Scene};
 use pliant_bevy::*;
 
 /// A tet, and two particles inside it that are entities of their own.
@@ -99,10 +99,10 @@ fn every_way_of_leaving_ends_it() {
     game.expect(-1);
     game.dust().get_mut::<Collider>().unwrap().mask = 1;
     game.expect(1);
-    let ignored = IgnoredColliders(vec![game.solid, Entity::PLACEHOLDER]);
+    let ignored = ExcludedColliders(vec![game.solid, Entity::PLACEHOLDER]);
     game.dust().insert(ignored);
     game.expect(-1);
-    game.dust().remove::<IgnoredColliders>();
+    game.dust().remove::<ExcludedColliders>();
     game.expect(1);
 
     let body = game.collisions().body(game.dust).unwrap();
@@ -165,15 +165,15 @@ fn a_bad_mesh_is_off_until_it_is_mended_and_the_rest_go_on() {
 #[test]
 fn a_seam_outlasts_a_bad_frame_and_other_exclusions() {
     let mut game = Game::new();
-    let seam = Seam { vertices: vec![0], other: game.solid, other_vertices: vec![3] };
+    let seam = Seam::new(vec![0], game.solid, vec![3]);
     game.dust().insert(Seams(vec![seam]));
     game.expect(-1);
-    let ignored = IgnoredColliders(vec![game.solid]);
+    let ignored = ExcludedColliders(vec![game.solid]);
     game.dust().insert((ignored, Positions(vec![Vec3::NAN])));
     game.expect(0);
     game.dust().insert(Positions(vec![INSIDE]));
     game.expect(0);
-    game.dust().remove::<IgnoredColliders>();
+    game.dust().remove::<ExcludedColliders>();
     game.expect(0);
     game.dust().get_mut::<Seams>().unwrap()[0].vertices = vec![0, 1];
     game.expect(1);
@@ -215,7 +215,8 @@ fn bevys_threads_give_the_scenes_records_in_the_schedule_that_is_asked_for() {
     assert!(app.world().resource::<Collisions>().pairs().is_empty());
 
     app.world_mut().run_schedule(FixedPostUpdate);
-    let expected = scene.contacts_with(ContactOptions::new().depth(Depth::Consistent)).unwrap();
+    let expected =
+        scene.contacts_with(ContactOptions::new().depth(DepthMethod::Consistent)).unwrap();
     let found = app.world().resource::<Collisions>().contacts();
     assert!(expected.len() > 10_000 && found.iter().map(|hit| hit.record).eq(&expected));
 }

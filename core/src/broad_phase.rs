@@ -2,6 +2,7 @@
 
 use core::ops::ControlFlow;
 
+use crate::internal::Sealed;
 use crate::{Block, Error, Executor, Primitives};
 
 /// Primitives, and the index that a strategy built from them as they are now.
@@ -15,6 +16,7 @@ pub struct Indexed<'a> {
 
 /// Which pairs of a search's two sets are wanted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Pairing {
     /// Each of the first set with each of the second.
     Across,
@@ -52,6 +54,7 @@ impl<'a> Search<'a> {
 
 /// Some of the pairs that a search found. The receiver may overwrite them.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Batch<'a> {
     /// Each pair's first id.
     pub firsts: &'a mut [u32],
@@ -61,8 +64,18 @@ pub struct Batch<'a> {
     pub overlaps: usize,
 }
 
+impl<'a> Batch<'a> {
+    #[doc(hidden)]
+    #[inline]
+    pub fn new(firsts: &'a mut [u32], seconds: &'a mut [u32], overlaps: usize) -> Self {
+        Self { firsts, seconds, overlaps }
+    }
+}
+
 /// A strategy for finding overlapping boxes. It keeps all its state in lent memory.
-pub trait BroadPhase: Sync {
+///
+/// Only Pliant's strategies implement it.
+pub trait BroadPhase: Sealed + Sync {
     /// The blocks that an index of `primitives` usually takes.
     fn index_size(&self, primitives: &Primitives<'_>) -> usize;
 
@@ -111,4 +124,18 @@ pub trait BroadPhase: Sync {
         scratch: &mut [Block],
         receive: &mut dyn FnMut(Batch<'_>) -> ControlFlow<()>,
     ) -> Result<(), Error>;
+}
+
+/// Moves the pairs that pass to the front, in their order, and returns their number. The others
+/// follow them.
+#[inline]
+pub fn retain(firsts: &mut [u32], seconds: &mut [u32], passes: impl Fn(u32, u32) -> bool) -> usize {
+    let mut kept = 0;
+    for at in 0..firsts.len() {
+        let pass = passes(firsts[at], seconds[at]);
+        firsts.swap(kept, at);
+        seconds.swap(kept, at);
+        kept += usize::from(pass);
+    }
+    kept
 }

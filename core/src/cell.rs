@@ -110,6 +110,7 @@ impl HashFunction {
     /// The number of a cell of the grid of `level`, which is 0 where there is only one grid.
     ///
     /// It is unsigned, so its remainder by a table's size is a bucket for negative cells too.
+    #[doc(hidden)]
     #[inline]
     pub fn hash(self, [x, y, z]: Cell, level: i32) -> u32 {
         let words = [x, y, z, level].map(i32::cast_unsigned);

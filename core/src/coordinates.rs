@@ -1,6 +1,13 @@
 //! Vertex coordinates as the caller stores them, and the range they must lie in.
 
-use crate::{Error, MAX_PRIMITIVES};
+use core::ops::Range;
+
+use crate::executor::{for_each, grain};
+use crate::internal::Lock;
+use crate::{Error, Executor, MAX_PRIMITIVES, Serial};
+
+/// Vertices per task, where they are checked or copied.
+pub(crate) const TASK: usize = grain(8192);
 
 /// The greatest magnitude of a coordinate. Boxes then fit `f32`, and volumes `f64`.
 pub const MAX_COORDINATE: f64 = 1e30;
@@ -17,20 +24,15 @@ pub fn flush(x: f64) -> f64 {
     if x.abs() < MIN_COORDINATE { 0.0 } else { x }
 }
 
-/// Requires the points to be finite, in range and few enough.
+/// Requires the points, which are numbered from `first` on, to be finite and in range.
 #[inline]
-pub(crate) fn check_points(
-    points: impl ExactSizeIterator<Item = [f64; 3]> + Clone,
-) -> Result<(), Error> {
-    if points.len() > MAX_PRIMITIVES {
-        return Err(Error::TooManyPrimitives);
-    }
+fn check_points(first: usize, points: impl Iterator<Item = [f64; 3]> + Clone) -> Result<(), Error> {
     let good = |p: [f64; 3]| p.iter().fold(true, |all, x| all & (x.abs() <= MAX_COORDINATE));
     // No early exit, so that the usual case is vectorised.
     if points.clone().fold(true, |all, p| all & good(p)) {
         return Ok(());
     }
-    points.enumerate().find(|&(_, p)| !good(p)).map_or(Ok(()), |(vertex, p)| {
+    (first..).zip(points).find(|&(_, p)| !good(p)).map_or(Ok(()), |(vertex, p)| {
         let finite = p.iter().all(|x| x.is_finite());
         Err(if finite { Error::TooFar { vertex } } else { Error::NonFinite { vertex } })
     })
@@ -78,22 +80,22 @@ impl Scalar for f64 {}
 #[derive(Debug, Clone, Copy)]
 pub struct Coordinates<'a>(Typed<'a>);
 
-/// Evaluates `$body` with `$points` iterating over `[f64; 3]`, compiled once per layout.
+/// Evaluates `$body` with `$points` iterating over a range of vertices, compiled once per layout.
 macro_rules! with_points {
-    ($coordinates:expr, $points:ident => $body:expr) => {
+    ($coordinates:expr, $range:expr, $points:ident => $body:expr) => {
         match $coordinates.0 {
-            Typed::F32(layout) => with_points!(@layout layout, $points => $body),
-            Typed::F64(layout) => with_points!(@layout layout, $points => $body),
+            Typed::F32(layout) => with_points!(@layout layout, $range, $points => $body),
+            Typed::F64(layout) => with_points!(@layout layout, $range, $points => $body),
         }
     };
-    (@layout $layout:ident, $points:ident => $body:expr) => {
+    (@layout $layout:ident, $range:expr, $points:ident => $body:expr) => {
         match $layout {
             Layout::Packed(packed) => {
-                let $points = packed.iter().map(|p| p.map(f64::from));
+                let $points = packed[$range].iter().map(|p| p.map(f64::from));
                 $body
             }
-            Layout::Strided { axes, stride, count } => {
-                let $points = (0..count).map(|i| axes.map(|axis| f64::from(axis[i * stride])));
+            Layout::Strided { axes, stride, .. } => {
+                let $points = $range.map(|i| axes.map(|axis| f64::from(axis[i * stride])));
                 $body
             }
         }
@@ -127,7 +129,12 @@ impl<'a> Coordinates<'a> {
 
     /// The number of vertices.
     pub fn count(&self) -> usize {
-        with_points!(self, points => points.len())
+        match self.0 {
+            Typed::F32(Layout::Packed(points)) => points.len(),
+            Typed::F64(Layout::Packed(points)) => points.len(),
+            Typed::F32(Layout::Strided { count, .. })
+            | Typed::F64(Layout::Strided { count, .. }) => count,
+        }
     }
 
     /// Checks that there are `count` vertices, all finite and in range.
@@ -135,9 +142,34 @@ impl<'a> Coordinates<'a> {
     /// # Errors
     /// [`Error::WrongCount`], [`Error::NonFinite`], [`Error::TooFar`], [`Error::TooManyPrimitives`].
     pub fn check(self, count: usize) -> Result<CheckedCoordinates<'a>, Error> {
+        self.check_on(count, &Serial)
+    }
+
+    /// [`check`](Self::check), on several threads if there are many vertices.
+    #[doc(hidden)]
+    pub fn check_on(
+        self,
+        count: usize,
+        executor: &dyn Executor,
+    ) -> Result<CheckedCoordinates<'a>, Error> {
         crate::error::check_count(count, self.count())?;
-        with_points!(self, points => check_points(points))?;
-        Ok(CheckedCoordinates(self))
+        if count > MAX_PRIMITIVES {
+            return Err(Error::TooManyPrimitives);
+        }
+        let lowest = Lock::new((count, Ok(CheckedCoordinates(self))));
+        for_each(executor, (0..count).step_by(TASK), |start| {
+            if let Err(error) = self.check_part(start..count.min(start + TASK)) {
+                let mut lowest = lowest.lock();
+                if start < lowest.0 {
+                    *lowest = (start, Err(error));
+                }
+            }
+        });
+        lowest.into_inner().1
+    }
+
+    fn check_part(&self, part: Range<usize>) -> Result<(), Error> {
+        with_points!(self, part.clone(), points => check_points(part.start, points))
     }
 }
 
@@ -172,7 +204,9 @@ impl CheckedCoordinates<'_> {
         self.0.count()
     }
 
-    pub(crate) fn copy_to(self, out: &mut [[f64; 3]]) {
-        with_points!(self.0, points => out.iter_mut().zip(points).for_each(|(out, p)| *out = p));
+    /// Fills `out` with the vertices from `first` on.
+    pub(crate) fn copy_to(self, first: usize, out: &mut [[f64; 3]]) {
+        let part = first..first + out.len();
+        with_points!(self.0, part, points => out.iter_mut().zip(points).for_each(|(out, p)| *out = p));
     }
 }

@@ -45,8 +45,14 @@ pub enum Error {
         /// The vertex, if the value is one vertex's own.
         vertex: Option<usize>,
     },
-    /// A fraction of a gap is not above 0 and below 1, or a cosine not from -1 to 1.
+    /// A fraction of a gap is not above 0 and at most 0.999.
     BadFraction,
+    /// A cosine is not from -1 to 1.
+    BadCosine,
+    /// A box has a bound that is NaN or beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE).
+    BadBounds,
+    /// A picker is asked for surfaces or tets, which its options left out.
+    NotPickable,
     /// A ring of neighbours is so wide that its lists would hold over 2²⁷ vertices in one body.
     RingTooWide,
     /// Kept candidates are of a kind that the query does not take, or of a body that has been
@@ -94,17 +100,17 @@ pub enum Error {
     /// The resolution of an image is zero or too high.
     BadResolution {
         /// The highest.
-        most: u32,
+        max: u32,
     },
     /// An image's rays cross too many surfaces in all.
     TooManyFragments {
         /// The most that they may.
-        cap: usize,
+        max: usize,
     },
     /// One ray crosses more surfaces than the GPU's generator can count.
     TooManyLayers {
         /// The most that it can.
-        most: usize,
+        max: usize,
     },
     /// There is no GPU, or none that can run the shaders.
     NoAdapter,
@@ -113,7 +119,7 @@ pub enum Error {
     /// The GPU has too little memory.
     DeviceMemory {
         /// Its limit on one buffer in bytes, if that is what is exceeded.
-        most: Option<u64>,
+        max: Option<u64>,
     },
     /// The GPU refused a buffer, what it holds, or the shaders.
     DeviceRefused,
@@ -149,9 +155,10 @@ impl fmt::Display for Error {
             Self::BadDistance { vertex: None } => {
                 f.write_str("a thickness, margin or distance is not a number from 0 to 1e30")
             }
-            Self::BadFraction => {
-                f.write_str("a fraction is not above 0 and below 1, or a cosine not from -1 to 1")
-            }
+            Self::BadFraction => f.write_str("a fraction is not above 0 and at most 0.999"),
+            Self::BadCosine => f.write_str("a cosine is not from -1 to 1"),
+            Self::BadBounds => f.write_str("a box has a bound that is NaN or beyond 1e30"),
+            Self::NotPickable => f.write_str("the options for picking left out these primitives"),
             Self::RingTooWide => f.write_str("the ring is too wide: it lists over 2^27 vertices"),
             Self::WrongCandidates => f.write_str(
                 "the kept candidates are of another kind, of one kind twice, or of replaced topology",
@@ -181,19 +188,19 @@ impl fmt::Display for Error {
                 f,
                 "the triangles at the edge from vertex {a} to vertex {b} are wound against each other"
             ),
-            Self::BadResolution { most } => write!(f, "the resolution is not from 1 to {most}"),
-            Self::TooManyFragments { cap } => {
-                write!(f, "the rays cross more than {cap} surfaces in all: lower the resolution")
+            Self::BadResolution { max } => write!(f, "the resolution is not from 1 to {max}"),
+            Self::TooManyFragments { max } => {
+                write!(f, "the rays cross more than {max} surfaces in all: lower the resolution")
             }
-            Self::TooManyLayers { most } => {
-                write!(f, "a ray crosses more than the {most} layers that this generator can count")
+            Self::TooManyLayers { max } => {
+                write!(f, "a ray crosses more than the {max} layers that this generator can count")
             }
             Self::NoAdapter => f.write_str("no GPU adapter was found"),
             Self::DeviceLost => f.write_str("the GPU was lost"),
-            Self::DeviceMemory { most: Some(most) } => {
-                write!(f, "it takes a buffer beyond the GPU's limit of {most} bytes: lower the resolution")
+            Self::DeviceMemory { max: Some(max) } => {
+                write!(f, "it takes a buffer beyond the GPU's limit of {max} bytes: lower the resolution")
             }
-            Self::DeviceMemory { most: None } => f.write_str("the GPU is out of memory"),
+            Self::DeviceMemory { max: None } => f.write_str("the GPU is out of memory"),
             Self::DeviceRefused => f.write_str(
                 "the GPU refused the work: a buffer has the wrong size, stride, usage or contents, or the device's limits are too low",
             ),
@@ -209,6 +216,7 @@ impl fmt::Display for Error {
 impl core::error::Error for Error {}
 
 /// Requires a length of `expected`.
-pub(crate) fn check_count(expected: usize, found: usize) -> Result<(), Error> {
+#[inline]
+pub fn check_count(expected: usize, found: usize) -> Result<(), Error> {
     if expected == found { Ok(()) } else { Err(Error::WrongCount { expected, found }) }
 }

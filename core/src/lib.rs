@@ -36,31 +36,36 @@ mod sort;
 
 pub use aabb::Aabb;
 pub use broad_phase::{Batch, BroadPhase, Indexed, Pairing, Search};
-pub use cell::{Cell, Cells, Grid, HashFunction};
+pub use cell::HashFunction;
 pub use coordinates::{CheckedCoordinates, Coordinates, MAX_COORDINATE, MIN_COORDINATE, Scalar};
-pub use dop::Dop;
 pub use elements::{Elements, Indices, MAX_PRIMITIVES};
 pub use error::Error;
 pub use executor::{Executor, Serial};
 pub use locator::{Exhaustive, Locator, Visit};
 pub use memory::Block;
 pub use positions::Positions;
-pub use primitives::{Primitives, check_radius};
+pub use primitives::Primitives;
 pub use simd::SimdLevel;
 
 /// What Pliant's own crates share beyond the API. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::cell::floor;
+    pub use crate::broad_phase::retain;
+    pub use crate::cell::{Cell, Cells, Grid, floor};
     pub use crate::cluster::cluster;
     pub use crate::coordinates::flush;
+    pub use crate::dop::Dop;
+    pub use crate::error::check_count;
     #[cfg(fuzzing)]
     pub use crate::executor::call_after_pop;
     pub use crate::executor::{Queue, for_each, grain, on_workers};
     pub use crate::memory::{Carver, CarverMut, blocks_for, prefetch};
-    pub use crate::primitives::add_up;
+    pub use crate::primitives::{add_up, check_radius};
     pub use crate::simd::{baseline, piece};
     pub use crate::sort::radix_sort;
+
+    /// Keeps other crates from implementing a trait, so that it can still change.
+    pub trait Sealed {}
 
     /// A lock for sections of a few nanoseconds.
     pub type Lock<T> = spin::mutex::SpinMutex<T>;

@@ -1,5 +1,6 @@
 //! Searching one set of primitives from a point or along a ray.
 
+use crate::internal::Sealed;
 use crate::{Error, Indexed};
 
 /// Takes the id of a primitive, and returns how far the search must still reach.
@@ -10,7 +11,9 @@ pub type Visit<'a> = dyn FnMut(u32) -> f64 + 'a;
 /// Each search visits, once each and in any order, at least the primitives whose closed boxes are
 /// within its final reach times 1 + 10⁻⁸. That allowance covers the rounding of the caller's test,
 /// so the best primitive by that test does not depend on the order.
-pub trait Locator: Sync {
+///
+/// Only Pliant's own types implement it.
+pub trait Locator: Sealed + Sync {
     /// Visits the primitives whose boxes are within the distance `reach` of `point`.
     ///
     /// # Errors
@@ -40,6 +43,8 @@ pub trait Locator: Sync {
 /// Visits every primitive, and so needs no index. It suits sets of a few dozen.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Exhaustive;
+
+impl Sealed for Exhaustive {}
 
 impl Locator for Exhaustive {
     fn near(

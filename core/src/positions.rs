@@ -1,8 +1,13 @@
 //! Vertex positions that are known to be good.
 
-use crate::coordinates::{check_points, flush};
+use crate::coordinates::{TASK, flush};
 use crate::error::check_count;
-use crate::{Aabb, CheckedCoordinates, Error};
+use crate::executor::for_each;
+use crate::internal::Lock;
+use crate::{Aabb, CheckedCoordinates, Coordinates, Error, Executor, Serial};
+
+/// So many vertices are still in the first cache when they have been copied.
+const PIECE: usize = 512;
 
 /// Vertex positions that are finite and in range, with tiny magnitudes set to zero, and their box.
 ///
@@ -19,7 +24,8 @@ impl<S: AsMut<[[f64; 3]]>> Positions<S> {
     /// # Errors
     /// [`Error::NonFinite`], [`Error::TooFar`], [`Error::TooManyPrimitives`].
     pub fn new(mut points: S) -> Result<Self, Error> {
-        check_points(points.as_mut().iter().copied())?;
+        let all = &*points.as_mut();
+        Coordinates::from(all).check(all.len())?;
         let bounds = flush_and_bound(points.as_mut());
         Ok(Self { points, bounds })
     }
@@ -29,11 +35,42 @@ impl<S: AsMut<[[f64; 3]]>> Positions<S> {
     /// # Errors
     /// [`Error::WrongCount`], with nothing changed, if the number of vertices differs.
     pub fn set(&mut self, coordinates: CheckedCoordinates<'_>) -> Result<(), Error> {
-        let points = self.points.as_mut();
+        self.set_on(coordinates, &Serial)
+    }
+
+    /// [`set`](Self::set), on several threads if there are many vertices.
+    #[doc(hidden)]
+    pub fn set_on(
+        &mut self,
+        coordinates: CheckedCoordinates<'_>,
+        executor: &dyn Executor,
+    ) -> Result<(), Error> {
+        let (points, all) = (self.points.as_mut(), Lock::new(Aabb::EMPTY));
         check_count(points.len(), coordinates.count())?;
-        coordinates.copy_to(points);
-        self.bounds = flush_and_bound(points);
+        for_each(executor, points.chunks_mut(TASK).enumerate(), |(task, points)| {
+            let mut own = Aabb::EMPTY;
+            for (piece, points) in points.chunks_mut(PIECE).enumerate() {
+                coordinates.copy_to(task * TASK + piece * PIECE, points);
+                own = own.union(flush_and_bound(points));
+            }
+            let mut all = all.lock();
+            *all = all.union(own);
+        });
+        self.bounds = all.into_inner();
         Ok(())
+    }
+
+    /// Replaces the positions with those of `parts`, one after another. They are as many in all.
+    #[doc(hidden)]
+    pub fn join<'a>(&mut self, parts: impl Iterator<Item = Positions<&'a [[f64; 3]]>>) {
+        let (mut rest, mut bounds) = (self.points.as_mut(), Aabb::EMPTY);
+        for part in parts {
+            if let Some(out) = rest.split_off_mut(..part.points.len()) {
+                out.copy_from_slice(part.points);
+                bounds = bounds.union(part.bounds);
+            }
+        }
+        self.bounds = bounds.union(flush_and_bound(rest));
     }
 }
 

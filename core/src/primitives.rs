@@ -1,7 +1,8 @@
 //! A mesh's elements in space: the boxes that a broad phase works on.
 
 use crate::error::check_count;
-use crate::{Aabb, Dop, Elements, Error, MAX_COORDINATE, Positions};
+use crate::internal::Dop;
+use crate::{Aabb, Elements, Error, MAX_COORDINATE, Positions};
 
 /// Requires a thickness, margin or distance from 0 to [`MAX_COORDINATE`], and returns it as Pliant
 /// reads it: as zero if it is under [`MIN_COORDINATE`](crate::MIN_COORDINATE).
@@ -43,6 +44,7 @@ enum Thickness<'a> {
 
 impl<'a> Primitives<'a> {
     /// No primitives at all.
+    #[doc(hidden)]
     pub const EMPTY: Self = Self {
         start: &[],
         end: None,
@@ -86,7 +88,7 @@ impl<'a> Primitives<'a> {
     }
 
     /// Gives each vertex its own radius, and each element that of its thickest corner. This takes
-    /// constant time: a value that [`check_radius`] would refuse reads as zero.
+    /// constant time: a value that is not from 0 to 1e30 reads as zero.
     ///
     /// # Errors
     /// [`Error::WrongCount`].
@@ -148,6 +150,7 @@ impl<'a> Primitives<'a> {
     }
 
     /// The [`radius`](Self::radius) of every primitive, unless vertices have their own thickness.
+    #[doc(hidden)]
     #[inline]
     pub fn common_radius(&self) -> Option<f64> {
         matches!(self.thickness, Thickness::Uniform(_)).then(|| self.radius(&[]))
@@ -183,6 +186,7 @@ impl<'a> Primitives<'a> {
 
     /// The box of those of `corners` that exist, over the step, grown by their
     /// [`radius`](Self::radius).
+    #[doc(hidden)]
     #[inline]
     pub fn bounds_of(&self, corners: &[u32]) -> Aabb {
         let mut bounds = Aabb::EMPTY;
@@ -199,6 +203,7 @@ impl<'a> Primitives<'a> {
     }
 
     /// The 26-DOP of the primitive `id` over the step, which is tighter than its box.
+    #[doc(hidden)]
     #[inline]
     pub fn dop(&self, id: u32) -> Dop {
         let corners = self.corners(&id);

@@ -30,6 +30,7 @@ impl SimdLevel {
     }
 
     /// The best level and the baseline, which may be the same.
+    #[doc(hidden)]
     pub fn available() -> impl Iterator<Item = Self> {
         [Self::best(), Self::BASELINE].into_iter()
     }

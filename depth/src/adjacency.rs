@@ -44,11 +44,13 @@ impl<'a> Adjacency<'a> {
     }
 
     /// The start of the lent memory, as far as the lists take it.
+    #[doc(hidden)]
     pub fn words(&self) -> &'a [u32] {
         self.0
     }
 
     /// The lists whose [`words`](Self::words) these are.
+    #[doc(hidden)]
     pub fn from_words(words: &'a [u32]) -> Self {
         Self(words)
     }

@@ -8,7 +8,7 @@ use crate::Adjacency;
 
 /// A body whose vertices lie in solids, or that is such a solid, or both.
 ///
-/// Give it the parts that its contacts need; [`Method::Nearest`](crate::Method) between different
+/// Give it the parts that its contacts need; [`DepthMethod::Nearest`](crate::DepthMethod) between different
 /// bodies needs only the surface.
 #[derive(Debug, Clone, Copy)]
 #[must_use]

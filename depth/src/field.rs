@@ -5,7 +5,7 @@ use pliant_core::Error;
 
 use crate::blend::{Blend, Estimate};
 use crate::crossing::crossing;
-use crate::{Body, Inside};
+use crate::{Body, Contact};
 
 /// What is known of one contact.
 #[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
@@ -26,7 +26,7 @@ impl Node {
 #[derive(Clone, Copy)]
 pub(crate) struct Field<'a> {
     pub body: &'a Body<'a>,
-    pub contacts: &'a [Inside],
+    pub contacts: &'a [Contact],
     /// Per vertex that has a contact, the place of its first. The others hold anything, so that a
     /// large body with few contacts costs little.
     pub firsts: &'a [u32],
@@ -38,19 +38,19 @@ impl Field<'_> {
     fn find(&self, vertex: u32, solid: u32) -> Option<usize> {
         let first = *self.firsts.get(vertex as usize)? as usize;
         let rest = self.contacts.get(first..)?;
-        let lowest = rest.first().filter(|lowest| lowest.vertex == vertex)?.solid;
+        let lowest = rest.first().filter(|lowest| lowest.vertex == vertex)?.other_body;
         // Solids ascend, so the wanted one is at most this far on.
         let near = &rest[..rest.len().min((solid.checked_sub(lowest)? as usize).saturating_add(1))];
         let found =
-            near.binary_search_by_key(&(vertex, solid), |other| (other.vertex, other.solid));
+            near.binary_search_by_key(&(vertex, solid), |other| (other.vertex, other.other_body));
         found.ok().map(|at| first + at)
     }
 
     /// What the crossings of the edges that lead out of `solid` say of a contact.
-    pub(crate) fn border(&self, contact: &Inside, solid: &Body<'_>) -> Result<Node, Error> {
+    pub(crate) fn border(&self, contact: &Contact, solid: &Body<'_>) -> Result<Node, Error> {
         let (point, mut blend) = (self.body.point(contact.vertex), Blend::default());
         for &neighbour in self.body.neighbours.of(contact.vertex) {
-            if self.find(neighbour, contact.solid).is_none() {
+            if self.find(neighbour, contact.other_body).is_none() {
                 let edge = [point, self.body.point(neighbour)];
                 if let Some((offset, normal)) = crossing(solid, edge, contact.is_own())? {
                     blend.add(offset, Estimate { depth: 0.0, normal: normal.into() });
@@ -70,7 +70,7 @@ impl Field<'_> {
         let mut next = 0;
         while let Some(&at) = queue[..end].get(next) {
             next += 1;
-            let Inside { vertex, solid, .. } = self.contacts[at as usize];
+            let Contact { vertex, other_body: solid, .. } = self.contacts[at as usize];
             let (point, layer) = (self.body.point(vertex), nodes[at as usize].layer);
             let mut blend = Blend::default();
             for &neighbour in self.body.neighbours.of(vertex) {

@@ -6,7 +6,7 @@
 //!
 //! ```
 //! use pliant_core::{Block, Elements, Exhaustive, Indexed, Positions, Primitives, Serial};
-//! use pliant_depth::{Adjacency, Body, Depths, Inside, Method, Target};
+//! use pliant_depth::{Adjacency, Body, Depths, Contact, DepthMethod, Target};
 //!
 //! // A flat pyramid, and a needle that enters its base and almost comes out of its side.
 //! let corners = Positions::new([[0.0; 3], [9.0, 0.0, 0.0], [0.0, 9.0, 0.0], [3.0, 3.0, 1.0]])?;
@@ -24,13 +24,13 @@
 //!     Body::new(corners.view()).with_surface(surface, Adjacency::default()),
 //! ];
 //!
-//! let contacts = [1, 2].map(|vertex| Inside { body: 0, vertex, solid: 1, tet: 0 });
+//! let contacts = [1, 2].map(|vertex| Contact::new(0, vertex, 1, 0));
 //! let (mut scratch, mut out) = ([Block::ZERO; 4], [None; 2]);
-//! Depths::new(Method::Consistent, &Serial).find(&bodies, &contacts, &mut scratch, &mut out)?;
+//! Depths::new(DepthMethod::Consistent, &Serial).find(&bodies, &contacts, &mut scratch, &mut out)?;
 //! let tip = out[1].unwrap();
 //! assert_eq!((tip.depth, tip.normal, tip.face), (0.75, [0.0, 0.0, -1.0], 0));
 //!
-//! Depths::new(Method::Nearest, &Serial).find(&bodies, &contacts, &mut [], &mut out)?;
+//! Depths::new(DepthMethod::Nearest, &Serial).find(&bodies, &contacts, &mut [], &mut out)?;
 //! assert!(out[1].unwrap().normal[2] > 0.9);
 //! # Ok::<(), pliant_core::Error>(())
 //! ```
@@ -53,7 +53,7 @@ pub use run::Depths;
 /// How to measure a penetration.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Method {
+pub enum DepthMethod {
     /// From where the vertex's body enters the solid. Neighbours get like answers, which change
     /// smoothly as the bodies move and do not flip past the middle of the solid.
     Consistent,
@@ -64,20 +64,26 @@ pub enum Method {
 
 /// A vertex that lies in a solid, or on its surface.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
-pub struct Inside {
+#[non_exhaustive]
+pub struct Contact {
     /// The number of the vertex's body.
     pub body: u32,
     /// The vertex.
     pub vertex: u32,
     /// The number of the solid.
-    pub solid: u32,
+    pub other_body: u32,
     /// The tet that holds it. Only a vertex in its own body needs this.
     pub tet: u32,
 }
 
-impl Inside {
+impl Contact {
+    /// A `vertex` of `body` that lies in a `tet` of `other_body`.
+    pub fn new(body: u32, vertex: u32, other_body: u32, tet: u32) -> Self {
+        Self { body, vertex, other_body, tet }
+    }
+
     fn is_own(&self) -> bool {
-        self.body == self.solid
+        self.body == self.other_body
     }
 }
 
@@ -93,8 +99,8 @@ pub struct Penetration {
     /// normal, or else the nearest.
     pub face: u32,
     /// The share of that force for each corner of the face. They add up to one.
-    pub weights: [f64; 3],
-    /// Whether the consistent method had nothing to start from, so that this is the nearest way out:
-    /// for particles, and for a body that is wholly enclosed.
-    pub fell_back: bool,
+    pub face_weights: [f64; 3],
+    /// The method that gave this. It is the nearest also where the consistent one had nothing to
+    /// start from: for particles, and for a body that is wholly enclosed.
+    pub method: DepthMethod,
 }

@@ -8,7 +8,7 @@ use pliant_core::{Block, Error, Executor, MAX_PRIMITIVES, Serial};
 
 use crate::field::{Field, Node};
 use crate::surface::Site;
-use crate::{Bodies, Body, Inside, Method, Penetration};
+use crate::{Bodies, Body, Contact, DepthMethod, Penetration};
 
 /// Contacts per task.
 const TASK: usize = grain(64);
@@ -19,13 +19,13 @@ const PARALLEL_FROM: usize = grain(256);
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Depths<'a> {
-    method: Method,
+    method: DepthMethod,
     executor: &'a dyn Executor,
     cancel: Option<&'a AtomicBool>,
 }
 
 /// The contacts of each body in turn.
-fn by_body(mut contacts: &[Inside]) -> impl Iterator<Item = &[Inside]> + Clone {
+fn by_body(mut contacts: &[Contact]) -> impl Iterator<Item = &[Contact]> + Clone {
     core::iter::from_fn(move || {
         let body = contacts.first()?.body;
         contacts.split_off(..contacts.partition_point(|contact| contact.body <= body).max(1))
@@ -33,13 +33,13 @@ fn by_body(mut contacts: &[Inside]) -> impl Iterator<Item = &[Inside]> + Clone {
 }
 
 /// One more than the greatest vertex of a body's contacts.
-fn span(own: &[Inside]) -> usize {
+fn span(own: &[Contact]) -> usize {
     own.last().map_or(0, |last| (last.vertex as usize).saturating_add(1))
 }
 
 impl<'a> Depths<'a> {
     /// Depths by `method`, on the threads of `executor`.
-    pub fn new(method: Method, executor: &'a dyn Executor) -> Self {
+    pub fn new(method: DepthMethod, executor: &'a dyn Executor) -> Self {
         Self { method, executor, cancel: None }
     }
 
@@ -49,8 +49,8 @@ impl<'a> Depths<'a> {
     }
 
     /// The blocks of scratch that [`find`](Self::find) needs for `contacts`.
-    pub fn scratch_size(&self, contacts: &[Inside]) -> usize {
-        if self.method == Method::Nearest {
+    pub fn scratch_size(&self, contacts: &[Contact]) -> usize {
+        if self.method == DepthMethod::Nearest {
             return 0;
         }
         let spans = by_body(contacts).map(span).fold(0, usize::saturating_add);
@@ -69,7 +69,7 @@ impl<'a> Depths<'a> {
     pub fn find(
         &self,
         bodies: &dyn Bodies,
-        contacts: &[Inside],
+        contacts: &[Contact],
         scratch: &mut [Block],
         out: &mut [Option<Penetration>],
     ) -> Result<(), Error> {
@@ -79,23 +79,24 @@ impl<'a> Depths<'a> {
         let executor = if count < PARALLEL_FROM { &Serial } else { self.executor };
         let run = Self { executor, ..*self };
         let nodes = match self.method {
-            Method::Consistent => run.estimate(bodies, contacts, scratch)?,
-            Method::Nearest => &[],
+            DepthMethod::Consistent => run.estimate(bodies, contacts, scratch)?,
+            DepthMethod::Nearest => &[],
         };
         let tasks = contacts.chunks(TASK).zip(out.chunks_mut(TASK)).enumerate();
         run.try_each(tasks, |(task, (contacts, out))| {
             let mut latest = None;
             each_pair(bodies, contacts, &mut |at, contact, body, solid| {
                 let own_tet = contact.is_own().then_some(contact.tet);
-                let hint = latest.filter(|&(of, _)| of == contact.solid).map(|(_, point)| point);
+                let hint =
+                    latest.filter(|&(of, _)| of == contact.other_body).map(|(_, point)| point);
                 let site = Site { solid, point: body.point(contact.vertex), own_tet, hint };
-                let fell_back = self.method == Method::Consistent;
                 out[at] = match nodes.get(task * TASK + at).and_then(Node::estimate) {
                     Some(estimate) => site.along(estimate)?,
-                    None => site.nearest()?.map(|nearest| Penetration { fell_back, ..nearest }),
+                    None => site.nearest()?,
                 };
-                latest = out[at]
-                    .map(|way| (contact.solid, site.point + way.depth * DVec3::from(way.normal)));
+                latest = out[at].map(|way| {
+                    (contact.other_body, site.point + way.depth * DVec3::from(way.normal))
+                });
                 Ok(())
             })
         })
@@ -105,7 +106,7 @@ impl<'a> Depths<'a> {
     fn estimate<'s>(
         &self,
         bodies: &dyn Bodies,
-        contacts: &[Inside],
+        contacts: &[Contact],
         scratch: &'s mut [Block],
     ) -> Result<&'s [Node], Error> {
         let (count, mut scratch) = (contacts.len(), CarverMut(scratch));
@@ -172,12 +173,12 @@ fn body(bodies: &dyn Bodies, number: u32) -> Result<Body<'_>, Error> {
 }
 
 /// Takes a contact's place, the contact, its vertex's body and its solid.
-type Step<'a> = dyn FnMut(usize, &Inside, &Body<'_>, &Body<'_>) -> Result<(), Error> + 'a;
+type Step<'a> = dyn FnMut(usize, &Contact, &Body<'_>, &Body<'_>) -> Result<(), Error> + 'a;
 
-fn each_pair(bodies: &dyn Bodies, contacts: &[Inside], step: &mut Step<'_>) -> Result<(), Error> {
+fn each_pair(bodies: &dyn Bodies, contacts: &[Contact], step: &mut Step<'_>) -> Result<(), Error> {
     let mut at = 0;
-    for run in contacts.chunk_by(|a, b| (a.body, a.solid) == (b.body, b.solid)) {
-        let (own, solid) = (body(bodies, run[0].body)?, body(bodies, run[0].solid)?);
+    for run in contacts.chunk_by(|a, b| (a.body, a.other_body) == (b.body, b.other_body)) {
+        let (own, solid) = (body(bodies, run[0].body)?, body(bodies, run[0].other_body)?);
         for contact in run {
             step(at, contact, &own, &solid)?;
             at += 1;
@@ -187,11 +188,11 @@ fn each_pair(bodies: &dyn Bodies, contacts: &[Inside], step: &mut Step<'_>) -> R
 }
 
 /// Requires the contacts to ascend, and to name vertices that exist.
-fn check(bodies: &dyn Bodies, contacts: &[Inside]) -> Result<(), Error> {
+fn check(bodies: &dyn Bodies, contacts: &[Contact]) -> Result<(), Error> {
     if contacts.len() > MAX_PRIMITIVES {
         return Err(Error::TooManyPrimitives);
     }
-    let key = |contact: &Inside| (contact.body, contact.vertex, contact.solid);
+    let key = |contact: &Contact| (contact.body, contact.vertex, contact.other_body);
     if let Some(before) = contacts.windows(2).position(|pair| key(&pair[0]) >= key(&pair[1])) {
         return Err(Error::BadContact { contact: before + 1 });
     }

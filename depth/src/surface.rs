@@ -6,7 +6,7 @@ use pliant_narrow::pick::{Pick, unit};
 
 use crate::blend::Estimate;
 use crate::tunnel::Tunnel;
-use crate::{Body, Penetration};
+use crate::{Body, DepthMethod, Penetration};
 
 /// A vertex nearer to a face than this share of the face's extent is on it, as far as rounding lets
 /// the direction between them tell.
@@ -33,15 +33,16 @@ impl Site<'_> {
                 exit.map(|(face, hit)| (face, hit.weights))
             }
             (Some(surface), None) => {
-                let hit = surface.first_hit(self.point.into(), normal, f64::INFINITY)?;
+                let hit = surface.ray(self.point.into(), normal, f64::INFINITY)?;
                 hit.map(|hit| (hit.element, hit.weights))
             }
         };
+        let method = DepthMethod::Consistent;
         Ok(match first {
-            Some((face, weights)) => {
-                Some(Penetration { depth, normal, face, weights, fell_back: false })
+            Some((face, face_weights)) => {
+                Some(Penetration { depth, normal, face, face_weights, method })
             }
-            None => self.nearest()?.map(|nearest| Penetration { depth, normal, ..nearest }),
+            None => self.nearest()?.map(|nearest| Penetration { depth, normal, method, ..nearest }),
         })
     }
 
@@ -91,6 +92,6 @@ impl Site<'_> {
         let wound = on_face.then(|| unit(self.solid.area_normal(face))).flatten();
         // Subtracting from zero leaves no negative zero.
         let normal = wound.unwrap_or(DVec3::ZERO - DVec3::from(normal)).into();
-        Penetration { depth, normal, face, weights, fell_back: false }
+        Penetration { depth, normal, face, face_weights: weights, method: DepthMethod::Nearest }
     }
 }

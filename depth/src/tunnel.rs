@@ -25,10 +25,13 @@ enum End {
     Lost,
 }
 
-/// The lines from one vertex. Positions are relative to it, so that the nudge is not rounded away.
+/// The lines from one vertex. Positions are relative to it, so that the nudge is not rounded away,
+/// and in units near the size of its tet, so that a scene's scale takes none out of range.
 pub(crate) struct Tunnel<'a> {
     solid: &'a Body<'a>,
     vertex: DVec3,
+    /// A power of two.
+    scale: f64,
     tet: u32,
     origin: DVec3,
 }
@@ -36,9 +39,11 @@ pub(crate) struct Tunnel<'a> {
 impl<'a> Tunnel<'a> {
     /// `None` if the solid has no such tet.
     pub(crate) fn new(solid: &'a Body<'a>, vertex: DVec3, tet: u32) -> Option<Self> {
-        let corners = solid.tets.get(tet as usize)?.iter().zip(NUDGES);
-        let origin = corners.map(|(&corner, nudge)| nudge * (solid.point(corner) - vertex)).sum();
-        Some(Self { solid, vertex, tet, origin })
+        let corners = solid.tets.get(tet as usize)?.map(|corner| solid.point(corner) - vertex);
+        let size = corners.iter().fold(1e-200, |size, corner| corner.abs().max_element().max(size));
+        let scale = 1.0 / f64::from_bits(size.to_bits() >> 52 << 52);
+        let origin = corners.iter().zip(NUDGES).map(|(corner, nudge)| nudge * scale * corner).sum();
+        Some(Self { solid, vertex, scale, tet, origin })
     }
 
     /// The face at which the ray along `direction` leaves the solid, and where.
@@ -64,7 +69,7 @@ impl<'a> Tunnel<'a> {
     }
 
     fn local(&self, vertex: u32) -> DVec3 {
-        self.solid.point(vertex) - self.vertex
+        (self.solid.point(vertex) - self.vertex) * self.scale
     }
 
     fn pierce(&self, origin: DVec3, direction: DVec3, face: [u32; 3]) -> Option<Piercing> {

@@ -1,7 +1,7 @@
 //! Depths in memory that the caller lends.
 
 use pliant_core::{Block, Elements, Error, Exhaustive, Indexed, Positions, Primitives, Serial};
-use pliant_depth::{Adjacency, Body, Depths, Inside, Method, Target};
+use pliant_depth::{Adjacency, Body, Contact, DepthMethod, Depths, Target};
 
 #[test]
 fn lists_ascend_without_repeats() -> Result<(), Error> {
@@ -33,9 +33,9 @@ fn errors_tell_what_to_lend_and_which_contact_is_bad() -> Result<(), Error> {
         Body::new(points.view()).with_neighbours(neighbours),
         Body::new(corners.view()).with_surface(surface, Adjacency::default()),
     ];
-    let inside = |vertex, solid| Inside { body: 0, vertex, solid, tet: 0 };
+    let inside = |vertex, solid| Contact::new(0, vertex, solid, 0);
     let (depths, contacts) =
-        (Depths::new(Method::Consistent, &Serial), [inside(1, 1), inside(2, 1)]);
+        (Depths::new(DepthMethod::Consistent, &Serial), [inside(1, 1), inside(2, 1)]);
 
     let (needed, mut out) = (depths.scratch_size(&contacts), [None; 2]);
     let mut scratch = vec![bytemuck::cast::<_, Block>([u32::MAX; 16]); needed];

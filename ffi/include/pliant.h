@@ -5,7 +5,8 @@
 //           call that fails changes no scene, and sets a handle that it was to give to null.
 // Pointers  None is kept after the call, but for the host's thread pool. A null or misaligned one is
 //           an error, except for an array of no items and where stated. Otherwise it must lead to as
-//           many items as stated, which no other thread writes meanwhile.
+//           many items as stated, which no other thread writes meanwhile. An output overlaps no
+//           other argument, and no other thread reads it meanwhile.
 // Handles   Scenes, results and bodies are small values. All zeros is null. Using one that is null,
 //           destroyed or removed is an error.
 // Options   Fill each struct with its `_init` function, given `sizeof` the struct, and then change
@@ -76,7 +77,7 @@ typedef struct pliant_body_options {
     const uint32_t *vertex_masks;
     // A radius around every vertex, which contacts and intersections ignore. Default 0.
     double thickness;
-    // Default `PLIANT_SOLID`.
+    // Default `PLIANT_BODY_SOLID`.
     pliant_body_kind kind;
     // Whether it collides with itself. Default true.
     pliant_bool self_collision;
@@ -210,7 +211,7 @@ typedef struct pliant_candidate {
 } pliant_candidate;
 
 // How a penetration is measured.
-typedef int32_t pliant_depth;
+typedef int32_t pliant_depth_method;
 
 // Options of `pliant_scene_contacts`.
 typedef struct pliant_contact_options {
@@ -219,7 +220,7 @@ typedef struct pliant_contact_options {
     // Default all bodies.
     struct pliant_scope scope;
     // Default `PLIANT_DEPTH_NONE`.
-    pliant_depth depth;
+    pliant_depth_method depth;
     // Zero. It fills the struct up.
     uint32_t padding;
 } pliant_contact_options;
@@ -246,7 +247,7 @@ typedef struct pliant_contact {
     uint32_t face;
     // The method that gave the four fields above: the nearest where the consistent one had nothing to
     // start from. With `PLIANT_DEPTH_NONE`, as for a solid without a surface, they are zero.
-    pliant_depth method;
+    pliant_depth_method method;
 } pliant_contact;
 
 // Options of `pliant_scene_intersections`.
@@ -332,12 +333,13 @@ typedef struct pliant_surface_options {
     struct pliant_scope scope;
     // Results of `pliant_scene_candidates`, at most one of each kind, to test at the bodies' present
     // positions in place of a search, as in a line search. Kinds that are not among them are left
-    // out, so pass the first four. Those hold every result while each vertex stays on its path, if they
+    // out, so pass vertex-face, edge-edge, vertex-edge and vertex-vertex.
+    // Those hold every result while each vertex stays on its path, if they
     // are swept and their margin is at least half the distance. Default none.
-    const struct pliant_results *among;
+    const struct pliant_results *kept;
     // Their number.
-    size_t among_count;
-    // For impacts: above 0 and below 1, it limits each pair's separation, thicknesses included, to this
+    size_t kept_count;
+    // For impacts: above 0 and at most 0.999, it limits each pair's separation, thicknesses included, to this
     // fraction of its gap at the start, so that what rests in contact can move but cannot cross. Only pairs
     // at distance zero are left out. Default 0, for no limit.
     double cap_separation;
@@ -355,6 +357,7 @@ typedef struct pliant_surface_options {
 } pliant_surface_options;
 
 // How many pairs each stage of a query let through. Unlike results, they may vary from run to run.
+// A stage that a query does without repeats the count before it.
 typedef struct pliant_counters {
     // Pairs whose boxes overlap and that share no vertex index.
     uint64_t candidates;
@@ -366,7 +369,7 @@ typedef struct pliant_counters {
     uint64_t planes;
     // Nor an edge.
     uint64_t edges;
-    // The ones that are not excluded, and so were tested in full.
+    // The ones that were tested in full.
     uint64_t tested;
     // Pairs that `cap_separation` left out, as they are at distance zero at the start.
     uint64_t left_out;
@@ -443,10 +446,10 @@ typedef struct pliant_scene_options {
     // Passed to `run`. It must last until the scene is destroyed or configured anew.
     void *user;
     // A query with more results fails. Default 2^26.
-    size_t most_results;
+    size_t result_cap;
     // So does one that meets more pairs of overlapping boxes. Default 2^32.
-    uint64_t most_overlaps;
-    // For the uniform and group strategies; zero (the default) takes it from the mean edge.
+    uint64_t overlap_cap;
+    // For the uniform and group strategies; zero (the default) takes it from the primitives' mean size.
     double cell_size;
     // How many workers may run at once, up to 1,024. With `run` it is required. Without, 1 starts no
     // thread, more start a pool that ends with the scene, and zero (the default) uses a pool of a
@@ -457,16 +460,16 @@ typedef struct pliant_scene_options {
 } pliant_scene_options;
 
 // Tets, of four indices each. The faces that belong to one alone are its surface.
-#define PLIANT_SOLID 0
+#define PLIANT_BODY_SOLID 0
 
 // Triangles, of three: cloth or a closed surface.
-#define PLIANT_SHELL 1
+#define PLIANT_BODY_SHELL 1
 
 // Segments, of two: any number of rods, hairs or threads.
-#define PLIANT_STRAND 2
+#define PLIANT_BODY_STRAND 2
 
 // None: every vertex on its own.
-#define PLIANT_PARTICLES 3
+#define PLIANT_BODY_PARTICLES 3
 
 // `double`.
 #define PLIANT_F64 0
@@ -474,23 +477,23 @@ typedef struct pliant_scene_options {
 // `float`.
 #define PLIANT_F32 1
 
-// A vertex that is not inside a solid's boundary, then a triangle.
-#define PLIANT_VERTEX_FACE 0
+// Any vertex but a solid's interior ones, then a triangle.
+#define PLIANT_PAIR_VERTEX_FACE 0
 
 // Two edges.
-#define PLIANT_EDGE_EDGE 1
+#define PLIANT_PAIR_EDGE_EDGE 1
 
 // A particle, then a strand's segment.
-#define PLIANT_VERTEX_EDGE 2
+#define PLIANT_PAIR_VERTEX_EDGE 2
 
 // Two particles.
-#define PLIANT_VERTEX_VERTEX 3
+#define PLIANT_PAIR_VERTEX_VERTEX 3
 
 // Any vertex, then a tet. For candidates only.
-#define PLIANT_VERTEX_TET 4
+#define PLIANT_PAIR_VERTEX_TET 4
 
 // Two triangles. For candidates only.
-#define PLIANT_FACE_FACE 5
+#define PLIANT_PAIR_FACE_FACE 5
 
 // Not at all.
 #define PLIANT_DEPTH_NONE 0
@@ -511,17 +514,17 @@ typedef struct pliant_scene_options {
 #define PLIANT_SCOPE_INVOLVING 2
 
 // The pair does not meet. Only `pliant_pair_impact` gives this.
-#define PLIANT_MISS 0
+#define PLIANT_IMPACT_MISS 0
 
 // It meets. With no separation, the time is early by less than a relative 1e-6. With one, the gap at that
 // time is at most 0.1% over it.
-#define PLIANT_HIT 1
+#define PLIANT_IMPACT_HIT 1
 
 // It is within its separation at the start.
-#define PLIANT_TOUCHING 2
+#define PLIANT_IMPACT_TOUCHING 2
 
 // It is clear until the time, where a limit on precision or work was reached. Treat it as a hit.
-#define PLIANT_UNRESOLVED 3
+#define PLIANT_IMPACT_UNRESOLVED 3
 
 // The processor.
 #define PLIANT_BACKEND_SOFTWARE 0
@@ -713,7 +716,7 @@ pliant_status pliant_pair_proximity(pliant_pair_kind kind,
                                     size_t record_size);
 
 // Finds when a pair, whose points move in straight lines from `start` to `end`, first comes within
-// `separation`; the status is `PLIANT_MISS` if never. The points are laid out as for
+// `separation`; the status is `PLIANT_IMPACT_MISS` if never. The points are laid out as for
 // `pliant_pair_proximity`, and `cap_separation` is as in `pliant_surface_options`.
 pliant_status pliant_pair_impact(pliant_pair_kind kind,
                                  const double *start,

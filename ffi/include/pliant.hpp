@@ -146,19 +146,19 @@ protected:
 // std::array<uint32_t, N> or the like.
 template <class Tets>
 BodyOptions solid(Positions positions, const Tets& tets) {
-    return detail::body<4>(PLIANT_SOLID, positions, tets);
+    return detail::body<4>(PLIANT_BODY_SOLID, positions, tets);
 }
 template <class Triangles>
 BodyOptions shell(Positions positions, const Triangles& triangles) {
-    return detail::body<3>(PLIANT_SHELL, positions, triangles);
+    return detail::body<3>(PLIANT_BODY_SHELL, positions, triangles);
 }
 template <class Segments>
 BodyOptions strand(Positions positions, const Segments& segments) {
-    return detail::body<2>(PLIANT_STRAND, positions, segments);
+    return detail::body<2>(PLIANT_BODY_STRAND, positions, segments);
 }
 inline BodyOptions particles(Positions positions) {
     BodyOptions options;
-    options.kind = PLIANT_PARTICLES;
+    options.kind = PLIANT_BODY_PARTICLES;
     options.positions = positions;
     return options;
 }

@@ -37,13 +37,13 @@ impl pliant_body {
 /// What a body's elements are.
 pub type pliant_body_kind = i32;
 /// Tets, of four indices each. The faces that belong to one alone are its surface.
-pub const PLIANT_SOLID: pliant_body_kind = 0;
+pub const PLIANT_BODY_SOLID: pliant_body_kind = 0;
 /// Triangles, of three: cloth or a closed surface.
-pub const PLIANT_SHELL: pliant_body_kind = 1;
+pub const PLIANT_BODY_SHELL: pliant_body_kind = 1;
 /// Segments, of two: any number of rods, hairs or threads.
-pub const PLIANT_STRAND: pliant_body_kind = 2;
+pub const PLIANT_BODY_STRAND: pliant_body_kind = 2;
 /// None: every vertex on its own.
-pub const PLIANT_PARTICLES: pliant_body_kind = 3;
+pub const PLIANT_BODY_PARTICLES: pliant_body_kind = 3;
 
 /// A body to add. Flat, inverted and zero-length elements are fine, and unused vertices take no part.
 #[repr(C)]
@@ -64,7 +64,7 @@ pub struct pliant_body_options {
     pub vertex_masks: *const u32,
     /// A radius around every vertex, which contacts and intersections ignore. Default 0.
     pub thickness: f64,
-    /// Default `PLIANT_SOLID`.
+    /// Default `PLIANT_BODY_SOLID`.
     pub kind: pliant_body_kind,
     /// Whether it collides with itself. Default true.
     pub self_collision: pliant_bool,
@@ -89,7 +89,7 @@ impl Default for pliant_body_options {
             vertex_thickness: null(),
             vertex_masks: null(),
             thickness: 0.0,
-            kind: PLIANT_SOLID,
+            kind: PLIANT_BODY_SOLID,
             self_collision: 1,
             is_static: 0,
             group: 1,

@@ -15,7 +15,8 @@
 //!
 //! # Safety
 //! Each pointer is null, misaligned, or leads to as many items as its function states, which no other
-//! thread writes during the call. The comments on `unsafe` blocks call this *the terms*.
+//! thread writes during the call. An output overlaps no other argument, and no other thread reads it.
+//! The comments on `unsafe` blocks call this *the terms*.
 //!
 //! # Changing it
 //! Nothing may change or go. A struct with a size, or a record, may gain fields at its end, eight bytes

@@ -78,7 +78,7 @@ pub unsafe extern "C" fn pliant_segment_meets_triangle(
             (points("segment", segment, 2)?, points("triangle", triangle, 3)?);
         let ends = match meeting.is_null() {
             true => pliant_narrow::segment_meets_triangle(segment, triangle).then(Default::default),
-            false => pliant_narrow::segment_triangle_meeting(segment, triangle),
+            false => pliant_narrow::locate_segment_triangle(segment, triangle),
         };
         answer(ends, found, "meeting", meeting.cast())
     })
@@ -97,7 +97,7 @@ pub unsafe extern "C" fn pliant_triangles_meet(
         let (a, b) = (points("a", a, 3)?, points("b", b, 3)?);
         let ends = match meeting.is_null() {
             true => pliant_narrow::triangles_meet(a, b).then(Default::default),
-            false => pliant_narrow::triangles_meeting(a, b),
+            false => pliant_narrow::locate_triangles(a, b),
         };
         answer(ends, found, "meeting", meeting.cast())
     })
@@ -121,7 +121,7 @@ pub unsafe extern "C" fn pliant_neighbours_intersect(
 
 /// A kind of pair, its number of points, and their numbers as a record lists them.
 fn pair(kind: pliant_pair_kind) -> Outcome<(PairKind, usize, [u32; 4])> {
-    let kind = choose("kind", kind, &PairKind::ALL)?;
+    let kind = choose("kind", kind, PairKind::ALL)?;
     let count = kind.arities().iter().sum();
     Ok((kind, count, from_fn(|at| at.min(count - 1) as u32)))
 }
@@ -155,7 +155,7 @@ pub unsafe extern "C" fn pliant_pair_proximity(
 }
 
 /// Finds when a pair, whose points move in straight lines from `start` to `end`, first comes within
-/// `separation`; the status is `PLIANT_MISS` if never. The points are laid out as for
+/// `separation`; the status is `PLIANT_IMPACT_MISS` if never. The points are laid out as for
 /// `pliant_pair_proximity`, and `cap_separation` is as in `pliant_surface_options`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pliant_pair_impact(
@@ -179,7 +179,7 @@ pub unsafe extern "C" fn pliant_pair_impact(
         };
         let mut separation = Separation::new(separation)?;
         if cap_separation != 0.0 {
-            separation = separation.capped(cap_separation)?;
+            separation = separation.cap(cap_separation)?;
         }
         let mut record = pliant_impact { vertices, kind, ..Default::default() };
         if let Some(found) = pliant_narrow::impact(own, start, end, separation)? {

@@ -25,7 +25,7 @@ pub struct pliant_results {
 #[derive(Clone)]
 pub(crate) enum Found {
     /// With the method that was asked for.
-    Contacts(Results<Contact>, pliant_depth),
+    Contacts(Results<Contact>),
     Intersections(Results<Intersection>),
     Proximities(Results<Proximity>),
     Impacts(Results<Impact>),
@@ -36,7 +36,7 @@ pub(crate) enum Found {
 impl Found {
     fn name_and_count(&self) -> (&'static str, usize) {
         match self {
-            Self::Contacts(all, _) => ("contacts", all.len()),
+            Self::Contacts(all) => ("contacts", all.len()),
             Self::Intersections(all) => ("intersections", all.len()),
             Self::Proximities(all) => ("proximities", all.len()),
             Self::Impacts(all) => ("impacts", all.len()),

@@ -5,9 +5,9 @@ use std::ops::Deref;
 use std::ptr::{NonNull, null_mut};
 use std::sync::{Arc, Mutex, PoisonError, RwLock, TryLockError, TryLockResult};
 
+use pliant::hash::{Group, Hierarchical, Uniform};
 use pliant::{
-    BodyId, Canceller, Caps, Group, Hierarchical, PickOptions, Picker, Ray, Scene, Strategy,
-    SurfacePoint, TetPoint, Uniform,
+    BodyId, Canceller, Caps, PickOptions, Picker, Ray, Scene, Strategy, SurfacePoint, TetPoint,
 };
 
 use crate::boundary::handles::Table;
@@ -46,10 +46,10 @@ pub struct pliant_scene_options {
     /// Passed to `run`. It must last until the scene is destroyed or configured anew.
     pub user: *mut c_void,
     /// A query with more results fails. Default 2^26.
-    pub most_results: usize,
+    pub result_cap: usize,
     /// So does one that meets more pairs of overlapping boxes. Default 2^32.
-    pub most_overlaps: u64,
-    /// For the uniform and group strategies; zero (the default) takes it from the mean edge.
+    pub overlap_cap: u64,
+    /// For the uniform and group strategies; zero (the default) takes it from the primitives' mean size.
     pub cell_size: f64,
     /// How many workers may run at once, up to 1,024. With `run` it is required. Without, 1 starts no
     /// thread, more start a pool that ends with the scene, and zero (the default) uses a pool of a
@@ -68,8 +68,8 @@ impl Default for pliant_scene_options {
             size: size_of::<Self>(),
             run: None,
             user: null_mut(),
-            most_results: Caps::default().results,
-            most_overlaps: Caps::default().overlaps,
+            result_cap: Caps::default().results,
+            overlap_cap: Caps::default().overlaps,
             cell_size: 0.0,
             threads: 0,
             strategy: PLIANT_STRATEGY_SORTED,
@@ -102,8 +102,8 @@ impl pliant_scene_options {
             None => Strict::own(threads)?,
         });
         scene.set_strategy(strategy);
-        let caps = Caps::default().with_results(self.most_results);
-        scene.set_caps(caps.with_overlaps(self.most_overlaps));
+        let caps = Caps::default().with_results(self.result_cap);
+        scene.set_caps(caps.with_overlaps(self.overlap_cap));
         Ok(())
     }
 }

@@ -90,7 +90,7 @@ fn status(cause: Cause) -> pliant_status {
         BadDistance { .. } | BadFraction | BadCellSize | BadResolution { .. } => {
             PLIANT_ERROR_ARGUMENT
         }
-        WrongCandidates | NotIndexed => PLIANT_ERROR_ARGUMENT,
+        BadCosine | BadBounds | WrongCandidates | NotPickable => PLIANT_ERROR_ARGUMENT,
         StaleBody => PLIANT_ERROR_STALE,
         NonFinite { .. } | TooFar { .. } => PLIANT_ERROR_COORDINATE,
         IndexOutOfRange { .. } => PLIANT_ERROR_INDEX,

@@ -25,7 +25,7 @@ macro_rules! integers {
             };
             let low = bound(range.start_bound(), 1, $int::MIN);
             let last = u64::try_from(bound(range.end_bound(), -1, $int::MAX) - low);
-            (low + i128::from(self.up_to(last.expect("the range is not empty")))) as $int
+            (low + i128::from(self.reach(last.expect("the range is not empty")))) as $int
         }
     )*};
 }
@@ -43,7 +43,7 @@ impl Rng {
         Self { input: Vec::new().into_iter(), rest: seeded::Rng::with_seed(seed) }
     }
 
-    fn up_to(&mut self, last: u64) -> u64 {
+    fn reach(&mut self, last: u64) -> u64 {
         // It is drawn in any case, so that a longer input leaves the later choices as they were.
         let mut bytes = self.rest.u64(..).to_le_bytes();
         let needed = (u64::BITS - last.leading_zeros()).div_ceil(8) as usize;
@@ -57,12 +57,12 @@ impl Rng {
 
     /// True or false.
     pub fn bool(&mut self) -> bool {
-        self.up_to(1) == 1
+        self.reach(1) == 1
     }
 
     /// A number from 0 up to 1, but not 1.
     pub fn f64(&mut self) -> f64 {
-        self.up_to((1 << 53) - 1) as f64 / (1_u64 << 53) as f64
+        self.reach((1 << 53) - 1) as f64 / (1_u64 << 53) as f64
     }
 
     /// Puts `items` in any order.

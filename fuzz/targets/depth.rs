@@ -15,7 +15,7 @@ use std::array::from_fn;
 
 use fastrand::Rng;
 use interleaved::Interleaved;
-use pliant::{ContactOptions, Depth, Scene, Serial, SimdLevel};
+use pliant::{ContactOptions, DepthMethod, Scene, Serial, SimdLevel};
 use pliant_oracle::Body;
 use space::Space;
 use support::Mirror;
@@ -38,7 +38,7 @@ fn fine_mesh(rng: &mut Rng, scale: f64) -> Body {
 
 /// `Debug` tells all floats apart, the two zeros too.
 fn printed(scene: &mut Scene) -> [String; 2] {
-    [Depth::Consistent, Depth::Nearest]
+    [DepthMethod::Consistent, DepthMethod::Nearest]
         .map(|method| format!("{:?}", scene.contacts_with(ContactOptions::new().depth(method))))
 }
 

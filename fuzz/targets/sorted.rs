@@ -8,5 +8,5 @@ mod broad;
 use broad::{parameters, sets};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| broad::run(input, |rng, _| {
-    pliant_hash_sorted::Sorted::new(parameters::simd(rng))
+    pliant_hash_sorted::Sorted::new().with_simd(parameters::simd(rng))
 }));

@@ -99,7 +99,7 @@ impl Compute {
         .map(drop)
     }
 
-    pub(crate) fn holds(
+    pub(crate) fn inside(
         &mut self,
         device: &Device,
         projector: &mut Projector,
@@ -203,7 +203,7 @@ impl Compute {
                 Projector::check(bytes)?;
                 let results = &bytes[RESULTS as usize..];
                 if word(results, 1) != 0 {
-                    return Err(Error::TooManyLayers { most: MAX_LAYERS });
+                    return Err(Error::TooManyLayers { max: MAX_LAYERS });
                 }
                 if u64::from(word(results, 0)) < room {
                     take(&results[HEADER as usize..]);

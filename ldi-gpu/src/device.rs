@@ -54,7 +54,7 @@ impl Device {
         };
         match faults.into_iter().flatten().next() {
             Some(wgpu::Error::OutOfMemory { .. }) => {
-                outcome = Err(Error::DeviceMemory { most: None })
+                outcome = Err(Error::DeviceMemory { max: None })
             }
             Some(_) if self.responds() => outcome = Err(Error::DeviceRefused),
             Some(_) => outcome = Err(Error::DeviceLost),
@@ -81,7 +81,7 @@ impl Device {
     }
 
     pub(crate) fn check_size(&self, size: u64) -> Result<(), Error> {
-        if size <= self.most { Ok(()) } else { Err(Error::DeviceMemory { most: Some(self.most) }) }
+        if size <= self.most { Ok(()) } else { Err(Error::DeviceMemory { max: Some(self.most) }) }
     }
 
     /// Makes `buffer` at least `size` bytes long, and returns whether that took a new one.

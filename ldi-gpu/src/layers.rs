@@ -299,7 +299,7 @@ impl Layers {
                 return Ok(());
             }
         }
-        Err(Error::TooManyLayers { most: MAX_PEELED })
+        Err(Error::TooManyLayers { max: MAX_PEELED })
     }
 
     /// The stencil method: pass `n` keeps each pixel's `n`th fragment, and the first also counts them.
@@ -350,9 +350,9 @@ impl Layers {
 
 fn check(stencil: u8, fragments: &[Fragment]) -> Result<(), Error> {
     if stencil == SATURATED {
-        Err(Error::TooManyLayers { most: usize::from(SATURATED) - 1 })
+        Err(Error::TooManyLayers { max: usize::from(SATURATED) - 1 })
     } else if fragments.len() > MAX_FRAGMENTS {
-        Err(Error::TooManyFragments { cap: MAX_FRAGMENTS })
+        Err(Error::TooManyFragments { max: MAX_FRAGMENTS })
     } else {
         Ok(())
     }

@@ -1,16 +1,19 @@
 //! Layered depth images on the GPU, through wgpu. It needs no optional feature of a device.
 //!
-//! [`Gpu::volumes`] and [`Gpu::holds`] answer queries on the GPU, and read back only the results.
+//! [`Gpu::volumes`] and [`Gpu::inside`] answer queries on the GPU, and read back only the results.
 //! [`Gpu::render`] makes an [`Image`] with any of three [`Generator`]s.
 //!
-//! ```no_run
+//! ```
 //! use pliant_core::{Elements, Positions};
 //! use pliant_ldi::{Region, View};
 //! use pliant_ldi_gpu::{Gpu, Job};
 //!
 //! let corners = Positions::new([[0.0; 3], [6.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]])?;
 //! let faces = Elements::from_arrays(&[[1, 2, 3], [0, 3, 2], [0, 1, 3], [0, 2, 1]], 4)?;
-//! let mut gpu = Gpu::new()?;
+//! let Ok(mut gpu) = Gpu::new() else {
+//!     println!("there is no adapter");
+//!     return Ok(());
+//! };
 //! let tet = gpu.upload(corners.view(), faces)?;
 //!
 //! let mut volumes = [0.0];
@@ -21,6 +24,9 @@
 //!
 //! Corners are snapped to 1/256 of a pixel and depths to 2⁻²⁰ of the view, so answers differ slightly
 //! from the software's, and may differ between adapters.
+//!
+//! The feature `unstable-wgpu` adds the calls that share a device and its buffers with the host. Their
+//! types are wgpu's, so they change when this crate moves to a later wgpu.
 
 mod compute;
 mod device;
@@ -28,9 +34,11 @@ mod layers;
 mod mesh;
 mod project;
 
+use pliant_core::internal::check_count;
 use pliant_core::{Block, Error};
 use pliant_ldi::internal::{Fragment, LEVELS, assemble, assembled_size};
 use pliant_ldi::{Image, Region, View};
+#[cfg(feature = "unstable-wgpu")]
 pub use wgpu;
 
 use crate::compute::Compute;
@@ -40,7 +48,7 @@ pub use crate::mesh::Mesh;
 use crate::project::Projector;
 
 /// The most rays along each side of a view. Every device has textures this large.
-pub const MAX_RESOLUTION: u32 = 2048;
+const MAX_RESOLUTION: u32 = 2048;
 
 /// The shaders' levels of depth, as in `common.wgsl`, are this many bits coarser than an image's.
 const COARSER: u32 = LEVELS.ilog2() - 20;
@@ -110,6 +118,7 @@ impl Gpu {
     ///
     /// # Errors
     /// [`Error::DeviceRefused`] if it cannot run the shaders.
+    #[cfg(feature = "unstable-wgpu")]
     pub fn with_device(device: wgpu::Device, queue: wgpu::Queue) -> Result<Self, Error> {
         Self::on(Device::new(device, queue))
     }
@@ -130,7 +139,13 @@ impl Gpu {
         })
     }
 
+    /// The name of its adapter.
+    pub fn name(&self) -> String {
+        self.device.device.adapter_info().name
+    }
+
     /// The device and its queue.
+    #[cfg(feature = "unstable-wgpu")]
     pub fn device(&self) -> (&wgpu::Device, &wgpu::Queue) {
         (&self.device.device, &self.device.queue)
     }
@@ -146,15 +161,15 @@ impl Gpu {
     ) -> Result<(), Error> {
         let Self { device, projector, compute, .. } = self;
         let jobs = jobs.into_iter();
-        same_count(jobs.clone().count(), volumes.len())?;
+        check_count(jobs.clone().count(), volumes.len())?;
         device.checked(|| compute.volumes(device, projector, jobs, volumes))
     }
 
-    /// Writes whether each point is in `view` and inside `mesh`, as [`Image::holds`] does.
+    /// Writes whether each point is in `view` and inside `mesh`, as [`Image::inside`] does.
     ///
     /// # Errors
     /// See [`Gpu`]; [`Error::WrongCount`] unless the slices are equally long.
-    pub fn holds(
+    pub fn inside(
         &mut self,
         view: View,
         mesh: &Mesh,
@@ -162,9 +177,9 @@ impl Gpu {
         inside: &mut [bool],
     ) -> Result<(), Error> {
         let Self { device, projector, compute, .. } = self;
-        same_count(points.len(), inside.len())?;
+        check_count(points.len(), inside.len())?;
         let job = Job::new(view, Region::Inside, mesh, None);
-        device.checked(|| compute.holds(device, projector, job, points, inside))
+        device.checked(|| compute.inside(device, projector, job, points, inside))
     }
 
     /// Renders the job's surfaces and reads the image back, for its spans or for several queries.
@@ -195,8 +210,4 @@ impl std::fmt::Debug for Gpu {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Gpu").field("device", &self.device.device).finish_non_exhaustive()
     }
-}
-
-fn same_count(expected: usize, found: usize) -> Result<(), Error> {
-    if expected == found { Ok(()) } else { Err(Error::WrongCount { expected, found }) }
 }

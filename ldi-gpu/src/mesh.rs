@@ -6,7 +6,8 @@ use bytemuck::cast_slice;
 use pliant_core::{Aabb, Elements, Error, Positions};
 use wgpu::BufferUsages as Usage;
 
-use crate::{Gpu, same_count};
+use crate::Gpu;
+use pliant_core::internal::check_count;
 
 /// A triangle surface on one [`Gpu`].
 #[derive(Debug)]
@@ -33,7 +34,8 @@ impl Mesh {
         self.bounds
     }
 
-    /// Gives the box of a [borrowed](Gpu::borrow) mesh whose positions have changed.
+    /// Gives the box of a mesh [in the caller's buffers](Gpu::mesh_from_buffers) whose positions have changed.
+    #[cfg(feature = "unstable-wgpu")]
     pub fn set_bounds(&mut self, bounds: Aabb) {
         self.bounds = bounds;
     }
@@ -61,7 +63,7 @@ impl Gpu {
             device.queue.write_buffer(&buffers[1], 0, cast_slice(triangles.indices()));
             Ok(buffers)
         })?;
-        let mut mesh = self.borrow(&points, 12, &indices, counts, Aabb::EMPTY)?;
+        let mut mesh = self.bind(&points, 12, &indices, counts, Aabb::EMPTY)?;
         mesh.used.resize(counts[0], false);
         triangles.indices().iter().for_each(|&vertex| mesh.used[vertex as usize] = true);
         self.set_positions(&mut mesh, positions)?;
@@ -77,7 +79,7 @@ impl Gpu {
         mesh: &mut Mesh,
         positions: Positions<&[[f64; 3]]>,
     ) -> Result<(), Error> {
-        same_count(mesh.vertices as usize, positions.points().len())?;
+        check_count(mesh.vertices as usize, positions.points().len())?;
         if mesh.used.len() != positions.points().len() {
             return Err(Error::DeviceRefused);
         }
@@ -100,15 +102,27 @@ impl Gpu {
 
     /// A surface in the caller's buffers, which have the `STORAGE` usage and are not copied.
     ///
-    /// Each vertex is three `f32`s, `stride` bytes after the one before, and lies within `bounds`.
-    /// Each triangle is three `u32` indices. `counts` are those of the vertices and the triangles.
-    /// Queries see whatever has been submitted to the queue before them.
+    /// Each vertex is three `f32`s, `stride_bytes` after the one before, and lies within `bounds`.
+    /// Each triangle is three `u32` indices. Queries see whatever has been submitted to the queue before them.
     ///
     /// # Errors
     /// [`Error::DeviceRefused`] if the stride is not a multiple of 4 from 12 on, or a buffer is too
     /// short or has the wrong usage. A query gives that error for a vertex that is not finite or an
     /// index that is out of range.
-    pub fn borrow(
+    #[cfg(feature = "unstable-wgpu")]
+    pub fn mesh_from_buffers(
+        &self,
+        positions: &wgpu::Buffer,
+        stride_bytes: u32,
+        vertex_count: usize,
+        indices: &wgpu::Buffer,
+        triangle_count: usize,
+        bounds: Aabb,
+    ) -> Result<Mesh, Error> {
+        self.bind(positions, stride_bytes, indices, [vertex_count, triangle_count], bounds)
+    }
+
+    fn bind(
         &self,
         positions: &wgpu::Buffer,
         stride: u32,

@@ -120,7 +120,7 @@ impl Projector {
         let mut most = 0;
         for (number, job) in (0..).zip(jobs) {
             if job.view.resolution() > MAX_RESOLUTION {
-                return Err(Error::BadResolution { most: MAX_RESOLUTION });
+                return Err(Error::BadResolution { max: MAX_RESOLUTION });
             }
             let mut draws = [Draw::zeroed(); 2];
             for (surface, mesh) in job.drawn() {

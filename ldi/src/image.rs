@@ -164,7 +164,7 @@ impl<'a> Image<'a> {
     }
 
     /// Whether `point` is in view and inside the first surface, going by the ray of its pixel.
-    pub fn holds(&self, point: [f64; 3]) -> bool {
+    pub fn inside(&self, point: [f64; 3]) -> bool {
         let Some([pixel, level]) = self.view.locate(point) else { return false };
         let pixel = pixel as usize;
         let ray = &self.layers[self.starts[pixel] as usize..self.starts[pixel + 1] as usize];

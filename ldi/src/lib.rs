@@ -17,7 +17,7 @@
 //! let image = Image::render(view, &[Primitives::new(corners.view(), faces)?], &mut memory, &Serial)?;
 //! assert!((image.volume(Region::Inside) - 1.0).abs() < 0.01);
 //! assert_eq!(image.volume(Region::SelfOverlap), 0.0);
-//! assert!(image.holds([1.0, 0.2, 0.2]));
+//! assert!(image.inside([1.0, 0.2, 0.2]));
 //! # Ok::<(), pliant_core::Error>(())
 //! ```
 #![no_std]
@@ -32,7 +32,7 @@ mod view;
 pub use closed::check_closed;
 pub use image::{Image, Span};
 pub use region::Region;
-pub use view::{MAX_RESOLUTION, View};
+pub use view::View;
 
 /// What `pliant-ldi-gpu` shares with this crate. It may change in any release.
 #[doc(hidden)]

@@ -87,7 +87,7 @@ impl<'a> Image<'a> {
         }
         let List { room, count } = list.into_inner();
         if count > MAX_FRAGMENTS {
-            return Err(Error::TooManyFragments { cap: MAX_FRAGMENTS });
+            return Err(Error::TooManyFragments { max: MAX_FRAGMENTS });
         }
         let full = Error::ScratchFull { needed: size(&view, surfaces, count) };
         assemble(view, room.get(..count).ok_or(full)?, GRAIN, image).map_err(|_| full)

@@ -7,7 +7,7 @@ use pliant_core::{Aabb, Error, MAX_COORDINATE};
 use crate::image::LEVELS;
 
 /// The most rays along each side of a view.
-pub const MAX_RESOLUTION: u32 = 4096;
+const MAX_RESOLUTION: u32 = 4096;
 
 /// A box, the *volume of interest*, with a square grid of rays through it along one axis.
 ///
@@ -24,11 +24,11 @@ impl View {
     /// [`Region::bounds`](crate::Region::bounds) gives the box for a query.
     ///
     /// # Errors
-    /// [`Error::BadResolution`] unless `resolution` is from 1 to [`MAX_RESOLUTION`];
-    /// [`Error::BadDistance`] for a bound that is NaN, or beyond 1e30 in a box that is not empty.
+    /// [`Error::BadResolution`] unless `resolution` is from 1 to 4,096;
+    /// [`Error::BadBounds`] for a bound that is NaN, or beyond 1e30 in a box that is not empty.
     pub fn new(bounds: Aabb, resolution: u32) -> Result<Self, Error> {
         if !(1..=MAX_RESOLUTION).contains(&resolution) {
-            return Err(Error::BadResolution { most: MAX_RESOLUTION });
+            return Err(Error::BadResolution { max: MAX_RESOLUTION });
         }
         let width = |k: usize| bounds.max[k] - bounds.min[k];
         let axis =
@@ -36,7 +36,7 @@ impl View {
         let view = Self { bounds, resolution, axis };
         let good = |x: &f64| x.abs() <= MAX_COORDINATE || (view.is_empty() && !x.is_nan());
         let all_good = bounds.min.iter().chain(&bounds.max).all(good);
-        all_good.then_some(view).ok_or(Error::BadDistance { vertex: None })
+        all_good.then_some(view).ok_or(Error::BadBounds)
     }
 
     /// The same box along x, y and z: a layered depth cube. The mean of their volumes depends less on

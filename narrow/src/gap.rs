@@ -6,6 +6,7 @@
 use glam::DVec3;
 
 use crate::int::scale;
+use crate::polygon::Polygon;
 
 /// What the four points of a pair stand for. Points beyond those of the kind are ignored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,8 +27,8 @@ pub(crate) type Difference = [usize; 2];
 
 impl PairKind {
     /// All kinds, in the order in which results come.
-    pub const ALL: [Self; 4] =
-        [Self::VertexFace, Self::EdgeEdge, Self::VertexEdge, Self::VertexVertex];
+    pub const ALL: &[Self] =
+        &[Self::VertexFace, Self::EdgeEdge, Self::VertexEdge, Self::VertexVertex];
 
     /// The number of points of the first primitive and of the second.
     pub const fn arities(self) -> [usize; 2] {
@@ -99,6 +100,12 @@ impl Gap {
         let gap = Self::new(kind, points);
         let exponent = exponent_above(gap.size());
         (gap.scaled(-exponent), scale(1.0, exponent))
+    }
+
+    #[inline(always)]
+    pub(crate) fn polygon(&self) -> Polygon<f64> {
+        let all = |[a, b, c, d]: [DVec3; 4]| [a.into(), b.into(), c.into(), d.into()];
+        Polygon { kind: self.kind, corners: all(self.corners), sides: all(self.sides) }
     }
 
     #[inline]

@@ -20,17 +20,19 @@ mod closest;
 mod gap;
 mod int;
 mod locate;
+mod number;
 mod orient;
 pub mod pick;
 mod pierce;
+mod polygon;
 mod segment;
 mod tet;
 mod triangle;
 
-pub use ccd::{Impact, Separation, Status};
+pub use ccd::{Impact, ImpactStatus, Separation};
 pub use closest::Closest;
+use gap::Motion;
 pub use gap::PairKind;
-use gap::{Gap, Motion};
 use glam::DVec3;
 use pliant_core::internal::flush;
 use pliant_core::{Error, MAX_COORDINATE};
@@ -84,8 +86,9 @@ pub fn neighbours_intersect(a: [[f64; 3]; 3], b: [[f64; 3]; 3]) -> bool {
 
 /// The ends of the part of `segment` that lies in `triangle`; equal where it pierces.
 ///
-/// Whether there is such a part is exact. The points are within 1e-10 of the pair's width.
-pub fn segment_triangle_meeting(
+/// Whether there is such a part is exact. The points are within 1e-10 of the pair's width, plus one
+/// rounding of each coordinate.
+pub fn locate_segment_triangle(
     segment: [[f64; 3]; 2],
     triangle: [[f64; 3]; 3],
 ) -> Option<[[f64; 3]; 2]> {
@@ -93,9 +96,9 @@ pub fn segment_triangle_meeting(
 }
 
 /// The ends of the segment in which the triangles meet, as accurate as
-/// [`segment_triangle_meeting`]'s. Where they overlap in one plane,
+/// [`locate_segment_triangle`]'s. Where they overlap in one plane,
 /// these are the two points of the overlap that lie farthest apart.
-pub fn triangles_meeting(a: [[f64; 3]; 3], b: [[f64; 3]; 3]) -> Option<[[f64; 3]; 2]> {
+pub fn locate_triangles(a: [[f64; 3]; 3], b: [[f64; 3]; 3]) -> Option<[[f64; 3]; 2]> {
     locate::triangles(read(a)?, read(b)?).map(|ends| ends.map(Into::into))
 }
 
@@ -121,8 +124,7 @@ fn read_pair(kind: PairKind, mut points: [[f64; 3]; 4]) -> Result<[DVec3; 4], Er
 /// # Errors
 /// [`Error::NonFinite`] or [`Error::TooFar`], with the number of the point.
 pub fn closest(kind: PairKind, points: [[f64; 3]; 4]) -> Result<Closest, Error> {
-    let (gap, unit) = Gap::normalized(kind, &read_pair(kind, points)?);
-    Ok(closest::nearest(&gap).describe(kind, unit))
+    Ok(closest::of_pair(kind, &read_pair(kind, points)?))
 }
 
 /// When two primitives, whose points move in straight lines from `start` at time 0 to `end` at

@@ -83,6 +83,7 @@ impl<'a> Target<'a> {
     ///
     /// # Errors
     /// [`Error::NotIndexed`].
+    #[doc(hidden)]
     #[inline]
     pub fn along(
         &self,
@@ -98,7 +99,7 @@ impl<'a> Target<'a> {
     ///
     /// # Errors
     /// [`Error::NotIndexed`].
-    pub fn first_hit(
+    pub fn ray(
         &self,
         origin: [f64; 3],
         direction: [f64; 3],
@@ -138,6 +139,7 @@ impl<'a> Target<'a> {
     ///
     /// # Errors
     /// As for `nearest`.
+    #[doc(hidden)]
     pub fn nearest_where(
         &self,
         point: [f64; 3],
@@ -170,7 +172,7 @@ impl<'a> Target<'a> {
     ///
     /// # Errors
     /// [`Error::NotIndexed`].
-    pub fn holder(&self, point: [f64; 3]) -> Result<Option<(u32, [f64; 4])>, Error> {
+    pub fn tet(&self, point: [f64; 3]) -> Result<Option<(u32, [f64; 4])>, Error> {
         let (Some([point]), 4) = (read([point]), self.set.primitives.elements().arity()) else {
             return Ok(None);
         };

@@ -8,6 +8,8 @@ use fearless_simd::{prelude::*, u32x8};
 use pliant_core::Block;
 use pliant_core::internal::{Lock, blocks_for};
 
+use crate::Side;
+
 /// Ascending second ids that share a first one.
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -83,6 +85,32 @@ impl<'a> Collector<'a> {
             (firsts, seconds, total) = (&firsts[end..], &seconds[end..], before + end);
         }
         total
+    }
+
+    /// As [`push`](Self::push), with a run for each pair, whose offset tells which of the bodies of
+    /// `side` its second id is of.
+    pub(crate) fn push_each(
+        &self,
+        firsts: &[u32],
+        seconds: &[u32],
+        offsets: [u32; 2],
+        side: &Side<'_>,
+    ) -> usize {
+        let (before, room) = self.reserve(Counts { pairs: firsts.len(), runs: firsts.len() });
+        if let Some((front, back)) = room {
+            for (at, (stored, run)) in front.iter_mut().zip(back).enumerate() {
+                // No body is empty, so this stays below the offset of any later side.
+                let owner = side.owner(seconds[at]);
+                *stored = seconds[at].wrapping_sub(owner);
+                *run = Run {
+                    first: firsts[at].wrapping_add(offsets[0]),
+                    start: (before + at) as u32,
+                    length: 1,
+                    offset: offsets[1].wrapping_add(owner),
+                };
+            }
+        }
+        before + firsts.len()
     }
 
     /// The number of pairs so far, and room for `more` if there is any.

@@ -1,5 +1,6 @@
 //! What a query is asked to search.
 
+use pliant_core::internal::retain;
 use pliant_core::{Indexed, Primitives};
 
 /// One set of primitives in a job.
@@ -7,19 +8,36 @@ use pliant_core::{Indexed, Primitives};
 pub struct Side<'a> {
     pub(crate) set: Indexed<'a>,
     pub(crate) offset: u32,
+    /// Empty if the set is of one body.
+    owners: &'a [u32],
 }
 
 impl<'a> Side<'a> {
     /// A set whose ids appear in the results as they are.
     #[inline]
     pub fn new(set: Indexed<'a>) -> Self {
-        Self { set, offset: 0 }
+        Self { set, offset: 0, owners: &[] }
     }
 
     /// Adds `offset` to the ids in the results. Give each body a range of its own to tell them apart.
     #[inline]
     pub fn numbered_from(self, offset: u32) -> Self {
         Self { offset, ..self }
+    }
+
+    /// Makes it the sets of several bodies, one after another and none empty. `owners` numbers each
+    /// vertex's body from 0. A job [within](Job::within) them pairs each body with the others too.
+    #[doc(hidden)]
+    #[inline]
+    pub fn packed(self, owners: &'a [u32]) -> Self {
+        Self { owners, ..self }
+    }
+
+    /// Which of the side's bodies the primitive `id` is of.
+    #[inline]
+    pub(crate) fn owner(&self, id: u32) -> u32 {
+        let vertex = self.set.primitives.corners(&id).first();
+        vertex.and_then(|&vertex| self.owners.get(vertex as usize)).copied().unwrap_or(0)
     }
 
     #[inline]
@@ -46,6 +64,7 @@ pub struct Job<'a> {
     pub(crate) first: Side<'a>,
     pub(crate) second: Side<'a>,
     pub(crate) one_body: bool,
+    self_collision: bool,
     filtered: bool,
     /// Its place among the jobs, once a query has taken it from them.
     number: usize,
@@ -55,7 +74,7 @@ impl<'a> Job<'a> {
     /// Sets of two different bodies.
     #[inline]
     pub fn between(first: Side<'a>, second: Side<'a>) -> Self {
-        Self { first, second, one_body: false, filtered: false, number: 0 }
+        Self { first, second, one_body: false, self_collision: true, filtered: false, number: 0 }
     }
 
     /// Sets of one body. If their primitives are of one kind, they must be the same set.
@@ -68,6 +87,38 @@ impl<'a> Job<'a> {
     #[inline]
     pub fn filtered(self, filtered: bool) -> Self {
         Self { filtered, ..self }
+    }
+
+    /// Whether the bodies of [packed](Side::packed) sides collide with themselves.
+    #[doc(hidden)]
+    #[inline]
+    pub fn self_collision(self, self_collision: bool) -> Self {
+        Self { self_collision, ..self }
+    }
+
+    /// Whether it has both pairs within one body and pairs of two.
+    #[inline]
+    pub(crate) fn is_mixed(&self) -> bool {
+        self.one_body && self.self_collision && !self.first.owners.is_empty()
+    }
+
+    /// Whether each of its pairs is within one body.
+    #[inline]
+    pub(crate) fn is_one_body(&self) -> bool {
+        self.one_body && self.first.owners.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn same_owner(&self, first: u32, second: u32) -> bool {
+        self.first.owner(first) == self.second.owner(second)
+    }
+
+    /// Moves the pairs that it is to test to the front, and returns their number.
+    pub(crate) fn drop_own(&self, firsts: &mut [u32], seconds: &mut [u32]) -> usize {
+        if self.self_collision || !self.one_body {
+            return firsts.len();
+        }
+        retain(firsts, seconds, |a, b| !self.same_owner(a, b))
     }
 
     /// Whether the job is of one set against itself.
@@ -97,13 +148,10 @@ impl<'a> Job<'a> {
         if !self.filtered {
             return firsts.len();
         }
-        let ([first, second], mut kept) = (self.sets(), 0);
-        for at in 0..firsts.len() {
-            let (a, b) = (firsts[at], seconds[at]);
-            (firsts[kept], seconds[kept]) = (a, b);
-            kept += usize::from(jobs.allows(self.number, first.corners(&a), second.corners(&b)));
-        }
-        kept
+        let [first, second] = self.sets();
+        retain(firsts, seconds, |a, b| {
+            jobs.allows(self.number, first.corners(&a), second.corners(&b))
+        })
     }
 }
 
@@ -116,12 +164,14 @@ pub trait Jobs: Sync {
     fn job(&self, job: usize) -> Job<'_>;
 
     /// The number of primitives on each side of a job, if that is quicker to tell than the rest.
+    #[doc(hidden)]
     fn sizes(&self, job: usize) -> [usize; 2] {
         let job = self.job(job);
         [job.first.count(), job.second.count()]
     }
 
-    /// The job of a [kept](crate::Query::among) pair, by the numbers that it has in results.
+    /// The job of a [kept](crate::Query::kept) pair, by the numbers that it has in results.
+    #[doc(hidden)]
     fn find(&self, first: u32, second: u32) -> Option<usize> {
         (0..self.count()).find(|&job| self.job(job).ids(first, second).is_some())
     }

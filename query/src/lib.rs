@@ -31,6 +31,7 @@
 //! ```
 #![no_std]
 
+mod caps;
 mod collector;
 mod job;
 mod kept;
@@ -40,7 +41,9 @@ mod pairs;
 mod run;
 mod surfaces;
 
+pub use caps::Caps;
 pub use job::{Job, Jobs, Side};
+pub use overlap::IntersectionOptions;
 pub use pairs::Pairs;
-pub use run::{Caps, Query};
-pub use surfaces::{Hit, Sweep};
+pub use run::Query;
+pub use surfaces::{ImpactOptions, PairImpact};

@@ -72,7 +72,6 @@ pub(crate) fn order(
 fn keep_lowest(row: &mut [Run], seconds: &[u32]) {
     row.sort_unstable_by_key(|run| (run.offset, seconds[run.start as usize]));
     for same in row.chunk_by_mut(|a, b| a.offset == b.offset) {
-        same[0].length = 1;
         same[1..].iter_mut().for_each(|run| run.length = 0);
     }
 }

@@ -1,5 +1,6 @@
 //! The queries whose results are pairs of primitives that overlap.
 
+use pliant_core::internal::retain;
 use pliant_core::{Block, Error, dispatch};
 use pliant_narrow::batch::{self, Bodies};
 
@@ -18,10 +19,29 @@ type Test<'a> = dyn Fn(&Job<'_>, &mut [u32], &mut [u32]) -> Result<usize, Error>
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Keep {
     All,
-    /// Only the lowest second id per first id and job.
+    /// Only the lowest second id per first id and body.
     Lowest,
     /// All, each with its lower number first.
     LowerFirst,
+}
+
+/// Options of [`Query::intersections`].
+#[derive(Debug, Clone, Copy, Default)]
+#[must_use]
+pub struct IntersectionOptions {
+    skip_neighbours: bool,
+}
+
+impl IntersectionOptions {
+    /// The default: neighbours are tested.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Leaves out triangles that share a vertex index, even if they cross. This is faster.
+    pub fn skip_neighbours(self, skip_neighbours: bool) -> Self {
+        Self { skip_neighbours }
+    }
 }
 
 impl Query<'_> {
@@ -41,41 +61,60 @@ impl Query<'_> {
     ) -> Result<Pairs<'s>, Error> {
         let wanted = Wanted { only_meeting: true, ..Wanted::TESTED };
         self.collect(jobs, wanted, Keep::Lowest, scratch, output, &|job, points, tets| {
-            let hits =
-                batch::points_in_tets(self.simd, job.sets(), job.bodies(true), points, tets)?;
-            Ok(keep_lowest(&mut points[..hits], tets))
+            let bodies = if job.is_one_body() { Bodies::One } else { Bodies::Two };
+            let mut hits = batch::points_in_tets(self.simd, job.sets(), bodies, points, tets)?;
+            if job.is_mixed() {
+                hits = retain(&mut points[..hits], tets, |a, b| !on_own_corner(job, a, b));
+            }
+            Ok(keep_lowest(job, &mut points[..hits], tets))
         })
     }
 
     /// Finds the triangles that meet triangles or segments, with the lower number first.
     ///
-    /// Within one body, triangles that meet only in a common corner or edge do not count; with
-    /// `skip_neighbours`, no triangles that share a vertex index do.
+    /// Within one body, triangles that meet only in a common corner or edge do not count.
     ///
     /// # Errors
     /// See [`Query`].
     pub fn intersections<'s>(
         &self,
         jobs: &dyn Jobs,
-        skip_neighbours: bool,
+        options: IntersectionOptions,
         scratch: &mut [Block],
         output: &'s mut [Block],
     ) -> Result<Pairs<'s>, Error> {
+        let IntersectionOptions { skip_neighbours } = options;
         let wanted = Wanted { skip_neighbours, only_meeting: true, ..Wanted::TESTED };
         self.collect(jobs, wanted, Keep::LowerFirst, scratch, output, &|job, firsts, seconds| {
             let [a, b] = job.sets();
             match (job.first.arity(), job.second.arity()) {
                 (2, _) => batch::segments_meeting_triangles(self.simd, [a, b], firsts, seconds),
                 (_, 2) => batch::segments_meeting_triangles(self.simd, [b, a], seconds, firsts),
-                _ => batch::intersecting_triangles(
-                    self.simd,
-                    [a, b],
-                    job.bodies(skip_neighbours),
-                    firsts,
-                    seconds,
-                ),
+                _ => self.keep_triangles(job, skip_neighbours, firsts, seconds),
             }
         })
+    }
+
+    fn keep_triangles(
+        &self,
+        job: &Job<'_>,
+        skip_neighbours: bool,
+        firsts: &mut [u32],
+        seconds: &mut [u32],
+    ) -> Result<usize, Error> {
+        let one = if skip_neighbours { Bodies::OneWithoutNeighbours } else { Bodies::One };
+        let test = |bodies: Bodies, firsts: &mut [u32], seconds: &mut [u32]| {
+            batch::intersecting_triangles(self.simd, job.sets(), bodies, firsts, seconds)
+        };
+        if !job.is_mixed() {
+            return test(if job.is_one_body() { one } else { Bodies::Two }, firsts, seconds);
+        }
+        let own = retain(firsts, seconds, |a, b| job.same_owner(a, b));
+        let within = test(one, &mut firsts[..own], &mut seconds[..own])?;
+        let between = test(Bodies::Two, &mut firsts[own..], &mut seconds[own..])?;
+        firsts.copy_within(own..own + between, within);
+        seconds.copy_within(own..own + between, within);
+        Ok(within + between)
     }
 
     /// Finds exactly the pairs whose closed boxes overlap and that share no vertex index.
@@ -98,7 +137,7 @@ impl Query<'_> {
     ///
     /// # Errors
     /// See [`Query`].
-    pub fn culled_candidates<'s>(
+    pub fn candidates_culled_by_dops<'s>(
         &self,
         jobs: &dyn Jobs,
         scratch: &mut [Block],
@@ -134,8 +173,12 @@ impl Query<'_> {
                 if keep == Keep::LowerFirst {
                     lower_first(firsts, seconds, core::mem::take(&mut offsets));
                 }
-                let over = dispatch!(self.simd, simd => collector.push(simd, firsts, seconds, offsets))
-                    > cap + usize::from(lowest) * REPEATS;
+                let over = if lowest {
+                    collector.push_each(firsts, seconds, offsets, &job.second) > cap + REPEATS
+                } else {
+                    dispatch!(self.simd, simd => collector.push(simd, firsts, seconds, offsets))
+                        > cap
+                };
                 if over { Err(Error::TooManyResults { cap }) } else { Ok(()) }
             };
             plan.search(wanted, overlaps, searches, Some(&receive))?;
@@ -146,23 +189,21 @@ impl Query<'_> {
     }
 }
 
-impl Job<'_> {
-    fn bodies(&self, skip_neighbours: bool) -> Bodies {
-        match (self.one_body, skip_neighbours) {
-            (false, _) => Bodies::Two,
-            (true, false) => Bodies::One,
-            (true, true) => Bodies::OneWithoutNeighbours,
-        }
-    }
+/// Whether the `point` is at a corner of a `tet` of its own body.
+fn on_own_corner(job: &Job<'_>, point: u32, tet: u32) -> bool {
+    let [points, tets] = job.sets();
+    let is_there = |&corner: &u32| tets.start()[corner as usize] == points.start()[point as usize];
+    job.same_owner(point, tet) && tets.corners(&tet).iter().any(is_there)
 }
 
-/// Of nearby pairs with the same first id, keeps the one with the lowest second.
-fn keep_lowest(firsts: &mut [u32], seconds: &mut [u32]) -> usize {
+/// Of nearby pairs with the same first id and second body, keeps the one with the lowest second id.
+fn keep_lowest(job: &Job<'_>, firsts: &mut [u32], seconds: &mut [u32]) -> usize {
     let mut kept = 0_usize;
     for at in 0..firsts.len() {
+        let owner = |at: usize| job.second.owner(seconds[at]);
+        let alike = |&other: &usize| firsts[other] == firsts[at] && owner(other) == owner(at);
         // The default strategy works on eight points at a time.
-        if let Some(same) = (kept.saturating_sub(8)..kept).find(|&same| firsts[same] == firsts[at])
-        {
+        if let Some(same) = (kept.saturating_sub(8)..kept).find(alike) {
             seconds[same] = seconds[same].min(seconds[at]);
         } else {
             (firsts[kept], seconds[kept]) = (firsts[at], seconds[at]);

@@ -6,7 +6,7 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use pliant_core::internal::{Lock, Queue, grain, on_workers};
 use pliant_core::{Block, BroadPhase, Error, Executor, Pairing, Search, Serial, SimdLevel};
 
-use crate::{Job, Jobs, Pairs, kept};
+use crate::{Caps, Job, Jobs, Pairs, kept};
 
 /// Jobs with fewer primitives than this in all are done sooner than a thread wakes.
 const PARALLEL_FROM: usize = grain(4096);
@@ -14,38 +14,6 @@ const PARALLEL_FROM: usize = grain(4096);
 const MAX_WORKERS: usize = 256;
 /// Small jobs are handed out together, up to this many primitives.
 const TASK: usize = grain(8192);
-
-/// Limits that end a query with an error, so that a collapsed mesh takes neither hours nor all memory.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Caps {
-    /// The most results: 2²⁶ by default, and never more than 2³⁰.
-    pub results: usize,
-    /// The most pairs of overlapping boxes, neighbours included: 2³² by default.
-    pub overlaps: u64,
-}
-
-impl Default for Caps {
-    fn default() -> Self {
-        Self { results: 1 << 26, overlaps: 1 << 32 }
-    }
-}
-
-impl Caps {
-    /// These caps with another one on results.
-    pub fn with_results(self, results: usize) -> Self {
-        Self { results, ..self }
-    }
-
-    /// These caps with another one on overlapping boxes.
-    pub fn with_overlaps(self, overlaps: u64) -> Self {
-        Self { overlaps, ..self }
-    }
-
-    pub(crate) fn most_results(self) -> usize {
-        self.results.min(1 << 30)
-    }
-}
 
 /// How queries are run: on which strategy, threads and instructions, and within which limits.
 ///
@@ -120,7 +88,7 @@ impl<'a> Query<'a> {
 
     /// Tests only the `kept` pairs, which [`candidates`](Self::candidates) found for jobs with the
     /// same elements and numbers, and searches nothing. The jobs' indexes may be empty.
-    pub fn among(self, kept: Pairs<'a>) -> Self {
+    pub fn kept(self, kept: Pairs<'a>) -> Self {
         Self { kept: Some(kept), ..self }
     }
 
@@ -199,6 +167,8 @@ impl<'a> Plan<'a> {
             self.query.check_cancelled()?;
             progress.lock().advance(overlaps, cap)?;
             let Some(receive) = receive else { return Ok(()) };
+            let wanted_pairs = job.drop_own(firsts, seconds);
+            let firsts = &mut firsts[..wanted_pairs];
             let kept = if wanted.filter_late {
                 firsts.len()
             } else {

@@ -3,7 +3,7 @@
 use pliant_core::internal::Lock;
 use pliant_core::{Block, Error};
 use pliant_narrow::batch::{Counters, Surfaces};
-use pliant_narrow::{Impact, Separation, Status};
+use pliant_narrow::{Impact, ImpactStatus, Separation};
 
 use crate::overlap::{Keep, lower_first};
 use crate::run::{Plan, Wanted};
@@ -16,7 +16,7 @@ const GATHERED: usize = 32;
 /// A pair and its impact.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[non_exhaustive]
-pub struct Hit {
+pub struct PairImpact {
     /// The first primitive's number.
     pub first: u32,
     /// The second primitive's number.
@@ -25,7 +25,7 @@ pub struct Hit {
     pub impact: Impact,
 }
 
-impl Hit {
+impl PairImpact {
     fn pair(&self) -> u64 {
         u64::from(self.first) << 32 | u64::from(self.second)
     }
@@ -34,37 +34,42 @@ impl Hit {
 /// Which impacts a query finds. The default is all of them, each at its pair's full reach.
 #[derive(Debug, Clone, Copy, Default)]
 #[must_use]
-pub struct Sweep {
+pub struct ImpactOptions {
     fraction: Option<f64>,
     until: Option<f64>,
 }
 
-impl Sweep {
-    /// [Caps](pliant_narrow::Separation::capped) each pair's separation at `fraction` of its gap at
+impl ImpactOptions {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// [Caps](pliant_narrow::Separation::cap) each pair's separation at `fraction` of its gap at
     /// the start. Pairs at distance zero are left out and counted.
-    pub fn capped(self, fraction: f64) -> Self {
+    pub fn cap_separation(self, fraction: f64) -> Self {
         Self { fraction: Some(fraction), ..self }
     }
 
     /// Finds only the least impact by time and then by pair, and only if it is at or before `until`.
-    pub fn earliest(self, until: f64) -> Self {
+    pub fn earliest_until(self, until: f64) -> Self {
         Self { until: Some(until), ..self }
     }
 }
 
 /// The hits of all workers so far.
 struct Found<'a> {
-    output: &'a mut [Hit],
+    output: &'a mut [PairImpact],
     /// It may exceed the output's length.
     count: usize,
     /// Set if only the earliest is wanted.
     until: Option<f64>,
-    earliest: Option<Hit>,
+    earliest: Option<PairImpact>,
     counters: Counters,
 }
 
 impl Found<'_> {
-    fn add(&mut self, hits: &[Hit]) {
+    fn add(&mut self, hits: &[PairImpact]) {
         let Some(until) = &mut self.until else {
             if let Some(room) = self.output.get_mut(self.count..self.count + hits.len()) {
                 room.copy_from_slice(hits);
@@ -100,15 +105,10 @@ impl Query<'_> {
         let total = Lock::new(Counters::default());
         let pairs =
             self.collect(jobs, WANTED, Keep::All, scratch, output, &|job, firsts, seconds| {
-                let (surfaces, mut counters) = (Surfaces::new(job.sets())?, Counters::default());
-                let mut kept = 0;
-                for at in
-                    0..self.cull(jobs, job, &surfaces, 1.0, [firsts, seconds], &mut counters)?
-                {
-                    (firsts[kept], seconds[kept]) = (firsts[at], seconds[at]);
-                    kept += usize::from(surfaces.near(firsts[at], seconds[at]));
-                }
-                *total.lock() += counters;
+                job.put_lower_first(firsts, seconds);
+                let near = Surfaces::new(job.sets())?.keep_near(self.simd, firsts, seconds)?;
+                let kept = job.filter(jobs, &mut firsts[..near], seconds);
+                *total.lock() += Counters::unculled(firsts.len() as u64);
                 Ok(kept)
             })?;
         Ok((pairs, total.into_inner()))
@@ -123,17 +123,17 @@ impl Query<'_> {
     pub fn impacts<'s>(
         &self,
         jobs: &dyn Jobs,
-        sweep: Sweep,
+        options: ImpactOptions,
         scratch: &mut [Block],
-        output: &'s mut [Hit],
-    ) -> Result<(&'s [Hit], Counters), Error> {
-        sweep.fraction.map(|fraction| Separation::ZERO.capped(fraction)).transpose()?;
+        output: &'s mut [PairImpact],
+    ) -> Result<(&'s [PairImpact], Counters), Error> {
+        options.fraction.map(|fraction| Separation::ZERO.cap(fraction)).transpose()?;
         let plan = Plan::new(*self, jobs);
         let (count, counters) = plan.guard(WANTED, scratch, |overlaps, searches| {
-            let (until, counters) = (sweep.until, Counters::default());
+            let (until, counters) = (options.until, Counters::default());
             let found = Lock::new(Found { output, count: 0, until, earliest: None, counters });
             let receive = |job: &Job<'_>, firsts: &mut [u32], seconds: &mut [u32]| {
-                self.sweep_batch(jobs, job, sweep, [firsts, seconds], &found)
+                self.sweep_batch(jobs, job, options, [firsts, seconds], &found)
             };
             plan.search(WANTED, overlaps, searches, Some(&receive))?;
             let mut found = found.into_inner();
@@ -144,7 +144,7 @@ impl Query<'_> {
             Ok((found.count, found.counters))
         })?;
         let hits = output.get_mut(..count).ok_or(Error::OutputFull { needed: count })?;
-        hits.sort_unstable_by_key(Hit::pair);
+        hits.sort_unstable_by_key(PairImpact::pair);
         Ok((hits, counters))
     }
 
@@ -152,27 +152,30 @@ impl Query<'_> {
         &self,
         jobs: &dyn Jobs,
         job: &Job<'_>,
-        sweep: Sweep,
+        options: ImpactOptions,
         [firsts, seconds]: [&mut [u32]; 2],
         found: &Lock<Found<'_>>,
     ) -> Result<(), Error> {
         let mut surfaces = Surfaces::new(job.sets())?;
-        if let Some(fraction) = sweep.fraction {
-            surfaces = surfaces.capped(fraction)?;
+        if let Some(fraction) = options.fraction {
+            surfaces = surfaces.cap(fraction)?;
         }
-        let until = sweep.until.and_then(|_| found.lock().until).unwrap_or(1.0);
+        let until = options.until.and_then(|_| found.lock().until).unwrap_or(1.0);
         let mut counters = Counters::default();
-        let open = self.cull(jobs, job, &surfaces, until, [firsts, seconds], &mut counters)?;
-        let (mut hits, mut count) = ([Hit::default(); GATHERED], 0);
+        job.put_lower_first(firsts, seconds);
+        let open = surfaces.cull(self.simd, until, firsts, seconds, &mut counters)?;
+        let open = job.filter(jobs, &mut firsts[..open], seconds);
+        counters.tested += open as u64;
+        let (mut hits, mut count) = ([PairImpact::default(); GATHERED], 0);
         for (&first, &second) in firsts[..open].iter().zip(&*seconds) {
             let Some(impact) = surfaces.impact(first, second) else { continue };
-            if sweep.fraction.is_some() && impact.status == Status::Touching {
+            if options.fraction.is_some() && impact.status == ImpactStatus::Touching {
                 counters.left_out += 1;
                 continue;
             }
             let (first, second) =
                 (first.wrapping_add(job.first.offset), second.wrapping_add(job.second.offset));
-            hits[count] = Hit { first, second, impact };
+            hits[count] = PairImpact { first, second, impact };
             count = (count + 1) % GATHERED;
             if count == 0 {
                 found.lock().add(&hits);
@@ -183,24 +186,13 @@ impl Query<'_> {
         found.counters += counters;
         if found.count > cap { Err(Error::TooManyResults { cap }) } else { Ok(()) }
     }
+}
 
-    /// Moves the pairs that need a full test to the front, and returns their number.
-    fn cull(
-        &self,
-        jobs: &dyn Jobs,
-        job: &Job<'_>,
-        surfaces: &Surfaces<'_>,
-        until: f64,
-        [firsts, seconds]: [&mut [u32]; 2],
-        counters: &mut Counters,
-    ) -> Result<usize, Error> {
-        // Rounding depends on which comes first, and a strategy may find a pair either way round.
-        if job.is_one_set() {
+impl Job<'_> {
+    /// Rounding depends on which comes first, and a strategy may find a pair either way round.
+    fn put_lower_first(&self, firsts: &mut [u32], seconds: &mut [u32]) {
+        if self.is_one_set() {
             lower_first(firsts, seconds, [0; 2]);
         }
-        let open = surfaces.cull(self.simd, until, firsts, seconds, counters)?;
-        let allowed = job.filter(jobs, &mut firsts[..open], seconds);
-        counters.tested += allowed as u64;
-        Ok(allowed)
     }
 }

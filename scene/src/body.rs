@@ -17,7 +17,7 @@ pub enum Mesh<'a> {
 }
 
 /// What decides which pairs a body takes part in, and how thick it is.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Settings {
     pub self_collision: bool,
     pub is_static: bool,

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use pliant_core::Block;
-use pliant_depth::{Depths, Inside, Method, Penetration};
+use pliant_depth::{DepthMethod, Depths, Penetration};
 use pliant_hash_sorted::Sorted;
 
 use crate::id::Bodies;
@@ -16,7 +16,7 @@ use crate::{Cause, Contact};
 #[derive(Default)]
 pub(crate) struct Gauge {
     builder: Builder,
-    contacts: Vec<Inside>,
+    contacts: Vec<pliant_depth::Contact>,
     scratch: Vec<Block>,
     found: Vec<Option<Penetration>>,
 }
@@ -27,7 +27,7 @@ impl Gauge {
         &mut self,
         bodies: &mut Bodies,
         engine: &Engine,
-        method: Method,
+        method: DepthMethod,
         contacts: &mut [Contact],
     ) -> Result<(), Cause> {
         let pairs = || {
@@ -35,7 +35,7 @@ impl Gauge {
             runs.map(|run| (run[0].body, run[0].other_body))
         };
         for (body, solid) in pairs() {
-            if method == Method::Consistent {
+            if method == DepthMethod::Consistent {
                 bodies[body].topology.require(List::Neighbours)?;
                 bodies[solid].topology.require(List::Triangles)?;
             }
@@ -47,15 +47,13 @@ impl Gauge {
         pairs().for_each(|(_, solid)| {
             self.builder.require_target(bodies, solid, Set::Triangles, &engine.strategy)
         });
-        let sorted = Sorted::new(engine.simd);
+        let sorted = Sorted::new().with_simd(engine.simd);
         self.builder.build(bodies, &sorted, &*engine.executor)?;
 
         self.contacts.clear();
-        self.contacts.extend(contacts.iter().map(|contact| Inside {
-            body: contact.body.index() as u32,
-            vertex: contact.vertex,
-            solid: contact.other_body.index() as u32,
-            tet: contact.tet,
+        self.contacts.extend(contacts.iter().map(|contact| {
+            let [body, solid] = [contact.body, contact.other_body].map(|id| id.index() as u32);
+            pliant_depth::Contact::new(body, contact.vertex, solid, contact.tet)
         }));
         self.found.resize(contacts.len(), None);
         let depths = Depths::new(method, &*engine.executor).cancelled_by(&engine.cancel);

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use crate::BodyId;
 
@@ -43,7 +43,11 @@ impl Rule {
 }
 
 #[derive(Default)]
-pub(crate) struct Exclusions(HashMap<(BodyId, BodyId), Rule>);
+pub(crate) struct Exclusions {
+    rules: HashMap<(BodyId, BodyId), Rule>,
+    /// The bodies that have had a rule since they were added.
+    involved: HashSet<BodyId>,
+}
 
 fn key(a: BodyId, b: BodyId) -> (BodyId, BodyId) {
     (a.min(b), a.max(b))
@@ -51,15 +55,25 @@ fn key(a: BodyId, b: BodyId) -> (BodyId, BodyId) {
 
 impl Exclusions {
     pub(crate) fn get(&self, a: BodyId, b: BodyId) -> Option<&Rule> {
-        self.0.get(&key(a, b))
+        self.rules.get(&key(a, b))
+    }
+
+    /// Whether a rule may name `body`.
+    pub(crate) fn involve(&self, body: BodyId) -> bool {
+        self.involved.contains(&body)
+    }
+
+    fn rule(&mut self, a: BodyId, b: BodyId) -> &mut Rule {
+        self.involved.extend([a, b]);
+        self.rules.entry(key(a, b)).or_default()
     }
 
     pub(crate) fn exclude(&mut self, a: BodyId, b: BodyId) {
-        self.0.entry(key(a, b)).or_default().whole = true;
+        self.rule(a, b).whole = true;
     }
 
     pub(crate) fn exclude_vertices(&mut self, a: BodyId, of_a: &[u32], b: BodyId, of_b: &[u32]) {
-        let rule = self.0.entry(key(a, b)).or_default();
+        let rule = self.rule(a, b);
         if a <= b {
             rule.add_sets([of_a, of_b]);
         }
@@ -69,16 +83,17 @@ impl Exclusions {
     }
 
     pub(crate) fn clear(&mut self, a: BodyId, b: BodyId) {
-        self.0.remove(&key(a, b));
+        self.rules.remove(&key(a, b));
     }
 
     pub(crate) fn forget(&mut self, body: BodyId) {
-        self.0.retain(|&(a, b), _| a != body && b != body);
+        self.involved.remove(&body);
+        self.rules.retain(|&(a, b), _| a != body && b != body);
     }
 
     /// Drops the members that `body` no longer has, now that it has so many `vertices`.
     pub(crate) fn trim(&mut self, body: BodyId, vertices: usize) {
-        for (&(a, b), rule) in &mut self.0 {
+        for (&(a, b), rule) in &mut self.rules {
             for (_, members) in
                 [a, b].into_iter().zip(&mut rule.members).filter(|(id, _)| *id == body)
             {

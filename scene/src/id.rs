@@ -40,7 +40,9 @@ impl BodyId {
 
 #[derive(Default)]
 pub(crate) struct Bodies {
-    slots: Vec<(BodyId, State)>,
+    /// Per slot: the id of its body, if it has one.
+    ids: Vec<BodyId>,
+    slots: Vec<State>,
     /// The id that each empty slot's next body gets.
     free: Vec<BodyId>,
 }
@@ -48,11 +50,12 @@ pub(crate) struct Bodies {
 impl Bodies {
     pub(crate) fn insert(&mut self, state: State) -> BodyId {
         if let Some(id) = self.free.pop() {
-            self.slots[id.index()] = (id, state);
+            (self.ids[id.index()], self.slots[id.index()]) = (id, state);
             return id;
         }
         let id = BodyId { index: self.slots.len() as u32, generation: NonZeroU32::MIN };
-        self.slots.push((id, state));
+        self.ids.push(id);
+        self.slots.push(state);
         id
     }
 
@@ -61,12 +64,13 @@ impl Bodies {
         // A slot whose generations are used up is never filled again.
         self.free
             .extend(id.generation.checked_add(1).map(|generation| BodyId { generation, ..id }));
-        Ok(core::mem::replace(&mut self.slots[id.index()], (BodyId::NONE, State::empty()?)).1)
+        self.ids[id.index()] = BodyId::NONE;
+        Ok(core::mem::replace(&mut self.slots[id.index()], State::empty()?))
     }
 
     pub(crate) fn get(&self, id: BodyId) -> Result<&State, Error> {
-        let slot = self.slots.get(id.index()).filter(|slot| slot.0 == id);
-        slot.map(|slot| &slot.1).ok_or(Cause::StaleBody).map_err(Error::of(id))
+        let slot = self.slots.get(id.index()).filter(|_| self.ids[id.index()] == id);
+        slot.ok_or(Cause::StaleBody).map_err(Error::of(id))
     }
 
     pub(crate) fn get_mut(&mut self, id: BodyId) -> Result<&mut State, Error> {
@@ -76,7 +80,7 @@ impl Bodies {
 
     /// The body with this index, or the empty one that fills its slot.
     pub(crate) fn at(&self, index: usize) -> Option<&State> {
-        self.slots.get(index).map(|slot| &slot.1)
+        self.slots.get(index)
     }
 
     /// One more than the greatest index.
@@ -85,11 +89,16 @@ impl Bodies {
     }
 
     pub(crate) fn states_mut(&mut self) -> impl Iterator<Item = &mut State> {
-        self.slots.iter_mut().map(|slot| &mut slot.1)
+        self.slots.iter_mut()
+    }
+
+    /// Takes bodies out of [`ids`](Self::ids) while a pack stands in for them, or puts them back.
+    pub(crate) fn hide(&mut self, ids: &[BodyId], hidden: bool) {
+        ids.iter().for_each(|&id| self.ids[id.index()] = if hidden { BodyId::NONE } else { id });
     }
 
     pub(crate) fn ids(&self) -> impl Iterator<Item = BodyId> {
-        self.slots.iter().map(|slot| slot.0).filter(|&id| id != BodyId::NONE)
+        self.ids.iter().copied().filter(|&id| id != BodyId::NONE)
     }
 }
 
@@ -98,12 +107,12 @@ impl Index<BodyId> for Bodies {
     type Output = State;
 
     fn index(&self, id: BodyId) -> &State {
-        &self.slots[id.index()].1
+        &self.slots[id.index()]
     }
 }
 
 impl IndexMut<BodyId> for Bodies {
     fn index_mut(&mut self, id: BodyId) -> &mut State {
-        &mut self.slots[id.index()].1
+        &mut self.slots[id.index()]
     }
 }

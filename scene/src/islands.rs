@@ -10,20 +10,7 @@ use pliant_core::internal::grain;
 use crate::crowd::Crowd;
 use crate::id::Bodies;
 use crate::state::Reach;
-use crate::{BodyId, Cause, Error};
-
-/// The bodies that a query is limited to.
-#[derive(Debug, Clone, Copy, Default)]
-#[non_exhaustive]
-pub enum Scope<'a> {
-    /// All bodies.
-    #[default]
-    All,
-    /// Only results whose bodies are both among these.
-    Among(&'a [BodyId]),
-    /// Only results with at least one of these bodies.
-    Involving(&'a [BodyId]),
-}
+use crate::{BodyId, Cause, Error, Scope};
 
 /// A sweep's work grows faster than the number of bodies. Beyond this many, a broad phase takes over.
 const MANY: usize = grain(2048);

@@ -37,10 +37,12 @@ mod indexes;
 mod islands;
 mod neighbourhood;
 mod numbering;
+mod packs;
 mod plan;
 mod queries;
 mod results;
 mod scene;
+mod scope;
 mod state;
 mod strategy;
 mod topology;
@@ -49,23 +51,27 @@ mod volumes;
 pub use body::{Body, Mesh};
 pub use error::Error;
 pub use id::BodyId;
-pub use islands::Scope;
-pub use pliant_core::{
-    Coordinates, Error as Cause, Executor, HashFunction, Scalar, Serial, SimdLevel,
-};
-pub use pliant_depth::{Method as Depth, Penetration};
-pub use pliant_hash_group::Group;
-pub use pliant_hash_hierarchical::Hierarchical;
-pub use pliant_hash_uniform::Uniform;
+pub use pliant_core::{Coordinates, Error as Cause, Executor, Scalar, Serial, SimdLevel};
+pub use pliant_depth::{DepthMethod, Penetration};
 pub use pliant_ldi::{Region, Span};
 #[cfg(feature = "gpu")]
-pub use pliant_ldi_gpu as gpu;
+pub use pliant_ldi_gpu::Gpu;
 pub use pliant_narrow::batch::Counters;
-pub use pliant_narrow::{PairKind, Status};
+pub use pliant_narrow::{ImpactStatus, PairKind};
 #[cfg(feature = "parallel")]
 pub use pliant_parallel::Rayon;
 pub use pliant_query::Caps;
 pub use queries::*;
 pub use results::{Results, ResultsIter};
 pub use scene::{Canceller, Scene};
+pub use scope::Scope;
 pub use strategy::Strategy;
+pub use volumes::Backend;
+
+/// The parameters of the papers' [strategies](Strategy).
+pub mod hash {
+    pub use pliant_core::HashFunction;
+    pub use pliant_hash_group::Group;
+    pub use pliant_hash_hierarchical::Hierarchical;
+    pub use pliant_hash_uniform::Uniform;
+}

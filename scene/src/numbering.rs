@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use crate::BodyId;
 use crate::state::State;
+use crate::topology::Set;
 
 /// The numbers of one body.
 #[derive(Debug, Clone, Copy)]
@@ -24,8 +25,15 @@ impl Numbering {
         self.0.clear();
     }
 
-    pub(crate) fn push(&mut self, offset: u32, body: BodyId, state: &State) {
-        self.0.push(Range { offset, body, stamp: state.stamp });
+    /// Numbers the `set` of a body, or of each body of a pack, from `offset` on.
+    pub(crate) fn push(&mut self, mut offset: u32, body: BodyId, state: &State, set: Set) {
+        if state.members.is_empty() {
+            self.0.push(Range { offset, body, stamp: state.stamp });
+        }
+        for member in &state.members {
+            self.0.push(Range { offset, body: member.id, stamp: member.stamp });
+            offset += member.ids[set as usize];
+        }
     }
 
     pub(crate) fn ranges(&self) -> &[Range] {
@@ -35,8 +43,21 @@ impl Numbering {
     /// The body that `number` is of, and the primitive's id there.
     #[inline]
     pub(crate) fn split(&self, number: u32) -> (BodyId, u32) {
-        let range = self.0[self.0.partition_point(|range| range.offset <= number) - 1];
-        (range.body, number - range.offset)
+        self.splitter()(number)
+    }
+
+    /// [`split`](Self::split), faster where one number after another is of the same body.
+    #[inline]
+    pub(crate) fn splitter(&self) -> impl FnMut(u32) -> (BodyId, u32) {
+        let (mut body, mut start, mut length) = (BodyId::NONE, 0_u32, 0);
+        move |number| {
+            if number.wrapping_sub(start) >= length {
+                let next = self.0.partition_point(|range| range.offset <= number);
+                (body, start) = (self.0[next - 1].body, self.0[next - 1].offset);
+                length = self.0.get(next).map_or(u32::MAX, |next| next.offset) - start;
+            }
+            (body, number - start)
+        }
     }
 
     /// As `clone_from`, which for a derived `Clone` would allocate.

@@ -39,7 +39,7 @@ pub(crate) struct Request<'a> {
     pub rounded: bool,
     pub skip: Skip,
     /// Candidates to test instead of searching.
-    pub among: Option<&'a Table>,
+    pub kept: Option<&'a Table>,
 }
 
 impl<'a> Request<'a> {
@@ -54,13 +54,20 @@ impl<'a> Request<'a> {
             either_way: false,
             rounded: false,
             skip: Skip::default(),
-            among: None,
+            kept: None,
         }
     }
 
     /// Pairs of two kinds.
     pub(crate) fn across(scope: Scope<'a>, reach: Reach, first: Pick, second: Pick) -> Self {
         Self { second: Some(second), ..Self::alike(scope, reach, first) }
+    }
+
+    /// Whether it searches two bodies like this one against each other.
+    pub(crate) fn pairs_alike(&self, state: &State) -> bool {
+        let mut picks = [self.first].into_iter().chain(self.second);
+        (self.meets)(state.topology.kind, state.topology.kind)
+            && picks.all(|pick| state.count(pick(state)) > 0)
     }
 }
 
@@ -108,7 +115,7 @@ impl Plan {
         self.islands.sweep(bodies, request.scope, request.reach, |a, b| {
             let (own, other) = (&bodies[a].settings, &bodies[b].settings);
             let collide = if a == b {
-                own.self_collision
+                own.self_collision || !bodies[a].members.is_empty()
             } else {
                 own.group & other.mask != 0 && other.group & own.mask != 0
             };
@@ -146,7 +153,7 @@ impl Plan {
         })?;
         self.involved.drain(..).for_each(|id| self.offsets[id.index()] = None);
         self.offsets.resize(bodies.slots(), None);
-        if let Some(kept) = request.among {
+        if let Some(kept) = request.kept {
             return Ok(self.number_as(bodies, &kept.numberings)?);
         }
         self.number(bodies, picks);
@@ -175,9 +182,14 @@ impl Plan {
     }
 
     /// Makes the rounded positions and the lists of neighbours that the jobs need.
-    pub(crate) fn prepare(&self, bodies: &mut Bodies, request: &Request<'_>) -> Result<(), Error> {
+    pub(crate) fn prepare(
+        &self,
+        bodies: &mut Bodies,
+        request: &Request<'_>,
+        executor: &dyn Executor,
+    ) -> Result<(), Error> {
         if request.rounded {
-            self.involved.iter().for_each(|&id| bodies[id].round());
+            self.involved.iter().for_each(|&id| bodies[id].round(executor));
         }
         let own =
             self.tasks.iter().filter(|task| self.skip.any() && task.bodies[0] == task.bodies[1]);
@@ -217,8 +229,9 @@ impl Plan {
         for &id in &self.involved {
             self.offsets[id.index()] = Some(next);
             for side in 0..2 {
-                self.numberings[side].push(next[side], id, &bodies[id]);
-                next[side] += bodies[id].topology.ids(picks[side](&bodies[id])) as u32;
+                let (state, set) = (&bodies[id], picks[side](&bodies[id]));
+                self.numberings[side].push(next[side], id, state, set);
+                next[side] += state.topology.ids(set) as u32;
             }
         }
     }
@@ -257,6 +270,7 @@ impl Planned<'_> {
         let offset = self.plan.offsets[id.index()].map_or(0, |offsets| offsets[side]);
         Side::new(Indexed { primitives, index: state.indexes.get(set, reach) })
             .numbered_from(offset)
+            .packed(&state.owners)
     }
 }
 
@@ -268,7 +282,9 @@ impl Jobs for Planned<'_> {
     fn job(&self, job: usize) -> Job<'_> {
         let task = &self.plan.tasks[job];
         let join = if task.bodies[0] == task.bodies[1] { Job::within } else { Job::between };
-        join(self.side(task, 0), self.side(task, 1)).filtered(task.filtered)
+        join(self.side(task, 0), self.side(task, 1))
+            .filtered(task.filtered)
+            .self_collision(self.bodies[task.bodies[0]].settings.self_collision)
     }
 
     fn sizes(&self, job: usize) -> [usize; 2] {

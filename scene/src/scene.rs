@@ -42,6 +42,7 @@ impl Scene {
     pub fn add(&mut self, body: Body<'_>) -> Result<BodyId, Error> {
         let state = State::new(body).map_err(Error::of_new_body)?;
         self.totals = self.totals_after(None, Some(&state)).map_err(Error::of_new_body)?;
+        self.engine.packs.outdate();
         Ok(self.bodies.insert(state))
     }
 
@@ -56,6 +57,7 @@ impl Scene {
         let state = State::new(body).map_err(Error::of(id))?;
         self.totals = self.totals_after(Some(old), Some(&state)).map_err(Error::of(id))?;
         self.exclusions.trim(id, state.points().len());
+        self.engine.packs.outdate();
         self.bodies[id] = state;
         Ok(())
     }
@@ -67,6 +69,7 @@ impl Scene {
     pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
         let old = self.bodies.remove(id)?;
         self.totals = self.totals_after(Some(&old), None)?;
+        self.engine.packs.outdate();
         self.exclusions.forget(id);
         Ok(())
     }
@@ -100,7 +103,8 @@ impl Scene {
         id: BodyId,
         positions: impl Into<Coordinates<'a>>,
     ) -> Result<(), Error> {
-        self.bodies.get_mut(id)?.set_positions(positions.into(), None).map_err(Error::of(id))
+        let (state, executor) = (self.bodies.get_mut(id)?, &*self.engine.executor);
+        state.set_positions(positions.into(), None, executor).map_err(Error::of(id))
     }
 
     /// Moves a body's vertices in straight lines from `start` to `end`. Queries that take no motion
@@ -114,10 +118,8 @@ impl Scene {
         start: impl Into<Coordinates<'a>>,
         end: impl Into<Coordinates<'a>>,
     ) -> Result<(), Error> {
-        self.bodies
-            .get_mut(id)?
-            .set_positions(start.into(), Some(end.into()))
-            .map_err(Error::of(id))
+        let (state, executor) = (self.bodies.get_mut(id)?, &*self.engine.executor);
+        state.set_positions(start.into(), Some(end.into()), executor).map_err(Error::of(id))
     }
 
     /// Keeps two bodies from colliding with each other, or one body with itself.
@@ -126,6 +128,7 @@ impl Scene {
     /// A stale id.
     pub fn exclude(&mut self, a: BodyId, b: BodyId) -> Result<(), Error> {
         self.bodies.get(a).and(self.bodies.get(b))?;
+        self.engine.packs.outdate();
         self.exclusions.exclude(a, b);
         Ok(())
     }
@@ -146,6 +149,7 @@ impl Scene {
             let count = self.bodies.get(id)?.points().len();
             pliant_core::Elements::new(vertices, 1, count).map_err(Error::of(id))?;
         }
+        self.engine.packs.outdate();
         self.exclusions.exclude_vertices(a, of_a, b, of_b);
         Ok(())
     }
@@ -181,6 +185,7 @@ impl Scene {
     }
 
     /// Runs queries on `executor`: [`Serial`](crate::Serial), `Rayon`, or the host's own pool.
+    /// It also copies the positions of large bodies.
     pub fn set_executor(&mut self, executor: impl Executor + Send + 'static) {
         self.engine.executor = Box::new(executor);
     }
@@ -190,7 +195,8 @@ impl Scene {
         self.engine.simd = simd;
     }
 
-    /// Sets the limits at which a query stops with an error.
+    /// Sets the limits at which a query stops with an error: by default 2²⁶ results, and 2³² pairs of
+    /// overlapping boxes.
     pub fn set_caps(&mut self, caps: Caps) {
         self.engine.caps = caps;
     }

@@ -3,7 +3,8 @@
 use pliant_core::BroadPhase;
 use pliant_hash_sorted::Sorted;
 
-use crate::{Group, Hierarchical, Scene, Uniform};
+use crate::Scene;
+use crate::hash::{Group, Hierarchical, Uniform};
 
 /// How a scene finds overlapping boxes. No result depends on it.
 ///
@@ -45,7 +46,7 @@ impl Scene {
     /// Runs queries on `strategy`. After a change, every body is indexed anew, static ones too.
     ///
     /// ```
-    /// use pliant::{Scene, Strategy, Uniform};
+    /// use pliant::{Scene, Strategy, hash::Uniform};
     ///
     /// let mut scene = Scene::new();
     /// scene.set_strategy(Strategy::Uniform(Uniform::new().with_cell_size(0.01)?));

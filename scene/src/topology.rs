@@ -85,6 +85,30 @@ impl Topology {
         Ok(Self { kind, sets, lists: Default::default() })
     }
 
+    /// The topologies of one `kind` as one, each with its vertices after those of the one before.
+    pub(crate) fn joined<'a>(
+        kind: Kind,
+        parts: impl Iterator<Item = &'a Self> + Clone,
+    ) -> Result<Self, Cause> {
+        let join = |set: Set, arity: usize| {
+            let length = parts.clone().map(|part| part.elements(set).indices().len()).sum();
+            let (mut indices, mut vertices) = (Vec::with_capacity(length), 0);
+            for elements in parts.clone().map(|part| part.elements(set)) {
+                indices.extend(elements.indices().iter().map(|index| index + vertices as u32));
+                vertices += elements.vertices();
+            }
+            Elements::new(indices, arity, vertices)
+        };
+        let sets = [
+            join(Set::Vertices, 1)?,
+            join(Set::SurfaceVertices, 1)?,
+            join(Set::Edges, 2)?,
+            join(Set::Triangles, 3)?,
+            join(Set::Tets, 4)?,
+        ];
+        Ok(Self { kind, sets, lists: Default::default() })
+    }
+
     pub(crate) fn elements(&self, set: Set) -> Elements<&[u32]> {
         self.sets[set as usize].view()
     }

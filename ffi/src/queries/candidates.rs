@@ -9,18 +9,18 @@ use crate::*;
 
 /// The kinds of primitive in a pair. Faces are `pliant_scene_triangles`, and edges `pliant_scene_edges`.
 pub type pliant_pair_kind = i32;
-/// A vertex that is not inside a solid's boundary, then a triangle.
-pub const PLIANT_VERTEX_FACE: pliant_pair_kind = 0;
+/// Any vertex but a solid's interior ones, then a triangle.
+pub const PLIANT_PAIR_VERTEX_FACE: pliant_pair_kind = 0;
 /// Two edges.
-pub const PLIANT_EDGE_EDGE: pliant_pair_kind = 1;
+pub const PLIANT_PAIR_EDGE_EDGE: pliant_pair_kind = 1;
 /// A particle, then a strand's segment.
-pub const PLIANT_VERTEX_EDGE: pliant_pair_kind = 2;
+pub const PLIANT_PAIR_VERTEX_EDGE: pliant_pair_kind = 2;
 /// Two particles.
-pub const PLIANT_VERTEX_VERTEX: pliant_pair_kind = 3;
+pub const PLIANT_PAIR_VERTEX_VERTEX: pliant_pair_kind = 3;
 /// Any vertex, then a tet. For candidates only.
-pub const PLIANT_VERTEX_TET: pliant_pair_kind = 4;
+pub const PLIANT_PAIR_VERTEX_TET: pliant_pair_kind = 4;
 /// Two triangles. For candidates only.
-pub const PLIANT_FACE_FACE: pliant_pair_kind = 5;
+pub const PLIANT_PAIR_FACE_FACE: pliant_pair_kind = 5;
 
 /// Options of `pliant_scene_candidates`.
 #[repr(C)]

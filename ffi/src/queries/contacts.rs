@@ -1,6 +1,6 @@
 //! Vertices inside solids.
 
-use pliant::{Contact, ContactOptions, Depth};
+use pliant::{Contact, ContactOptions, DepthMethod};
 
 use crate::boundary::{enter, sized};
 use crate::results::{Found, Window, query};
@@ -8,13 +8,13 @@ use crate::status::choose;
 use crate::*;
 
 /// How a penetration is measured.
-pub type pliant_depth = i32;
+pub type pliant_depth_method = i32;
 /// Not at all.
-pub const PLIANT_DEPTH_NONE: pliant_depth = 0;
+pub const PLIANT_DEPTH_NONE: pliant_depth_method = 0;
 /// From where the vertex's body enters the solid. It does not flip past the solid's middle.
-pub const PLIANT_DEPTH_CONSISTENT: pliant_depth = 1;
+pub const PLIANT_DEPTH_CONSISTENT: pliant_depth_method = 1;
 /// To the nearest point of the solid's surface.
-pub const PLIANT_DEPTH_NEAREST: pliant_depth = 2;
+pub const PLIANT_DEPTH_NEAREST: pliant_depth_method = 2;
 
 /// Options of `pliant_scene_contacts`.
 #[repr(C)]
@@ -25,7 +25,7 @@ pub struct pliant_contact_options {
     /// Default all bodies.
     pub scope: pliant_scope,
     /// Default `PLIANT_DEPTH_NONE`.
-    pub depth: pliant_depth,
+    pub depth: pliant_depth_method,
     /// Zero. It fills the struct up.
     pub padding: u32,
 }
@@ -55,22 +55,25 @@ pub struct pliant_contact {
     pub face: u32,
     /// The method that gave the four fields above: the nearest where the consistent one had nothing to
     /// start from. With `PLIANT_DEPTH_NONE`, as for a solid without a surface, they are zero.
-    pub method: pliant_depth,
+    pub method: pliant_depth_method,
 }
 sized::growing!(pliant_contact.method);
 
 impl pliant_contact {
     #[inline]
-    pub(crate) fn new(contact: &Contact, asked: pliant_depth) -> Self {
+    pub(crate) fn new(contact: &Contact) -> Self {
         let Contact { vertex, tet, weights, .. } = *contact;
         let (body, other_body) = (contact.body.into(), contact.other_body.into());
         let plain = Self { body, other_body, vertex, tet, weights, ..Self::default() };
         contact.penetration.map_or(plain, |way| Self {
             depth: way.depth,
             normal: way.normal,
-            face_weights: way.weights,
+            face_weights: way.face_weights,
             face: way.face,
-            method: if way.fell_back { PLIANT_DEPTH_NEAREST } else { asked },
+            method: match way.method {
+                DepthMethod::Consistent => PLIANT_DEPTH_CONSISTENT,
+                _ => PLIANT_DEPTH_NEAREST,
+            },
             ..plain
         })
     }
@@ -97,11 +100,14 @@ pub unsafe extern "C" fn pliant_scene_contacts(
     // SAFETY: The terms.
     unsafe {
         query(scene, options, results, |scene, buffers, own| {
-            let depth =
-                choose("depth", own.depth, &[None, Some(Depth::Consistent), Some(Depth::Nearest)])?;
+            let depth = choose(
+                "depth",
+                own.depth,
+                &[None, Some(DepthMethod::Consistent), Some(DepthMethod::Nearest)],
+            )?;
             let options =
                 ContactOptions::new().scope(own.scope.read(&mut buffers.ids)?).depth(depth);
-            Ok(Found::Contacts(scene.contacts_with(options)?, own.depth))
+            Ok(Found::Contacts(scene.contacts_with(options)?))
         })
     }
 }
@@ -117,9 +123,8 @@ pub unsafe extern "C" fn pliant_read_contacts(
 ) -> pliant_status {
     enter(|| match results.found()? {
         // SAFETY: The terms.
-        Found::Contacts(all, asked) => unsafe {
-            let from =
-                |first: usize| all[first..].iter().map(|own| pliant_contact::new(own, asked));
+        Found::Contacts(all) => unsafe {
+            let from = |first: usize| all[first..].iter().map(pliant_contact::new);
             Window(first, count, records, record_size).fill(all.len(), from)
         },
         other => Err(other.mismatch()),

@@ -159,11 +159,11 @@ pub unsafe extern "C" fn pliant_pick_rays(
             let rays = origins
                 .iter()
                 .zip(directions)
-                .map(|(&from, &along)| Ray::new(from, along).up_to(reach));
+                .map(|(&from, &along)| Ray::new(from, along).reach(reach));
             buffers.rays.clear();
             buffers.rays.extend(rays);
             buffers.surface_points.resize(origins.len(), None);
-            picker.first_hits(&buffers.rays, &mut buffers.surface_points)?;
+            picker.rays(&buffers.rays, &mut buffers.surface_points)?;
             out.write(buffers.surface_points.iter().map(surface_point));
             Ok(())
         })
@@ -190,7 +190,7 @@ pub unsafe extern "C" fn pliant_pick_nearest(
                 )
             };
             buffers.surface_points.resize(points.len(), None);
-            picker.nearest_points(points, reach, &mut buffers.surface_points)?;
+            picker.nearest(points, reach, &mut buffers.surface_points)?;
             out.write(buffers.surface_points.iter().map(surface_point));
             Ok(())
         })
@@ -215,7 +215,7 @@ pub unsafe extern "C" fn pliant_pick_tets(
                 )
             };
             buffers.tet_points.resize(points.len(), None);
-            picker.holding_tets(points, &mut buffers.tet_points)?;
+            picker.tets(points, &mut buffers.tet_points)?;
             out.write(buffers.tet_points.iter().map(tet_point));
             Ok(())
         })

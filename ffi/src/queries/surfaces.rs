@@ -3,8 +3,8 @@
 use std::array::from_fn;
 
 use pliant::{
-    Candidates, Cause, Counters, Impact, ImpactOptions, PairKind, Proximity, ProximityOptions,
-    Status,
+    Candidates, Cause, Counters, Impact, ImpactOptions, ImpactStatus, PairKind, Proximity,
+    ProximityOptions,
 };
 
 use crate::boundary::pointers::array;
@@ -24,12 +24,13 @@ pub struct pliant_surface_options {
     pub scope: pliant_scope,
     /// Results of `pliant_scene_candidates`, at most one of each kind, to test at the bodies' present
     /// positions in place of a search, as in a line search. Kinds that are not among them are left
-    /// out, so pass the first four. Those hold every result while each vertex stays on its path, if they
+    /// out, so pass vertex-face, edge-edge, vertex-edge and vertex-vertex.
+    /// Those hold every result while each vertex stays on its path, if they
     /// are swept and their margin is at least half the distance. Default none.
-    pub among: *const pliant_results,
+    pub kept: *const pliant_results,
     /// Their number.
-    pub among_count: usize,
-    /// For impacts: above 0 and below 1, it limits each pair's separation, thicknesses included, to this
+    pub kept_count: usize,
+    /// For impacts: above 0 and at most 0.999, it limits each pair's separation, thicknesses included, to this
     /// fraction of its gap at the start, so that what rests in contact can move but cannot cross. Only pairs
     /// at distance zero are left out. Default 0, for no limit.
     pub cap_separation: f64,
@@ -52,8 +53,8 @@ impl Default for pliant_surface_options {
         Self {
             size: size_of::<Self>(),
             scope: pliant_scope::default(),
-            among: std::ptr::null(),
-            among_count: 0,
+            kept: std::ptr::null(),
+            kept_count: 0,
             cap_separation: 0.0,
             fold_cosine: -0.9,
             skip_unfolded: 0,
@@ -70,11 +71,11 @@ impl pliant_surface_options {
     /// # Safety
     /// The terms.
     unsafe fn kept(&self) -> Outcome<Option<[Candidates; PairKind::ALL.len()]>> {
-        if self.among_count > PairKind::ALL.len() {
+        if self.kept_count > PairKind::ALL.len() {
             return Err(Cause::WrongCandidates.into());
         }
         // SAFETY: The terms.
-        let handles = unsafe { array("among", self.among, self.among_count) }?;
+        let handles = unsafe { array("kept", self.kept, self.kept_count) }?;
         let Some(last) = handles.last() else { return Ok(None) };
         let [a, b, c, d] = from_fn(|at| match handles.get(at).unwrap_or(last).found()? {
             Found::Candidates(kept) => Ok(kept),
@@ -88,7 +89,7 @@ impl pliant_surface_options {
 macro_rules! with_common {
     ($options:expr, $own:ident, $kept:ident, $buffers:ident) => {{
         let options = $options.scope($own.scope.read(&mut $buffers.ids)?).skip_ring($own.skip_ring);
-        let options = $kept.as_ref().map_or(options, |all| options.among(&all[..$own.among_count]));
+        let options = $kept.as_ref().map_or(options, |all| options.kept(&all[..$own.kept_count]));
         if $own.skip_unfolded == 0 { options } else { options.skip_unfolded($own.fold_cosine) }
     }};
 }
@@ -143,20 +144,20 @@ impl From<&Proximity> for pliant_proximity {
 /// What is known of an impact.
 pub type pliant_impact_status = i32;
 /// The pair does not meet. Only `pliant_pair_impact` gives this.
-pub const PLIANT_MISS: pliant_impact_status = 0;
+pub const PLIANT_IMPACT_MISS: pliant_impact_status = 0;
 /// It meets. With no separation, the time is early by less than a relative 1e-6. With one, the gap at that
 /// time is at most 0.1% over it.
-pub const PLIANT_HIT: pliant_impact_status = 1;
+pub const PLIANT_IMPACT_HIT: pliant_impact_status = 1;
 /// It is within its separation at the start.
-pub const PLIANT_TOUCHING: pliant_impact_status = 2;
+pub const PLIANT_IMPACT_TOUCHING: pliant_impact_status = 2;
 /// It is clear until the time, where a limit on precision or work was reached. Treat it as a hit.
-pub const PLIANT_UNRESOLVED: pliant_impact_status = 3;
+pub const PLIANT_IMPACT_UNRESOLVED: pliant_impact_status = 3;
 
-pub(crate) fn impact_status(status: Status) -> pliant_impact_status {
+pub(crate) fn impact_status(status: ImpactStatus) -> pliant_impact_status {
     match status {
-        Status::Hit => PLIANT_HIT,
-        Status::Touching => PLIANT_TOUCHING,
-        _ => PLIANT_UNRESOLVED,
+        ImpactStatus::Hit => PLIANT_IMPACT_HIT,
+        ImpactStatus::Touching => PLIANT_IMPACT_TOUCHING,
+        _ => PLIANT_IMPACT_UNRESOLVED,
     }
 }
 
@@ -198,6 +199,7 @@ impl From<&Impact> for pliant_impact {
 }
 
 /// How many pairs each stage of a query let through. Unlike results, they may vary from run to run.
+/// A stage that a query does without repeats the count before it.
 #[repr(C)]
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct pliant_counters {
@@ -211,7 +213,7 @@ pub struct pliant_counters {
     pub planes: u64,
     /// Nor an edge.
     pub edges: u64,
-    /// The ones that are not excluded, and so were tested in full.
+    /// The ones that were tested in full.
     pub tested: u64,
     /// Pairs that `cap_separation` left out, as they are at distance zero at the start.
     pub left_out: u64,

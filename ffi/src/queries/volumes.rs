@@ -1,6 +1,6 @@
 //! Sampled volumes of closed surfaces.
 
-use pliant::{BodyId, Region, Span, VolumeOptions};
+use pliant::{Backend, BodyId, Region, Span, VolumeOptions};
 
 use crate::boundary::{enter, pointers, sized};
 use crate::results::{Found, Window, query};
@@ -81,25 +81,14 @@ impl pliant_volume_options {
             .cube(self.cube != 0)
             .spans(self.spans != 0)
             .skip_open(self.skip_open != 0);
-        on_backend(options, self.backend)
+        use Backend::*;
+        let backend = choose("backend", self.backend, &[Software, Compute, Ordered, Unordered])?;
+        if backend != Software && !cfg!(feature = "gpu") {
+            let message = "this library was built without `PLIANT_GPU`";
+            return Err(fail(PLIANT_ERROR_UNSUPPORTED, message));
+        }
+        Ok(options.backend(backend))
     }
-}
-
-#[cfg(feature = "gpu")]
-fn on_backend(options: VolumeOptions<'_>, backend: pliant_backend) -> Outcome<VolumeOptions<'_>> {
-    use pliant::gpu::Generator::{Compute, Ordered, Unordered};
-    Ok(options.gpu(choose(
-        "backend",
-        backend,
-        &[None, Some(Compute), Some(Ordered), Some(Unordered)],
-    )?))
-}
-
-#[cfg(not(feature = "gpu"))]
-fn on_backend(options: VolumeOptions<'_>, backend: pliant_backend) -> Outcome<VolumeOptions<'_>> {
-    choose("backend", backend, &[Some(options), None, None, None])?.ok_or_else(|| {
-        fail(PLIANT_ERROR_UNSUPPORTED, "this library was built without `PLIANT_GPU`")
-    })
 }
 
 /// The volume of a region of one body or two.
@@ -198,11 +187,11 @@ pub unsafe extern "C" fn pliant_read_volumes(
         // SAFETY: The terms.
         Found::Volumes(all) => unsafe {
             let records_from = |first: usize| {
-                all[first..].iter().map(|own| pliant_volume {
+                all[first..].iter().zip(first..).map(|(own, at)| pliant_volume {
                     body_a: own.body_a.into(),
                     body_b: own.body_b.into(),
                     volume: own.volume,
-                    span_count: all.spans(own).len() as u64,
+                    span_count: all.spans(at).len() as u64,
                 })
             };
             Window(first, count, records, record_size).fill(all.len(), records_from)
@@ -223,14 +212,14 @@ pub unsafe extern "C" fn pliant_read_spans(
 ) -> pliant_status {
     enter(|| match results.found()? {
         Found::Volumes(all) => {
-            let own = all.get(volume).ok_or_else(|| {
+            all.get(volume).ok_or_else(|| {
                 fail(
                     PLIANT_ERROR_COUNT,
                     format_args!("there is no volume {volume} among {}", all.len()),
                 )
             })?;
             // SAFETY: The terms.
-            unsafe { Window(first, count, records, record_size).copy(all.spans(own)) }
+            unsafe { Window(first, count, records, record_size).copy(all.spans(volume)) }
         }
         other => Err(other.mismatch()),
     })

@@ -215,7 +215,7 @@ impl Session {
             11 => {
                 let corners = [0, 0, 0, other.positions.len() as u32];
                 let options = pliant_body_options {
-                    kind: PLIANT_SOLID,
+                    kind: PLIANT_BODY_SOLID,
                     elements: corners.as_ptr(),
                     element_count: 1,
                     ..describe(&other)

@@ -2,7 +2,7 @@
 
 use std::ptr::{null, null_mut};
 
-use pliant::gpu::Gpu;
+use pliant::Gpu;
 use pliant_ffi::*;
 
 use crate::host::{Scene, defaults, describe, in_turn, message, ok, packed, run};
@@ -86,8 +86,8 @@ fn handles_that_are_null_gone_or_of_another_kind_are_errors() {
     refused(pick(), PLIANT_ERROR_STALE, "start_picking");
 
     let options = pliant_surface_options {
-        among: &results,
-        among_count: 1,
+        kept: &results,
+        kept_count: 1,
         ..defaults(pliant_surface_options_init)
     };
     let status = unsafe { pliant_scene_impacts(scene, 0.0, &options, &mut Default::default()) };
@@ -154,8 +154,8 @@ fn caps_hold_and_a_bad_configuration_changes_none() {
     let plain = pliant_scene_options { threads: 1, ..defaults(pliant_scene_options_init) };
     let configure = |options| unsafe { pliant_scene_configure(scene.0, &options) };
     for capped in [
-        pliant_scene_options { most_results: 1, ..plain },
-        pliant_scene_options { most_overlaps: 1, ..plain },
+        pliant_scene_options { result_cap: 1, ..plain },
+        pliant_scene_options { overlap_cap: 1, ..plain },
     ] {
         ok(configure(capped));
         refused(
@@ -175,7 +175,7 @@ fn caps_hold_and_a_bad_configuration_changes_none() {
         );
     }
     let solid = block([1; 3]);
-    let particles = pliant_body_options { kind: PLIANT_PARTICLES, ..describe(&solid) };
+    let particles = pliant_body_options { kind: PLIANT_BODY_PARTICLES, ..describe(&solid) };
     refused(
         unsafe { pliant_scene_add(scene.0, &particles, &mut Default::default()) },
         PLIANT_ERROR_COUNT,

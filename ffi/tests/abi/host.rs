@@ -65,10 +65,10 @@ pub fn packed(points: &[Point]) -> pliant_positions {
 
 pub fn describe(body: &Body) -> pliant_body_options {
     let (kind, elements, element_count) = match &body.cells {
-        Cells::Tets(all) => (PLIANT_SOLID, all.as_ptr().cast(), all.len()),
-        Cells::Triangles(all) => (PLIANT_SHELL, all.as_ptr().cast(), all.len()),
-        Cells::Segments(all) => (PLIANT_STRAND, all.as_ptr().cast(), all.len()),
-        Cells::Particles => (PLIANT_PARTICLES, null(), 0),
+        Cells::Tets(all) => (PLIANT_BODY_SOLID, all.as_ptr().cast(), all.len()),
+        Cells::Triangles(all) => (PLIANT_BODY_SHELL, all.as_ptr().cast(), all.len()),
+        Cells::Segments(all) => (PLIANT_BODY_STRAND, all.as_ptr().cast(), all.len()),
+        Cells::Particles => (PLIANT_BODY_PARTICLES, null(), 0),
     };
     let thickness = body.thickness.first().copied().unwrap_or_default();
     let even = body.thickness.iter().all(|&own| own == thickness);

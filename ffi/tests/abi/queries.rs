@@ -3,8 +3,9 @@
 use std::ptr::null;
 
 use pliant::{
-    BodyId, CandidateKind, CandidateOptions, ContactOptions, Depth, ImpactOptions, PairKind,
-    PickOptions, ProximityOptions, Ray, Region, Scope, Status, SurfacePoint, VolumeOptions,
+    BodyId, CandidateKind, CandidateOptions, ContactOptions, DepthMethod, ImpactOptions,
+    ImpactStatus, PairKind, PickOptions, ProximityOptions, Ray, Region, Scope, SurfacePoint,
+    VolumeOptions,
 };
 use pliant_ffi::*;
 
@@ -38,12 +39,12 @@ fn body(id: BodyId) -> pliant_body {
 
 fn kind(kind: impl Into<CandidateKind>) -> pliant_pair_kind {
     match kind.into() {
-        CandidateKind::VertexFace => PLIANT_VERTEX_FACE,
-        CandidateKind::EdgeEdge => PLIANT_EDGE_EDGE,
-        CandidateKind::VertexEdge => PLIANT_VERTEX_EDGE,
-        CandidateKind::VertexVertex => PLIANT_VERTEX_VERTEX,
-        CandidateKind::VertexTet => PLIANT_VERTEX_TET,
-        _ => PLIANT_FACE_FACE,
+        CandidateKind::VertexFace => PLIANT_PAIR_VERTEX_FACE,
+        CandidateKind::EdgeEdge => PLIANT_PAIR_EDGE_EDGE,
+        CandidateKind::VertexEdge => PLIANT_PAIR_VERTEX_EDGE,
+        CandidateKind::VertexVertex => PLIANT_PAIR_VERTEX_VERTEX,
+        CandidateKind::VertexTet => PLIANT_PAIR_VERTEX_TET,
+        _ => PLIANT_PAIR_FACE_FACE,
     }
 }
 
@@ -110,8 +111,10 @@ impl Both<'_> {
     }
 
     fn depths(&mut self) -> usize {
-        let methods =
-            [(PLIANT_DEPTH_CONSISTENT, Depth::Consistent), (PLIANT_DEPTH_NEAREST, Depth::Nearest)];
+        let methods = [
+            (PLIANT_DEPTH_CONSISTENT, DepthMethod::Consistent),
+            (PLIANT_DEPTH_NEAREST, DepthMethod::Nearest),
+        ];
         let (depth, method) = methods[self.generator.rng.usize(..2)];
         let options = pliant_contact_options {
             scope: self.c_scope,
@@ -125,12 +128,14 @@ impl Both<'_> {
             self.mirror.scene.contacts_with(ContactOptions::new().scope(self.scope).depth(method));
         same(
             found.iter().map(|c| {
-                let way = (c.depth, c.normal, c.face, c.face_weights, c.method != depth);
+                let way =
+                    (c.depth, c.normal, c.face, c.face_weights, c.method == PLIANT_DEPTH_NEAREST);
                 (c.body, c.other_body, (c.method != PLIANT_DEPTH_NONE).then_some(way))
             }),
             expected.unwrap().iter().map(|c| {
-                let way =
-                    c.penetration.map(|p| (p.depth, p.normal, p.face, p.weights, p.fell_back));
+                let way = c.penetration.map(|p| {
+                    (p.depth, p.normal, p.face, p.face_weights, p.method == DepthMethod::Nearest)
+                });
                 (body(c.body), body(c.other_body), way)
             }),
         )
@@ -174,8 +179,8 @@ impl Both<'_> {
             })
             .unzip();
         if !kept.is_empty() {
-            (options.among, options.among_count) = (handles.as_ptr(), handles.len());
-            (near, moving) = (near.among(&kept), moving.among(&kept));
+            (options.kept, options.kept_count) = (handles.as_ptr(), handles.len());
+            (near, moving) = (near.kept(&kept), moving.kept(&kept));
         }
 
         let found = records(pliant_read_proximities, |out| unsafe {
@@ -214,9 +219,9 @@ impl Both<'_> {
         });
         handles.into_iter().for_each(|handle| ok(pliant_results_destroy(handle)));
         let status = |status| match status {
-            Status::Hit => PLIANT_HIT,
-            Status::Touching => PLIANT_TOUCHING,
-            _ => PLIANT_UNRESOLVED,
+            ImpactStatus::Hit => PLIANT_IMPACT_HIT,
+            ImpactStatus::Touching => PLIANT_IMPACT_TOUCHING,
+            _ => PLIANT_IMPACT_UNRESOLVED,
         };
         count.min(same(
             found.iter().map(|p| {
@@ -333,10 +338,10 @@ impl Both<'_> {
             pliant_pick_nearest(scene, packed(&points), reach, found[COUNT..].as_mut_ptr(), size)
         });
         let rays = Vec::from_iter(
-            points.iter().zip(along).map(|(&p, along)| Ray::new(p, along).up_to(reach)),
+            points.iter().zip(along).map(|(&p, along)| Ray::new(p, along).reach(reach)),
         );
-        picker.first_hits(&rays, &mut expected[..COUNT]).unwrap();
-        picker.nearest_points(&points, reach, &mut expected[COUNT..]).unwrap();
+        picker.rays(&rays, &mut expected[..COUNT]).unwrap();
+        picker.nearest(&points, reach, &mut expected[COUNT..]).unwrap();
         let fields = |p: SurfacePoint| {
             (body(p.body), p.element, p.vertices, p.weights, p.position, p.normal, p.distance)
         };
@@ -356,7 +361,7 @@ impl Both<'_> {
                 size_of::<pliant_tet_point>(),
             )
         });
-        picker.holding_tets(&points, &mut expected).unwrap();
+        picker.tets(&points, &mut expected).unwrap();
         same(
             found.map(|p| (p.body, p.tet, p.vertices, p.weights)),
             expected.map(|p| {
@@ -422,7 +427,7 @@ fn same_volumes(
         });
         same(
             spans.iter().map(|s| [s.start, s.end, s.size]),
-            expected.spans(own).iter().map(|s| [s.start, s.end, s.size]),
+            expected.spans(at).iter().map(|s| [s.start, s.end, s.size]),
         );
     }
     ok(pliant_results_destroy(results));

@@ -107,14 +107,14 @@ static void surfaces() {
     REQUIRE(scene.proximities(1).size() == 1 && scene.proximities(1)[0].distance == 1);
     pliant::CandidateOptions swept;
     swept.swept = true;
-    const pliant::Candidates kept = scene.candidates(PLIANT_VERTEX_FACE, swept);
+    const pliant::Candidates kept = scene.candidates(PLIANT_PAIR_VERTEX_FACE, swept);
     const pliant_results handle = kept.handle();
     pliant::SurfaceOptions options;
-    options.among = &handle;
-    options.among_count = 1;
+    options.kept = &handle;
+    options.kept_count = 1;
     const pliant_impact impact = scene.impacts(0, options)[0];
     REQUIRE(kept.size() == 1 && kept[0].body_a == rod && scene.counters().tested == 1);
-    REQUIRE(impact.status == PLIANT_HIT && impact.time <= 0.5 && impact.time > 0.499999);
+    REQUIRE(impact.status == PLIANT_IMPACT_HIT && impact.time <= 0.5 && impact.time > 0.499999);
 }
 
 static void volumes_and_picks() {
@@ -142,9 +142,9 @@ static void pairs() {
     REQUIRE(pliant::segment_meets_triangle({above, below}, floor)->at(0) == Point{.25, .25, 0});
     REQUIRE(pliant::triangles_meet(floor, wall) && !pliant::neighbours_intersect(floor, wall));
     const Points<4> start = {above, TET[0], TET[1], TET[2]}, end = {below, TET[0], TET[1], TET[2]};
-    REQUIRE(pliant::pair_proximity(PLIANT_VERTEX_FACE, start).distance == 1);
-    REQUIRE(pliant::pair_impact(PLIANT_VERTEX_FACE, start, end).normal[2] == 1);
-    REQUIRE(pliant::pair_impact(PLIANT_VERTEX_FACE, start, start).status == PLIANT_MISS);
+    REQUIRE(pliant::pair_proximity(PLIANT_PAIR_VERTEX_FACE, start).distance == 1);
+    REQUIRE(pliant::pair_impact(PLIANT_PAIR_VERTEX_FACE, start, end).normal[2] == 1);
+    REQUIRE(pliant::pair_impact(PLIANT_PAIR_VERTEX_FACE, start, start).status == PLIANT_IMPACT_MISS);
 }
 
 static bool in_host_mode() {
@@ -210,7 +210,7 @@ static void floating_point_mode() {
     const Points<4> skew = {{{.1, .2, .3}, {1, 0, .7}, {0, 1, .9}, {0, .3, 1}}};
     std::feclearexcept(FE_ALL_EXCEPT);
     feenableexcept(FE_INEXACT);
-    pliant::pair_proximity(PLIANT_EDGE_EDGE, skew);
+    pliant::pair_proximity(PLIANT_PAIR_EDGE_EDGE, skew);
     fedisableexcept(FE_INEXACT);
     REQUIRE(std::fetestexcept(FE_ALL_EXCEPT) == 0);
 }

@@ -36,7 +36,7 @@ fn touches(zero: f64, step: f64, separation: Separation) -> usize {
 fn main() -> ! {
     let tiny = Separation::new(1e-90).unwrap();
     for ((zero, step), allowed) in [(0.0, 1.0), (1.1e-90, 3e29)].into_iter().zip(ALLOWED) {
-        for separation in [Separation::ZERO, tiny, tiny.capped(0.5).unwrap()] {
+        for separation in [Separation::ZERO, tiny, tiny.cap(0.5).unwrap()] {
             let (count, stack) = board::with_stack_use(&mut || touches(zero, step, separation));
             hprintln!("{} of 400 pairs meet; stack: {} of {} allowed", count, stack, allowed);
             assert!(count > 0 && stack <= allowed);

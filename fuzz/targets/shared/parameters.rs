@@ -1,7 +1,8 @@
 //! The strategies, with parameters that may be badly chosen.
 
 use fastrand::Rng;
-use pliant::{Group, HashFunction, Hierarchical, SimdLevel, Uniform};
+use pliant::SimdLevel;
+use pliant::hash::{Group, HashFunction, Hierarchical, Uniform};
 
 use super::space::Space;
 

@@ -35,7 +35,8 @@
 
 use core::ops::ControlFlow;
 
-use pliant_core::{Block, Cell, Error, Grid, HashFunction};
+use pliant_core::internal::{Cell, Grid};
+use pliant_core::{Block, Error, HashFunction};
 pub use pliant_hash_table::Occupancy;
 use pliant_hash_table::{Draft, Finder, Scheme, Shape, Table, check_cell_size, longest_side};
 

@@ -40,7 +40,8 @@
 
 use core::ops::ControlFlow::{self, Continue};
 
-use pliant_core::{Aabb, Block, Cells, Error, Grid, HashFunction, Pairing};
+use pliant_core::internal::{Cells, Grid};
+use pliant_core::{Aabb, Block, Error, HashFunction, Pairing};
 pub use pliant_hash_table::Occupancy;
 use pliant_hash_table::{Draft, Finder, LEVELS, Probe, Scheme, Shape, longest_side};
 

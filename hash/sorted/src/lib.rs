@@ -59,11 +59,19 @@ pub struct Sorted {
 }
 
 impl Sorted {
-    /// The strategy on the given instructions. The default is [`SimdLevel::best`].
-    pub fn new(simd: SimdLevel) -> Self {
+    /// The strategy on the [best](SimdLevel::best) instructions.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses these instructions instead.
+    #[must_use]
+    pub fn with_simd(self, simd: SimdLevel) -> Self {
         Self { simd }
     }
 }
+
+impl pliant_core::internal::Sealed for Sorted {}
 
 impl BroadPhase for Sorted {
     fn index_size(&self, primitives: &Primitives<'_>) -> usize {

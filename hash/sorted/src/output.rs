@@ -40,7 +40,7 @@ impl Output<'_> {
         }
         let firsts = cast_slice_mut(&mut self.firsts[..length]);
         let seconds = cast_slice_mut(&mut self.seconds[..length]);
-        (self.receive)(Batch { firsts, seconds, overlaps })
+        (self.receive)(Batch::new(firsts, seconds, overlaps))
     }
 
     #[inline(always)]

@@ -4,8 +4,8 @@ use core::mem::replace;
 use core::ops::ControlFlow::{Break, Continue};
 
 use bytemuck::Zeroable;
-use pliant_core::internal::{CarverMut, for_each};
-use pliant_core::{Aabb, Block, Cell, Cells, Error, Executor, HashFunction, Primitives};
+use pliant_core::internal::{CarverMut, Cell, Cells, for_each};
+use pliant_core::{Aabb, Block, Error, Executor, HashFunction, Primitives};
 
 use crate::directory::{Directory, Tenant, chains};
 use crate::layout::{Bucket, CHUNK, Header, id, identity};

@@ -1,8 +1,8 @@
 //! Which bucket each cell was given to, for a strategy that chooses freely.
 
 use bytemuck::{Pod, Zeroable};
-use pliant_core::internal::blocks_for;
-use pliant_core::{Cell, HashFunction};
+use pliant_core::HashFunction;
+use pliant_core::internal::{Cell, blocks_for};
 
 /// A cell that was given to a bucket.
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]

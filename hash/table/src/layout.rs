@@ -3,8 +3,8 @@
 use core::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use pliant_core::internal::{Carver, blocks_for};
-use pliant_core::{Aabb, Cell, Error, Grid, HashFunction, Indexed, MAX_PRIMITIVES, Primitives};
+use pliant_core::internal::{Carver, Cell, Grid, blocks_for};
+use pliant_core::{Aabb, Error, HashFunction, Indexed, MAX_PRIMITIVES, Primitives};
 
 use crate::Scheme;
 use crate::directory::{self, Directory, Tenant};

@@ -1,11 +1,11 @@
 //! What the uniform, hierarchical and group strategies share. `no_std`, no allocation.
 //!
-//! Use one of those crates: this one is not API, and may change in any release.
+//! Use one of those crates: this one is not API, but for the [`Occupancy`] that they hand out.
 //!
 //! An index holds each primitive's box, and a table whose buckets list the primitives of the cells
-//! that hash to them. In a search, each primitive of one set is a [`Probe`] that looks up its cells
+//! that hash to them. In a search, each primitive of one set is a *probe* that looks up its cells
 //! in the other's table. A pair is reported only in the first cell that both boxes lie in, so it
-//! comes once. A [`Scheme`] chooses the cells and their buckets.
+//! comes once. A *scheme* chooses the cells and their buckets.
 #![no_std]
 
 mod build;
@@ -19,16 +19,22 @@ mod size;
 
 use core::ops::ControlFlow;
 
+#[doc(hidden)]
 pub use build::{Draft, Table};
+#[doc(hidden)]
 pub use layout::{Index, LEVELS, Record, Shape};
 pub use occupancy::Occupancy;
+#[doc(hidden)]
 pub use probe::Probe;
+#[doc(hidden)]
 pub use search::{Finder, parts, scratch_size, search};
+#[doc(hidden)]
 pub use size::{check_cell_size, longest_side};
 
 use pliant_core::{Block, Error};
 
 /// What sets one strategy apart.
+#[doc(hidden)]
 pub trait Scheme {
     /// Marks the strategy's indexes.
     const TAG: u64;
@@ -50,6 +56,7 @@ pub trait Scheme {
 
 /// Makes a [`Scheme`] a `BroadPhase`, and gives it the methods that all three strategies have. It
 /// keeps their values in the fields `table_size` and `hash`.
+#[doc(hidden)]
 #[macro_export]
 macro_rules! strategy {
     ($scheme:ty) => {
@@ -81,6 +88,8 @@ macro_rules! strategy {
                     Index::open(Self::TAG, set).map(Occupancy::new)
                 }
             }
+
+            impl pliant_core::internal::Sealed for $scheme {}
 
             impl BroadPhase for $scheme {
                 fn index_size(&self, primitives: &Primitives<'_>) -> usize {

@@ -54,7 +54,7 @@ impl Output<'_> {
             kept += usize::from(!skip);
         }
         let (firsts, seconds) = (&mut firsts[..kept], &mut seconds[..kept]);
-        (self.receive)(Batch { firsts, seconds, overlaps })
+        (self.receive)(Batch::new(firsts, seconds, overlaps))
     }
 }
 

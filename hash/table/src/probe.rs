@@ -3,7 +3,8 @@
 use core::array::from_fn;
 use core::ops::ControlFlow::{self, Continue};
 
-use pliant_core::{Aabb, Cell, Cells, Primitives};
+use pliant_core::internal::{Cell, Cells};
+use pliant_core::{Aabb, Primitives};
 
 use crate::layout::{CHUNK, id};
 use crate::output::Output;

@@ -7,8 +7,8 @@
 use core::ops::ControlFlow::{self, Continue};
 
 use glam::DVec3;
-use pliant_core::internal::CarverMut;
-use pliant_core::{Block, Cell, Cells, Grid, Search};
+use pliant_core::internal::{CarverMut, Cell, Cells, Grid};
+use pliant_core::{Block, Search};
 use pliant_hash_table::Probe;
 
 use crate::plane::Plane;

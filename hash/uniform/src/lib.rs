@@ -38,8 +38,8 @@ mod traversal;
 use core::ops::ControlFlow;
 
 use glam::DVec3;
-use pliant_core::internal::blocks_for;
-use pliant_core::{Block, Error, Grid, HashFunction, Primitives};
+use pliant_core::internal::{Grid, blocks_for};
+use pliant_core::{Block, Error, HashFunction, Primitives};
 pub use pliant_hash_table::Occupancy;
 use pliant_hash_table::{Draft, Finder, Scheme, Shape, check_cell_size, longest_side};
 

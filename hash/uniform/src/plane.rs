@@ -1,7 +1,7 @@
 //! Whether a triangle's plane passes through a cell.
 
 use glam::DVec3;
-use pliant_core::Cell;
+use pliant_core::internal::Cell;
 
 use crate::filter::SLACK;
 

@@ -8,8 +8,7 @@ use core::array::from_fn;
 use core::ops::ControlFlow::{self, Continue};
 
 use glam::DVec3;
-use pliant_core::internal::floor;
-use pliant_core::{Cell, Cells};
+use pliant_core::internal::{Cell, Cells, floor};
 
 use crate::filter::SLACK;
 

@@ -64,14 +64,14 @@ fn a_stack_of_300_layers_is_whole_or_refused() {
     }
     assert_eq!(
         gpu.render(Generator::Unordered, job).err(),
-        Some(Error::TooManyLayers { most: 254 })
+        Some(Error::TooManyLayers { max: 254 })
     );
 }
 
 #[test]
 fn each_generator_is_right_at_its_limit_and_refuses_more() {
     let Some(mut gpu) = open() else { return };
-    for (slabs, outcome) in [(512, Ok(())), (513, Err(Error::TooManyLayers { most: 1024 }))] {
+    for (slabs, outcome) in [(512, Ok(())), (513, Err(Error::TooManyLayers { max: 1024 }))] {
         let (stack, mut volume) = (upload(&gpu, &Surface::stack(slabs)), [0.5]);
         assert_eq!(
             gpu.volumes([Job::new(unit_view(9), Region::Inside, &stack, None)], &mut volume),
@@ -87,7 +87,7 @@ fn each_generator_is_right_at_its_limit_and_refuses_more() {
     let copies = upload(&gpu, &copies);
     let image =
         gpu.render(Generator::Ordered, Job::new(unit_view(4), Region::Inside, &copies, None));
-    assert_eq!(image.err(), Some(Error::TooManyLayers { most: 254 }));
+    assert_eq!(image.err(), Some(Error::TooManyLayers { max: 254 }));
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn what_a_device_cannot_do_is_an_error() {
         gpu.volumes([Job::new(unit_view(resolution), Region::Inside, mesh, None)], &mut volume)
             .map(|()| volume[0])
     };
-    assert_eq!(volume(&mut gpu, 4096, &cube), Err(Error::BadResolution { most: 2048 }));
+    assert_eq!(volume(&mut gpu, 4096, &cube), Err(Error::BadResolution { max: 2048 }));
     assert_eq!(volume(&mut gpu, 64, &ground), Err(Error::BeyondDevicePrecision));
     assert_eq!(volume(&mut gpu, 64, &cube), Ok(1.0));
     gpu.device().0.destroy();
@@ -146,21 +146,22 @@ fn the_callers_device_and_buffers_work_within_their_limits() {
         );
     let (counts, bounds) = ([vertices.len(), stack.triangles.len()], stack.positions().bounds());
     assert_eq!(
-        gpu.borrow(&positions, 24, &indices, counts, bounds).err(),
+        gpu.mesh_from_buffers(&positions, 24, counts[0], &indices, counts[1], bounds).err(),
         Some(Error::DeviceRefused)
     );
-    let mesh = gpu.borrow(&positions, 20, &indices, counts, bounds).unwrap();
+    let mesh =
+        gpu.mesh_from_buffers(&positions, 20, counts[0], &indices, counts[1], bounds).unwrap();
     let (job, mut volume) =
         (|resolution| Job::new(unit_view(resolution), Region::Inside, &mesh, None), [0.0]);
     assert_eq!((gpu.volumes([job(32)], &mut volume), volume), (Ok(()), [0.5]));
     assert_eq!(
         gpu.volumes([job(256)], &mut volume),
-        Err(Error::DeviceMemory { most: Some(1 << 20) })
+        Err(Error::DeviceMemory { max: Some(1 << 20) })
     );
     assert_eq!(gpu.render(Generator::Unordered, job(256)).unwrap().volume(Region::Inside), 0.5);
 
     let (points, mut inside) = ([[0.5, 0.5, 0.1], [0.5, 0.5, 0.2], [0.5, 3.0, 0.1]], [false; 3]);
-    gpu.holds(unit_view(8), &mesh, &points, &mut inside).unwrap();
+    gpu.inside(unit_view(8), &mesh, &points, &mut inside).unwrap();
     assert_eq!(inside, [true, false, false]);
 
     for (buffer, bad, good) in [(&positions, f32::NAN.to_bits(), 0), (&indices, 32, 0)] {

@@ -59,7 +59,7 @@ fn a_hollow_is_outside_and_either_winding_works() {
             [0.875, 0.0]
         );
         let points = [[0.1; 3], [0.5; 3], [0.5, 0.5, 0.9], [0.5, 0.5, 1.1], [f64::NAN; 3]];
-        assert_eq!(points.map(|point| image.holds(point)), [true, false, true, false, false]);
+        assert_eq!(points.map(|point| image.inside(point)), [true, false, true, false, false]);
     }
 }
 
@@ -88,11 +88,11 @@ fn an_open_or_inconsistent_surface_is_an_error_that_names_an_edge() {
 fn a_view_looks_along_its_shortest_side_and_may_be_empty() {
     let view = |max| View::new(Aabb { min: [0.0; 3], max }, 4);
     assert_eq!(view([3.0, 1.0, 2.0]).unwrap().axes(), [2, 0, 1]);
-    assert_eq!(view([1.0, f64::NAN, 1.0]), Err(Error::BadDistance { vertex: None }));
-    assert_eq!(View::new(Aabb::EMPTY, 0), Err(Error::BadResolution { most: 4096 }));
+    assert_eq!(view([1.0, f64::NAN, 1.0]), Err(Error::BadBounds));
+    assert_eq!(View::new(Aabb::EMPTY, 0), Err(Error::BadResolution { max: 4096 }));
     let (cube, mut memory) = ([Surface::cuboid([-1.0; 3], [1.0; 3])], Vec::new());
     for view in [view([1.0, 0.0, 1.0]), View::new(Aabb::EMPTY, 4)] {
         let image = render(view.unwrap(), &cube, &mut memory);
-        assert_eq!((image.volume(Region::Inside), image.holds([0.0; 3])), (0.0, false));
+        assert_eq!((image.volume(Region::Inside), image.inside([0.0; 3])), (0.0, false));
     }
 }

@@ -4,6 +4,7 @@ use core::array::from_fn;
 use core::ops::AddAssign;
 
 use fearless_simd::prelude::*;
+use glam::DVec3;
 use pliant_core::internal::{add_up, baseline};
 use pliant_core::{Error, Primitives, kernel};
 
@@ -13,6 +14,7 @@ use super::mesh::Mesh;
 use super::motion::Pairs;
 use super::round::{Ids, for_each_bit};
 use crate::gap::{Motion, PairKind};
+use crate::int::scale;
 
 /// A pair within this multiple of its separation may be a hit, so no filter may clear it.
 const SPARE: f64 = 1.001;
@@ -20,6 +22,8 @@ const SPARE: f64 = 1.001;
 const LEAST_HORIZON: f64 = 1.0 / (1 << 30) as f64;
 
 /// How many pairs each stage let through. Unlike results, they may vary from run to run.
+///
+/// A stage that a query does without repeats the count before it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counters {
@@ -33,10 +37,18 @@ pub struct Counters {
     pub planes: u64,
     /// The ones that no edge parts either.
     pub edges: u64,
-    /// The ones that are not excluded, and so were tested in full.
+    /// The ones that were tested in full.
     pub tested: u64,
     /// Pairs that a capped separation left out, as they are at distance zero at the start.
     pub left_out: u64,
+}
+
+impl Counters {
+    /// Of pairs that all get the full test.
+    #[doc(hidden)]
+    pub fn unculled(n: u64) -> Self {
+        Self { candidates: n, boxes: n, dops: n, planes: n, edges: n, tested: n, left_out: 0 }
+    }
 }
 
 impl AddAssign for Counters {
@@ -60,13 +72,13 @@ fn horizon_after(time: f64) -> f64 {
 
 /// One batch of pairs of `M` and `N` corners.
 #[derive(Clone, Copy)]
-struct Batch<'a, S, const M: usize, const N: usize> {
+pub(super) struct Batch<'a, S, const M: usize, const N: usize> {
     simd: S,
     sets: [&'a Primitives<'a>; 2],
     meshes: (Mesh<'a, M>, Mesh<'a, N>),
     horizon: f64,
     /// The reach of all pairs, if they have the same.
-    reach: Option<f64>,
+    pub reach: Option<f64>,
 }
 
 pub(super) fn cull<S: Simd, const M: usize, const N: usize>(
@@ -77,17 +89,9 @@ pub(super) fn cull<S: Simd, const M: usize, const N: usize>(
     seconds: &mut [u32],
     counters: &mut Counters,
 ) -> Result<usize, Error> {
-    let meshes = kernel!(simd, Mesh::pair(sets, firsts, seconds))?;
-    let reach = sets[0].common_radius().zip(sets[1].common_radius()).map(|(a, b)| add_up(a, b));
-    let batch =
-        Batch::<S, M, N> { simd, sets, meshes, horizon: horizon_after(until.min(1.0)), reach };
+    let batch = Batch::<S, M, N>::new(simd, sets, until, firsts, seconds)?;
     counters.candidates += firsts.len() as u64;
-    let mut open = firsts.len();
-    if let (Some(a), Some(b), Some(reach)) =
-        (meshes.0.rounded(sets[0]), meshes.1.rounded(sets[1]), reach)
-    {
-        open = coarse::boxes(simd, (a, b), [reach * SPARE, batch.horizon], firsts, seconds);
-    }
+    let mut open = batch.coarse(firsts, seconds);
     open = batch.drop(
         &mut firsts[..open],
         seconds,
@@ -123,13 +127,43 @@ pub(super) fn cull<S: Simd, const M: usize, const N: usize>(
     Ok(open)
 }
 
-impl<S: Simd, const M: usize, const N: usize> Batch<'_, S, M, N> {
-    const KIND: PairKind = match (M, N) {
+impl<'a, S: Simd, const M: usize, const N: usize> Batch<'a, S, M, N> {
+    pub(super) const KIND: PairKind = match (M, N) {
         (1, 3) => PairKind::VertexFace,
         (2, 2) => PairKind::EdgeEdge,
         (1, 2) => PairKind::VertexEdge,
         _ => PairKind::VertexVertex,
     };
+
+    /// Only ids of these pairs may be passed to its methods.
+    pub(super) fn new(
+        simd: S,
+        sets: [&'a Primitives<'a>; 2],
+        until: f64,
+        firsts: &[u32],
+        seconds: &[u32],
+    ) -> Result<Self, Error> {
+        let meshes = kernel!(simd, Mesh::pair(sets, firsts, seconds))?;
+        let reach = sets[0].common_radius().zip(sets[1].common_radius()).map(|(a, b)| add_up(a, b));
+        Ok(Self { simd, sets, meshes, horizon: horizon_after(until.min(1.0)), reach })
+    }
+
+    /// Drops pairs by their boxes in `f32`, if the sets have rounded positions.
+    pub(super) fn coarse(&self, firsts: &mut [u32], seconds: &mut [u32]) -> usize {
+        let Self { simd, sets, meshes, horizon, reach } = *self;
+        match (meshes.0.rounded(sets[0]), meshes.1.rounded(sets[1]), reach) {
+            (Some(a), Some(b), Some(reach)) => {
+                coarse::boxes(simd, (a, b), [reach * SPARE, horizon], firsts, seconds)
+            }
+            _ => firsts.len(),
+        }
+    }
+
+    /// The points of four pairs at the start of the step.
+    #[inline(always)]
+    pub(super) fn start(&self, a: &Ids, b: &Ids) -> [Vector<S>; 4] {
+        join(self.meshes.0.gather(self.simd, a), self.meshes.1.gather(self.simd, b))
+    }
 
     /// Moves the pairs that `filter` does not clear to the front, and returns their number.
     #[inline(always)]
@@ -140,26 +174,38 @@ impl<S: Simd, const M: usize, const N: usize> Batch<'_, S, M, N> {
         filter: impl Fn(&Pairs<S>) -> Mask<S>,
     ) -> usize {
         let Self { simd, sets, meshes, horizon, reach } = self;
-        let thick = reach != Some(0.0);
-        kernel!(simd, {
-            let (mut kept, mut reaches) = (0, [reach.unwrap_or(0.0) * SPARE; LANES]);
+        let (thick, late) =
+            (reach != Some(0.0), Self { meshes: (meshes.0.at_end(), meshes.1.at_end()), ..self });
+        self.drop_ids(
+            firsts,
+            seconds,
+            #[inline(always)]
+            |a, b| {
+                let reaches = reach.map_or_else(|| own_reaches(sets, a, b), |reach| [reach; LANES]);
+                let (points, reach) =
+                    ([self.start(a, b), late.start(a, b)], Real::load_array(simd, reaches) * SPARE);
+                filter(&Pairs { kind: Self::KIND, points, reach, thick, horizon }).to_bitmask()
+            },
+        )
+    }
+
+    /// As [`drop`](Self::drop), where `clears` takes four pairs' ids and returns a bit for each.
+    #[inline(always)]
+    pub(super) fn drop_ids(
+        self,
+        firsts: &mut [u32],
+        seconds: &mut [u32],
+        clears: impl Fn(&Ids, &Ids) -> u64,
+    ) -> usize {
+        kernel!(self.simd, {
+            let mut kept = 0;
             for start in (0..firsts.len()).step_by(64) {
                 let count = (firsts.len() - start).min(64);
                 let (a, b) =
                     (padded(&firsts[start..][..count]), padded(&seconds[start..][..count]));
                 let mut cleared = 0;
                 for chunk in (0..count.div_ceil(LANES)).rev() {
-                    let (a, b) = (&a[chunk % a.len()], &b[chunk % b.len()]);
-                    if reach.is_none() {
-                        reaches = own_reaches(sets, a, b);
-                    }
-                    let points = [
-                        join(meshes.0.gather(simd, a), meshes.1.gather(simd, b)),
-                        join(meshes.0.at_end().gather(simd, a), meshes.1.at_end().gather(simd, b)),
-                    ];
-                    let reach = Real::load_array(simd, reaches);
-                    let pairs = Pairs { kind: Self::KIND, points, reach, thick, horizon };
-                    cleared = cleared << LANES | filter(&pairs).to_bitmask();
+                    cleared = cleared << LANES | clears(&a[chunk % a.len()], &b[chunk % b.len()]);
                 }
                 for_each_bit([!cleared & u64::MAX >> (64 - count)], |at| {
                     (firsts[kept], seconds[kept]) = (firsts[start + at], seconds[start + at]);
@@ -190,8 +236,8 @@ fn padded(ids: &[u32]) -> [Ids; 64 / LANES] {
 }
 
 #[inline(never)]
-fn own_reaches(sets: [&Primitives<'_>; 2], a: &Ids, b: &Ids) -> [f64; LANES] {
-    from_fn(|lane| super::surfaces::reach(sets, a[lane], b[lane]) * SPARE)
+pub(super) fn own_reaches(sets: [&Primitives<'_>; 2], a: &Ids, b: &Ids) -> [f64; LANES] {
+    from_fn(|lane| super::surfaces::reach(sets, a[lane], b[lane]))
 }
 
 /// The furthest horizon after `time` up to which a batch's filters clear the pair.
@@ -199,9 +245,11 @@ fn own_reaches(sets: [&Primitives<'_>; 2], a: &Ids, b: &Ids) -> [f64; LANES] {
 pub(crate) fn cleared_until(motion: &Motion, separation: f64, time: f64) -> Option<f64> {
     let (simd, kind) = (baseline(), motion.kind);
     let [m, n] = kind.arities();
-    let points =
-        motion.points.map(|end| from_fn(|i| Vector::splat(simd, end[i.min(m + n - 1)].into())));
-    let reach = Real::splat(simd, separation * SPARE);
+    // At the largest size that a pair can have, no filter underflows, whatever the scene's scale.
+    let factor = scale(1.0, 101 - motion.exponent);
+    let point = |end: [DVec3; 4], i: usize| (end[i.min(m + n - 1)] * factor).into();
+    let points = motion.points.map(|end| from_fn(|i| Vector::splat(simd, point(end, i))));
+    let reach = Real::splat(simd, separation * factor * SPARE);
     let horizons = core::iter::successors(Some(1.0), |horizon| Some(horizon / 2.0));
     horizons.take_while(|&horizon| horizon > time && horizon >= LEAST_HORIZON).find(|&horizon| {
         let pairs = Pairs { kind, points, reach, thick: true, horizon };

@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 use glam::DVec3;
+use pliant_core::internal::check_count;
 use pliant_core::{Error, Primitives};
 
 use super::lanes::{LANES, Vector};
@@ -24,9 +25,7 @@ impl<'a, const N: usize> Mesh<'a, N> {
         firsts: &[u32],
         seconds: &[u32],
     ) -> Result<(Self, Mesh<'a, K>), Error> {
-        if firsts.len() != seconds.len() {
-            return Err(Error::WrongCount { expected: firsts.len(), found: seconds.len() });
-        }
+        check_count(firsts.len(), seconds.len())?;
         Ok((Self::new(sets[0], firsts)?, Mesh::new(sets[1], seconds)?))
     }
 

@@ -6,6 +6,7 @@
 
 mod coarse;
 mod cull;
+mod distance;
 mod lanes;
 mod mesh;
 mod motion;
@@ -19,10 +20,14 @@ mod zip;
 pub use cull::Counters;
 pub(crate) use cull::cleared_until;
 use pliant_core::{Error, Primitives, SimdLevel, dispatch};
+#[doc(hidden)]
 pub use surfaces::Surfaces;
+
+use crate::{Closest, PairKind};
 
 /// Whether two sets of primitives belong to one body, in which neighbours do not collide.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Bodies {
     /// They belong to different bodies.
     Two,
@@ -74,6 +79,14 @@ pub fn intersecting_triangles(
     seconds: &mut [u32],
 ) -> Result<usize, Error> {
     dispatch!(simd, simd => triangle::keep_triangles(simd, sets, bodies, firsts, seconds))
+}
+
+/// [`closest`](crate::closest) of as many pairs as there is room for, bit for bit. Their points are
+/// taken from [`Positions`](pliant_core::Positions), and so are not checked.
+#[doc(hidden)]
+pub fn closest(simd: SimdLevel, kind: PairKind, pairs: &[[[f64; 3]; 4]], out: &mut [Closest]) {
+    let pairs = &pairs[..pairs.len().min(out.len())];
+    dispatch!(simd, simd => distance::closest(simd, kind, pairs, out));
 }
 
 /// Keeps the pairs whose swept 26-DOPs overlap, for primitives of any kind.

@@ -1,10 +1,11 @@
 //! Proximities and impacts of pairs that are given by their ids.
 
 use glam::DVec3;
-use pliant_core::internal::add_up;
+use pliant_core::internal::{add_up, retain};
 use pliant_core::{Error, Primitives, SimdLevel, dispatch};
 
 use super::cull::{self, Counters};
+use super::distance::keep_near;
 use crate::closest::{SLACK, nearest};
 use crate::gap::{Gap, Motion};
 use crate::{Impact, PairKind, Separation};
@@ -27,17 +28,17 @@ impl<'a> Surfaces<'a> {
     /// [`Error::WrongArity`] unless the sets have the [arities](PairKind::arities) of a kind.
     pub fn new(sets: [&'a Primitives<'a>; 2]) -> Result<Self, Error> {
         let arities = sets.map(|set| set.elements().arity());
-        let kind = PairKind::ALL.into_iter().find(|kind| kind.arities() == arities);
+        let kind = PairKind::ALL.iter().copied().find(|kind| kind.arities() == arities);
         let kind = kind.ok_or(Error::WrongArity { found: arities[1] })?;
         Ok(Self { kind, sets, separation: Separation::ZERO })
     }
 
-    /// [Caps](Separation::capped) the separation of each impact.
+    /// [Caps](Separation::cap) the separation of each impact.
     ///
     /// # Errors
     /// [`Error::BadFraction`].
-    pub fn capped(self, fraction: f64) -> Result<Self, Error> {
-        Ok(Self { separation: self.separation.capped(fraction)?, ..self })
+    pub fn cap(self, fraction: f64) -> Result<Self, Error> {
+        Ok(Self { separation: self.separation.cap(fraction)?, ..self })
     }
 
     /// Keeps at least the pairs that are within their reach, or if the sets are swept, that have
@@ -62,6 +63,31 @@ impl<'a> Surfaces<'a> {
             };
             cull(simd, self.sets, until, firsts, seconds, counters)
         })
+    }
+
+    /// Keeps exactly the pairs that are [`near`](Self::near).
+    ///
+    /// # Errors
+    /// As for [`points_in_tets`](super::points_in_tets).
+    pub fn keep_near(
+        &self,
+        simd: SimdLevel,
+        firsts: &mut [u32],
+        seconds: &mut [u32],
+    ) -> Result<usize, Error> {
+        let near = &|first: u32, second: u32| self.near(first, second);
+        match self.kind {
+            PairKind::VertexFace => {
+                dispatch!(simd, simd => keep_near::<_, 1, 3>(simd, self.sets, firsts, seconds, near))
+            }
+            PairKind::EdgeEdge => {
+                dispatch!(simd, simd => keep_near::<_, 2, 2>(simd, self.sets, firsts, seconds, near))
+            }
+            _ => {
+                let open = self.cull(simd, 1.0, firsts, seconds, &mut Counters::default())?;
+                Ok(retain(&mut firsts[..open], seconds, near))
+            }
+        }
     }
 
     /// Whether the pair is within its reach at the start. It may be beyond by twice the error of a

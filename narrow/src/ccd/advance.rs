@@ -7,7 +7,7 @@
 use glam::DVec3;
 use libm::sqrt;
 
-use super::{Impact, Status};
+use super::{Impact, ImpactStatus};
 use crate::closest::{SLACK, direction, nearest};
 use crate::gap::{Gap, Motion};
 
@@ -51,7 +51,7 @@ fn advance(motion: &Motion, separation: f64, strides: u32) -> Option<Impact> {
             return None;
         }
         if time + length == time {
-            let status = if in_band > 0 { Status::Hit } else { Status::Unresolved };
+            let status = if in_band > 0 { ImpactStatus::Hit } else { ImpactStatus::Unresolved };
             return Some(Impact { time, status });
         }
         time += length;

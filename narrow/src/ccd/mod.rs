@@ -7,7 +7,8 @@ mod algebraic;
 mod exact;
 mod rounded;
 
-use pliant_core::{Error, check_radius};
+use pliant_core::Error;
+use pliant_core::internal::check_radius;
 
 use crate::closest::{SLACK, nearest};
 use crate::gap::Motion;
@@ -16,9 +17,9 @@ use crate::int::scale;
 /// What is known of an [`Impact`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
-pub enum Status {
-    /// The pair meets. With no separation, the time is early by less than a relative 1e-6. With one,
-    /// the gap at that time is at most 0.1% over it.
+pub enum ImpactStatus {
+    /// The pair meets. With no separation, the time is early by less than a relative 1e-6, or 2⁻¹⁰⁵².
+    /// With one, the gap at that time is at most 0.1% over it.
     #[default]
     Hit,
     /// The pair is within its separation at the start.
@@ -35,18 +36,18 @@ pub struct Impact {
     /// From 0 to 1, and never later than the true time.
     pub time: f64,
     /// What is known.
-    pub status: Status,
+    pub status: ImpactStatus,
 }
 
 impl Impact {
-    const TOUCHING: Self = Self { time: 0.0, status: Status::Touching };
+    const TOUCHING: Self = Self { time: 0.0, status: ImpactStatus::Touching };
 
     fn hit(time: f64) -> Self {
-        Self { time, status: Status::Hit }
+        Self { time, status: ImpactStatus::Hit }
     }
 
     fn unresolved(time: f64) -> Self {
-        Self { time, status: Status::Unresolved }
+        Self { time, status: ImpactStatus::Unresolved }
     }
 }
 
@@ -70,15 +71,16 @@ impl Separation {
     }
 
     /// Limits the separation to `fraction` of a pair's gap at the start, so that a pair that rests
-    /// closer can still move. Then only a pair at distance zero is [`Touching`](Status::Touching).
+    /// closer can still move. Then only a pair at distance zero is [`Touching`](ImpactStatus::Touching).
     ///
-    /// Under 2⁻³² of the pair's width, a separation cannot be measured. Such a pair is tested for
-    /// touching, exactly, and is [`Unresolved`](Status::Unresolved) at `1 - fraction` of that time.
+    /// Where that limit is under 2⁻³² of the pair's width, it cannot be measured.
+    /// Such a pair is tested for
+    /// touching, exactly, and is [`Unresolved`](ImpactStatus::Unresolved) at `1 - fraction` of that time.
     ///
     /// # Errors
-    /// [`Error::BadFraction`] unless `fraction` is above 0 and below 1.
-    pub fn capped(self, fraction: f64) -> Result<Self, Error> {
-        let good = 0.0 < fraction && fraction < 1.0;
+    /// [`Error::BadFraction`] unless `fraction` is above 0 and at most 0.999.
+    pub fn cap(self, fraction: f64) -> Result<Self, Error> {
+        let good = 0.0 < fraction && fraction <= MAX_FRACTION;
         good.then_some(Self { fraction: Some(fraction), ..self }).ok_or(Error::BadFraction)
     }
 
@@ -88,6 +90,8 @@ impl Separation {
     }
 }
 
+/// Beyond this, a pair would start within the 0.1% that counts as a hit, and could not move.
+const MAX_FRACTION: f64 = 0.999;
 /// The least separation, in a motion's units, whose last 0.1% lies well above rounding errors.
 const MEASURABLE: f64 = 8192.0 * SLACK;
 
@@ -100,9 +104,8 @@ pub(crate) fn impact(motion: &Motion, separation: Separation) -> Option<Impact> 
         None => advance::until_within(motion, full)?,
         Some(fraction) => {
             let gap = (nearest(&motion.start).distance - SLACK).max(0.0);
-            let capped = full.min(fraction * gap);
-            if capped >= MEASURABLE {
-                advance::until_within(motion, capped)?
+            if fraction * gap >= MEASURABLE {
+                advance::until_within(motion, full.min(fraction * gap))?
             } else {
                 let touch = touch(motion)?;
                 let short =
@@ -111,7 +114,7 @@ pub(crate) fn impact(motion: &Motion, separation: Separation) -> Option<Impact> 
             }
         }
     };
-    if found.status != Status::Unresolved {
+    if found.status != ImpactStatus::Unresolved {
         return Some(found);
     }
     if found.time == 0.0 && exact::touches_at_start(motion) {

@@ -100,7 +100,7 @@ pub fn check_batch(motions: &[Motion], radii: &[f64]) -> bool {
 #[test]
 fn no_impact_up_to_a_time_is_culled_on_any_simd_level() {
     let all: Vec<Motion> = seeds(6001).map(|(_, mut rng)| Motion::hard(&mut rng)).collect();
-    for kind in PairKind::ALL {
+    for &kind in PairKind::ALL {
         let motions: Vec<Motion> =
             all.iter().copied().filter(|motion| motion.kind == kind).collect();
         let radius = |(i, motion): (usize, &Motion)| {

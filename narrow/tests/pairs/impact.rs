@@ -1,7 +1,7 @@
 //! Continuous collision detection of one pair.
 
 use pliant_core::Error;
-use pliant_narrow::{Impact, PairKind, Separation, Status, closest_at};
+use pliant_narrow::{Impact, ImpactStatus, PairKind, Separation, closest_at};
 use pliant_oracle::Point;
 
 use crate::cases::{power, transformed};
@@ -13,7 +13,7 @@ pub fn assert_exact(motion: &Motion, context: &str) -> Option<Impact> {
     let context = format!("{context}: {motion:?}, {found:?}, {truth:?}");
     assert_eq!(found.is_some(), truth.is_some(), "{context}");
     let (found, truth) = found.zip(truth)?;
-    let status = if truth.ceil == 0.0 { Status::Touching } else { Status::Hit };
+    let status = if truth.ceil == 0.0 { ImpactStatus::Touching } else { ImpactStatus::Hit };
     assert_eq!(found.status, status, "{context}");
     assert!(found.time <= truth.floor && found.time >= truth.floor * (1.0 - 1e-6), "{context}");
     let closest = closest_at(motion.kind, motion.start, motion.end, found).unwrap();
@@ -26,7 +26,7 @@ fn touches_on_small_integers_are_exact() {
     let found = seeds(8000).filter_map(|(seed, mut rng)| {
         assert_exact(&Motion::lattice(&mut rng), &format!("seed {seed}"))
     });
-    assert!(found.filter(|impact| impact.status == Status::Hit).count() > 800);
+    assert!(found.filter(|impact| impact.status == ImpactStatus::Hit).count() > 800);
 }
 
 #[test]
@@ -54,7 +54,7 @@ pub fn assert_separated(
     found: Option<Impact>,
     distance: f64,
     context: &str,
-) -> Option<Status> {
+) -> Option<ImpactStatus> {
     let truth = motion.true_time(distance);
     let context = format!("{context}: {motion:?}, {distance:e}, {found:?}, {truth:?}");
     if let Some(truth) = truth {
@@ -63,10 +63,12 @@ pub fn assert_separated(
     let Impact { time, status, .. } = found?;
     let gap = motion.true_distance(time);
     match status {
-        Status::Hit => {
+        ImpactStatus::Hit => {
             assert!(0.999 * distance <= gap && gap <= 1.001 * distance, "{context}: {gap:e}")
         }
-        Status::Touching => assert!(gap <= distance + motion.width() * power(-44), "{context}"),
+        ImpactStatus::Touching => {
+            assert!(gap <= distance + motion.width() * power(-44), "{context}")
+        }
         _ => assert!(distance < motion.width() * power(-30), "{context}"),
     }
     Some(status)
@@ -82,7 +84,7 @@ fn a_separation_is_never_late_and_at_most_a_thousandth_early() {
         let distance = distance.clamp(1e-90, 1e30);
         let found = motion.impact(Separation::new(distance).unwrap());
         let status = assert_separated(&motion, found, distance, &format!("seed {seed}"));
-        hits += usize::from(status == Some(Status::Hit));
+        hits += usize::from(status == Some(ImpactStatus::Hit));
     }
     assert!(hits > 150);
 }
@@ -100,10 +102,10 @@ fn close_sliding_while_turning_is_resolved() {
 
 /// Checks a separation that is capped at a quarter of the gap.
 pub fn assert_capped(motion: &Motion, context: &str) {
-    let found = motion.impact(Separation::new(1e30).unwrap().capped(0.25).unwrap());
+    let found = motion.impact(Separation::new(1e30).unwrap().cap(0.25).unwrap());
     let (gap, context) = (motion.true_distance(0.0), format!("{context}: {motion:?}, {found:?}"));
     assert_eq!(
-        found.is_some_and(|found| found.status == Status::Touching),
+        found.is_some_and(|found| found.status == ImpactStatus::Touching),
         gap == 0.0,
         "{context}"
     );
@@ -149,7 +151,7 @@ fn over_triangle(from: Point, to: Point) -> Motion {
 #[test]
 fn a_tiny_gap_is_no_hit_until_it_closes() {
     let (low, lower) = (power(-30), power(-40));
-    for separation in [Separation::ZERO, Separation::new(1e-3).unwrap().capped(0.1).unwrap()] {
+    for separation in [Separation::ZERO, Separation::new(1e-3).unwrap().cap(0.1).unwrap()] {
         assert_eq!(over_triangle([0.25, 0.25, low], [0.5, 0.25, low]).impact(separation), None);
         assert_eq!(
             over_triangle([0.125, 0.25, lower], [0.625, 0.25, lower]).impact(separation),
@@ -175,7 +177,7 @@ fn a_still_pair_that_starts_too_close_is_touching() {
     let still = over_triangle([0.25, 0.25, 1.0 / 1024.0], [0.25, 0.25, 1.0 / 1024.0]);
     let status =
         |distance| still.impact(Separation::new(distance).unwrap()).map(|found| found.status);
-    assert_eq!((status(1.0 / 512.0), status(1.0 / 2048.0)), (Some(Status::Touching), None));
+    assert_eq!((status(1.0 / 512.0), status(1.0 / 2048.0)), (Some(ImpactStatus::Touching), None));
 }
 
 #[test]
@@ -202,6 +204,6 @@ fn bad_separations_are_errors() {
         assert_eq!(Separation::new(distance), Err(Error::BadDistance { vertex: None }));
     }
     for fraction in [0.0, 1.0, f64::NAN] {
-        assert_eq!(Separation::ZERO.capped(fraction), Err(Error::BadFraction));
+        assert_eq!(Separation::ZERO.cap(fraction), Err(Error::BadFraction));
     }
 }

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use fastrand::Rng;
-use pliant_narrow::{segment_triangle_meeting, triangles_meeting};
+use pliant_narrow::{locate_segment_triangle, locate_triangles};
 use pliant_oracle::{self as oracle, Point, distance};
 
 use crate::cases::{CASES, Case, Points, lattice};
@@ -19,8 +19,8 @@ fn tolerance(points: &Points) -> f64 {
 pub fn check_meetings(case: &Case, measured: bool) {
     let ([p, q], (a, b)) = (case.points.take(0), case.points.triangles());
     let meetings = [
-        (segment_triangle_meeting([p, q], b), case.segment_meets, [p, q, q]),
-        (triangles_meeting(a, b), case.triangles_meet, a),
+        (locate_segment_triangle([p, q], b), case.segment_meets, [p, q, q]),
+        (locate_triangles(a, b), case.triangles_meet, a),
     ];
     for (ends, meets, own) in meetings {
         assert_eq!(ends.is_some(), meets, "{case:?}");
@@ -51,7 +51,7 @@ fn no_two_common_points_are_farther_apart_than_the_ends() {
         let points = lattice(&mut Rng::with_seed(seed));
         let ([p, q], (a, b)) = (points.take(0), points.triangles());
         let meetings =
-            [(segment_triangle_meeting([p, q], b), [p, q, q]), (triangles_meeting(a, b), a)];
+            [(locate_segment_triangle([p, q], b), [p, q, q]), (locate_triangles(a, b), a)];
         for (ends, own) in meetings {
             let common: Vec<Point> = witnesses(own, b).chain(witnesses(b, own)).collect();
             for pair in common.iter().flat_map(|&p| common.iter().map(move |&q| [p, q])) {

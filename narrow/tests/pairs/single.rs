@@ -96,8 +96,8 @@ fn a_coordinate_out_of_range_meets_nothing() {
         assert!(!segment_meets_triangle([a, far], [a, b, c]));
         assert!(!triangles_meet([a, b, c], [a, b, far]));
         assert!(!neighbours_intersect([[0.25, 0.25, 0.0], b, far], [a, b, c]));
-        assert_eq!(segment_triangle_meeting([a, b], [a, b, far]), None);
-        assert_eq!(triangles_meeting([a, b, far], [a, b, c]), None);
+        assert_eq!(locate_segment_triangle([a, b], [a, b, far]), None);
+        assert_eq!(locate_triangles([a, b, far], [a, b, c]), None);
         assert!(tet_volume([a, b, c, far]).is_nan());
     }
     assert!(point_in_tet(a, [a, b, c, [0.0, 0.0, 1e30]]).is_some());

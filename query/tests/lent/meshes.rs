@@ -4,7 +4,7 @@ use fastrand::Rng;
 use pliant_core::{Block, BroadPhase, Elements, Error, Indexed, Positions, Primitives, Serial};
 use pliant_hash_sorted::Sorted;
 use pliant_oracle::{self as oracle, Body, CandidateKind, Cells, Point};
-use pliant_query::{Job, Pairs, Query, Side};
+use pliant_query::{IntersectionOptions, Job, Pairs, Query, Side};
 
 /// Body `i` is numbered from `i` times this.
 const STRIDE: u32 = 1 << 24;
@@ -75,7 +75,9 @@ impl Kind {
     ) -> Result<Pairs<'s>, Error> {
         match self {
             Self::Contacts => query.contacts(&jobs, scratch, output),
-            Self::Intersections => query.intersections(&jobs, false, scratch, output),
+            Self::Intersections => {
+                query.intersections(&jobs, IntersectionOptions::new(), scratch, output)
+            }
             Self::Candidates => query.candidates(&jobs, scratch, output),
         }
     }

@@ -7,7 +7,7 @@ use pliant_core::{Block, Error, Executor, Serial};
 use pliant_hash_sorted::Sorted;
 use pliant_oracle::{self as oracle, Body, Cells, PairKind, Point, SurfacePair};
 use pliant_parallel::Rayon;
-use pliant_query::{Hit, Job, Pairs, Query, Sweep};
+use pliant_query::{ImpactOptions, Job, PairImpact, Pairs, Query};
 
 use crate::meshes::Set;
 
@@ -56,11 +56,11 @@ fn numbered<T>(found: Vec<(SurfacePair, T)>) -> Vec<((u32, u32), T)> {
 fn impacts(
     query: Query<'_>,
     jobs: &[Job<'_>],
-    sweep: Sweep,
+    sweep: ImpactOptions,
     room: usize,
-) -> Result<Vec<Hit>, Error> {
+) -> Result<Vec<PairImpact>, Error> {
     let (mut scratch, mut hits) =
-        (vec![Block::ZERO; query.scratch_size(&jobs)], vec![Hit::default(); room]);
+        (vec![Block::ZERO; query.scratch_size(&jobs)], vec![PairImpact::default(); room]);
     query.impacts(&jobs, sweep, &mut scratch, &mut hits).map(|(hits, _)| hits.to_vec())
 }
 
@@ -85,13 +85,13 @@ fn keep(query: Query<'_>, jobs: &[Job<'_>]) -> Vec<Block> {
 fn impacts_match_the_oracle_in_exactly_the_room_that_they_ask_for() {
     let (fixture, sorted, threads) =
         (Fixture::new(true, 0.0), Sorted::default(), Rayon::with_threads(3).unwrap());
-    let (jobs, all) = (fixture.jobs(), Sweep::default());
+    let (jobs, all) = (fixture.jobs(), ImpactOptions::default());
     let expected = numbered(oracle::impacts(&fixture.model, 0.0));
     let (needed, kept) = (expected.len(), keep(Query::new(&sorted, &Serial), &jobs));
     assert!(needed > 20, "{needed}");
     let queries =
         [&Serial as &dyn Executor, &threads].map(|executor| Query::new(&sorted, executor));
-    for query in queries.into_iter().flat_map(|query| [query, query.among(Pairs::open(&kept))]) {
+    for query in queries.into_iter().flat_map(|query| [query, query.kept(Pairs::open(&kept))]) {
         for short in [0, needed / 2, needed - 1] {
             assert_eq!(impacts(query, &jobs, all, short), Err(Error::OutputFull { needed }));
         }
@@ -104,7 +104,7 @@ fn impacts_match_the_oracle_in_exactly_the_room_that_they_ask_for() {
 
         let moving = found.iter().filter(|hit| hit.impact.time > 0.0);
         let first = *moving.min_by(|a, b| a.impact.time.total_cmp(&b.impact.time)).unwrap();
-        let until = |time| all.capped(0.5).earliest(time);
+        let until = |time| all.cap_separation(0.5).earliest_until(time);
         assert_eq!(impacts(query, &jobs, until(1.0), 0), Err(Error::OutputFull { needed: 1 }));
         assert_eq!(impacts(query, &jobs, until(first.impact.time), 1), Ok(vec![first]));
         assert_eq!(impacts(query, &jobs, until(first.impact.time.next_down()), 0), Ok(vec![]));
@@ -119,7 +119,7 @@ fn proximities_match_the_oracle_in_exactly_the_room_that_they_ask_for() {
     assert!(expected.len() > 20);
     let (jobs, query) = (fixture.jobs(), Query::new(&sorted, &Serial));
     let kept = keep(query, &jobs);
-    for query in [query, query.among(Pairs::open(&kept))] {
+    for query in [query, query.kept(Pairs::open(&kept))] {
         let Err(Error::OutputFull { needed }) = proximities(query, &jobs, 0) else { panic!() };
         assert_eq!(proximities(query, &jobs, needed).as_ref(), Ok(&expected));
         // Kept pairs that belong to no job are dropped.
@@ -132,12 +132,13 @@ fn proximities_match_the_oracle_in_exactly_the_room_that_they_ask_for() {
 fn short_scratch_wrong_jobs_a_bad_fraction_and_a_raised_flag_are_errors() {
     let (fixture, sorted, raised) =
         (Fixture::new(true, 0.0), Sorted::default(), AtomicBool::new(true));
-    let (jobs, query, all) = (fixture.jobs(), Query::new(&sorted, &Serial), Sweep::default());
+    let (jobs, query, all) =
+        (fixture.jobs(), Query::new(&sorted, &Serial), ImpactOptions::default());
     let short = Some(Error::ScratchFull { needed: query.scratch_size(&jobs) });
     assert_eq!(query.impacts(&jobs, all, &mut [], &mut []).err(), short);
     assert_eq!(query.proximities(&jobs, &mut [], &mut []).err(), short);
-    assert_eq!(impacts(query, &jobs, all.capped(1.0), 1000), Err(Error::BadFraction));
-    assert_eq!(impacts(query, &[], all.capped(1.0), 1000), Err(Error::BadFraction));
+    assert_eq!(impacts(query, &jobs, all.cap_separation(1.0), 1000), Err(Error::BadFraction));
+    assert_eq!(impacts(query, &[], all.cap_separation(1.0), 1000), Err(Error::BadFraction));
     let faces = [Job::within(fixture.sets[1].side(), fixture.sets[1].side())];
     for (query, jobs, error) in [
         (query, &faces[..], Error::WrongArity { found: 3 }),

@@ -2,8 +2,9 @@
 
 use alloc::sync::Arc;
 use core::fmt;
+use core::ops::Deref;
 
-use pliant_core::check_radius;
+use pliant_core::internal::check_radius;
 use pliant_query::Query;
 
 use super::engine::Table;
@@ -21,7 +22,7 @@ pub enum CandidateKind {
     VertexTet,
     /// Two [triangles](Scene::triangles).
     FaceFace,
-    /// A vertex that is not inside a solid's boundary, then a [triangle](Scene::triangles).
+    /// Any vertex but a solid's interior ones, then a [triangle](Scene::triangles).
     VertexFace,
     /// Two [edges](Scene::edges).
     EdgeEdge,
@@ -56,7 +57,8 @@ pub struct Candidate {
     pub element_b: u32,
 }
 
-/// Candidates, ordered by their fields. There may be millions, so each takes only a few bytes.
+/// Candidates, ordered by `body_a`, `element_a`, `body_b` and `element_b`. There may be millions, so
+/// each takes only a few bytes.
 ///
 /// Like [`Results`](crate::Results), it does not borrow the scene.
 #[derive(Clone)]
@@ -101,6 +103,18 @@ impl Candidates {
 impl fmt::Debug for Candidates {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.iter()).finish()
+    }
+}
+
+/// The [`Candidates`] of each of [`PairKind::ALL`]. It derefs to a slice.
+#[derive(Debug, Clone)]
+pub struct KeptCandidates([Candidates; PairKind::ALL.len()]);
+
+impl Deref for KeptCandidates {
+    type Target = [Candidates];
+
+    fn deref(&self) -> &[Candidates] {
+        &self.0
     }
 }
 
@@ -177,7 +191,7 @@ impl Scene {
         };
         let table = pools.candidates.fill(|table| {
             engine.pairs(bodies, exclusions, &request, table, |query, jobs, scratch, output| {
-                let find = if dops { Query::culled_candidates } else { Query::candidates };
+                let find = if dops { Query::candidates_culled_by_dops } else { Query::candidates };
                 find(query, jobs, scratch, output).map(drop)
             })
         });
@@ -185,7 +199,7 @@ impl Scene {
     }
 
     /// The candidates of every [`PairKind`], to keep and test again at other positions, as in a line
-    /// search: see [`ImpactOptions::among`](crate::ImpactOptions::among).
+    /// search: see [`ImpactOptions::kept`](crate::ImpactOptions::kept).
     ///
     /// They hold every result for as long as each vertex stays on its path through the step, if they
     /// are swept and the margin is at least half the distance or separation.
@@ -195,8 +209,8 @@ impl Scene {
     pub fn surface_candidates(
         &mut self,
         options: CandidateOptions<'_>,
-    ) -> Result<[Candidates; 4], Error> {
+    ) -> Result<KeptCandidates, Error> {
         let mut find = |kind: usize| self.candidates_with(PairKind::ALL[kind].into(), options);
-        Ok([find(0)?, find(1)?, find(2)?, find(3)?])
+        Ok(KeptCandidates([find(0)?, find(1)?, find(2)?, find(3)?]))
     }
 }

@@ -2,11 +2,11 @@
 
 use pliant_core::internal::prefetch;
 
-use super::engine::Named;
+use super::engine::{BATCH, Named};
 use crate::plan::Request;
 use crate::state::Reach;
 use crate::topology::Set;
-use crate::{BodyId, Depth, Error, Penetration, Results, Scene, Scope};
+use crate::{BodyId, DepthMethod, Error, Penetration, Results, Scene, Scope};
 
 /// A vertex inside a solid, or on its surface.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -32,7 +32,7 @@ pub struct Contact {
 #[must_use]
 pub struct ContactOptions<'a> {
     scope: Scope<'a>,
-    depth: Option<Depth>,
+    depth: Option<DepthMethod>,
 }
 
 impl<'a> ContactOptions<'a> {
@@ -50,18 +50,18 @@ impl<'a> ContactOptions<'a> {
     /// Gives each contact a [`Penetration`] by this method, or with `None` none.
     ///
     /// ```
-    /// use pliant::{Body, ContactOptions, Depth, Scene};
+    /// use pliant::{Body, ContactOptions, DepthMethod, Scene};
     ///
     /// let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
     /// let mut scene = Scene::new();
     /// scene.add(Body::solid(&corners, &[[0, 1, 2, 3]]))?;
     /// scene.add(Body::strand(&[[0.2, 0.2, -1.0], [0.2, 0.2, 0.3]], &[[0, 1]]))?;
-    /// let contacts = scene.contacts_with(ContactOptions::new().depth(Depth::Consistent))?;
+    /// let contacts = scene.contacts_with(ContactOptions::new().depth(DepthMethod::Consistent))?;
     /// // Back the way it came, although two other sides are nearer.
     /// assert!(contacts[0].penetration.is_some_and(|way| way.normal[2] < -0.5));
     /// # Ok::<(), pliant::Error>(())
     /// ```
-    pub fn depth(mut self, method: impl Into<Option<Depth>>) -> Self {
+    pub fn depth(mut self, method: impl Into<Option<DepthMethod>>) -> Self {
         self.depth = method.into();
         self
     }
@@ -115,17 +115,17 @@ impl Scene {
                 points.into_iter().for_each(prefetch);
                 points
             };
-            engine.records(
-                &pools.pairs,
-                records,
-                blank,
-                fetch,
-                |[(body, vertex), (other_body, tet)], &[point, a, b, c, d]| {
+            records.resize(pools.pairs.len(), blank);
+            engine.fill(&pools.pairs, records, |pairs, out| {
+                let mut fetched = [[&[0.0; 3]; 5]; BATCH];
+                fetched.iter_mut().zip(pairs).for_each(|(points, &pair)| *points = fetch(pair));
+                for ((out, pair), [point, a, b, c, d]) in out.iter_mut().zip(pairs).zip(fetched) {
+                    let [(body, vertex), (other_body, tet)] = *pair;
                     let weights =
                         pliant_narrow::point_in_tet(*point, [*a, *b, *c, *d]).unwrap_or_default();
-                    Contact { body, vertex, other_body, tet, weights, penetration: None }
-                },
-            );
+                    *out = Contact { body, vertex, other_body, tet, weights, penetration: None };
+                }
+            });
             options
                 .depth
                 .map_or(Ok(()), |depth| pools.gauge.measure(bodies, engine, depth, records))

@@ -13,11 +13,14 @@ use pliant_query::{Jobs, Pairs, Query};
 use crate::exclusions::Exclusions;
 use crate::id::Bodies;
 use crate::numbering::Numbering;
+use crate::packs::Packs;
 use crate::plan::{Plan, Planned, Request};
-use crate::{BodyId, Caps, Cause, Counters, Error, Executor, SimdLevel, Strategy};
+use crate::{BodyId, Caps, Cause, Counters, Error, Executor, Scope, SimdLevel, Strategy};
 
 /// Records per task.
 const TASK: usize = grain(512);
+/// Records that are made together.
+pub(super) const BATCH: usize = 32;
 
 pub(crate) struct Engine {
     pub executor: Box<dyn Executor + Send>,
@@ -26,6 +29,7 @@ pub(crate) struct Engine {
     pub caps: Caps,
     pub cancel: Arc<AtomicBool>,
     pub counters: Counters,
+    pub packs: Packs,
     plan: Plan,
     scratch: Vec<Block>,
 }
@@ -36,8 +40,8 @@ impl Default for Engine {
         let executor = Box::new(crate::Rayon::new());
         #[cfg(not(feature = "parallel"))]
         let executor = Box::new(crate::Serial);
-        let (simd, strategy, caps, cancel, counters, plan, scratch) = Default::default();
-        Self { executor, simd, strategy, caps, cancel, counters, plan, scratch }
+        let (simd, strategy, caps, cancel, counters, packs, plan, scratch) = Default::default();
+        Self { executor, simd, strategy, caps, cancel, counters, packs, plan, scratch }
     }
 }
 
@@ -59,7 +63,8 @@ impl Table {
     /// The pairs from the one numbered `start` on.
     pub(crate) fn iter_from(&self, start: usize) -> impl ExactSizeIterator<Item = [Named; 2]> {
         let pairs = Pairs::open(&self.memory).iter_from(start);
-        pairs.map(|(a, b)| [self.numberings[0].split(a), self.numberings[1].split(b)])
+        let [mut firsts, mut seconds] = self.numberings.each_ref().map(Numbering::splitter);
+        pairs.map(move |(a, b)| [firsts(a), seconds(b)])
     }
 }
 
@@ -80,16 +85,36 @@ impl Engine {
         request: &Request<'_>,
         find: impl FnOnce(&Query<'_>, &dyn Jobs, &mut [Block]) -> Result<T, Cause>,
     ) -> Result<T, Error> {
-        let sorted = Sorted::new(self.simd);
+        // The other strategies' table sizes are per body, and so are the lists of neighbours.
+        let packs = matches!(request.scope, Scope::All)
+            && self.strategy == Strategy::Sorted
+            && request.kept.is_none()
+            && !request.skip.any();
+        let packed = if packs { self.packs.pack(bodies, exclusions, request) } else { Ok(()) };
+        let outcome = packed
+            .map_err(Error::from)
+            .and_then(|()| self.search(bodies, exclusions, request, find));
+        self.packs.unpack(bodies);
+        outcome
+    }
+
+    fn search<T>(
+        &mut self,
+        bodies: &mut Bodies,
+        exclusions: &Exclusions,
+        request: &Request<'_>,
+        find: impl FnOnce(&Query<'_>, &dyn Jobs, &mut [Block]) -> Result<T, Cause>,
+    ) -> Result<T, Error> {
+        let sorted = Sorted::new().with_simd(self.simd);
         let strategy = self.strategy.or(&sorted);
         self.plan.list(bodies, exclusions, request, self.caps)?;
-        self.plan.prepare(bodies, request)?;
+        self.plan.prepare(bodies, request, &*self.executor)?;
         let mut query = Query::new(strategy, &*self.executor)
             .with_simd(self.simd)
             .with_caps(self.caps)
             .cancelled_by(&self.cancel);
-        match request.among {
-            Some(kept) => query = query.among(Pairs::open(&kept.memory)),
+        match request.kept {
+            Some(kept) => query = query.kept(Pairs::open(&kept.memory)),
             None => self.plan.index(bodies, strategy, &*self.executor)?,
         }
         let jobs = Planned { plan: &self.plan, bodies, exclusions };
@@ -179,45 +204,21 @@ impl Engine {
         Ok(&mut records[start..*count])
     }
 
-    /// [Fills](Self::fill) `records`, which it first makes as long as `table`.
-    pub(crate) fn records<F: Copy, T: Copy + Send>(
-        &self,
-        table: &Table,
-        records: &mut Vec<T>,
-        blank: T,
-        fetch: impl Fn([Named; 2]) -> F + Sync,
-        finish: impl Fn([Named; 2], &F) -> T + Sync,
-    ) {
-        records.resize(table.len(), blank);
-        self.fill(table, records, fetch, finish);
-    }
-
-    /// Fills `records` with one per pair of `table`, in parallel: `fetch` reads what it needs from the
-    /// bodies, and `finish` works it out. Fetching for several first lets their cache misses overlap.
-    pub(crate) fn fill<F: Copy, T: Send>(
+    /// Has `make` fill `records` with one per pair of `table`, in parallel and a [`BATCH`] at most at
+    /// a time. Fetching for all of a batch first lets its cache misses overlap.
+    pub(crate) fn fill<T: Send>(
         &self,
         table: &Table,
         records: &mut [T],
-        fetch: impl Fn([Named; 2]) -> F + Sync,
-        finish: impl Fn([Named; 2], &F) -> T + Sync,
+        make: impl Fn(&[[Named; 2]], &mut [T]) + Sync,
     ) {
         for_each(&*self.executor, records.chunks_mut(TASK).enumerate(), |(task, out)| {
-            let mut pairs = table.iter_from(task * TASK);
-            let (mut named, mut fetched) = ([[(BodyId::NONE, 0); 2]; 32], [None; 32]);
-            for out in out.chunks_mut(32) {
-                named[..out.len()]
-                    .iter_mut()
-                    .zip(&mut pairs)
-                    .for_each(|(named, pair)| *named = pair);
-                fetched
-                    .iter_mut()
-                    .zip(&named[..out.len()])
-                    .for_each(|(fetched, &pair)| *fetched = Some(fetch(pair)));
-                for ((out, pair), fetched) in out.iter_mut().zip(&named).zip(&fetched) {
-                    if let Some(fetched) = fetched {
-                        *out = finish(*pair, fetched);
-                    }
-                }
+            let (mut pairs, mut named) =
+                (table.iter_from(task * TASK), [[(BodyId::NONE, 0); 2]; BATCH]);
+            for out in out.chunks_mut(BATCH) {
+                let named = &mut named[..out.len()];
+                named.iter_mut().zip(&mut pairs).for_each(|(named, pair)| *named = pair);
+                make(named, out);
             }
         });
     }

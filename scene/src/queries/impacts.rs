@@ -6,13 +6,13 @@ use core::ops::Range;
 use pliant_core::Block;
 use pliant_core::internal::{for_each, grain};
 use pliant_narrow::Separation;
-use pliant_query::{Hit, Jobs, Query, Sweep};
+use pliant_query::{ImpactOptions as QueryOptions, Jobs, PairImpact, Query};
 
 use super::engine::Named;
-use super::surfaces::{Common, Corners, common_options};
+use super::surfaces::{Common, common_options, corners, vertices};
 use crate::id::Bodies;
 use crate::numbering::Numbering;
-use crate::{BodyId, Cause, Counters, Error, PairKind, Results, Scene, Status};
+use crate::{BodyId, Cause, Counters, Error, ImpactStatus, PairKind, Results, Scene};
 
 /// Records per task.
 const TASK: usize = grain(256);
@@ -36,7 +36,7 @@ pub struct Impact {
     /// From 0 at the start of the step to 1 at its end, and never later than the true time.
     pub time: f64,
     /// What is known of it.
-    pub status: Status,
+    pub status: ImpactStatus,
     /// The unit vector from the second primitive to the first at that time, or just before.
     pub normal: [f64; 3],
     /// The weight of each of `vertices` in its primitive's closest point at that time.
@@ -66,12 +66,13 @@ impl<'a> ImpactOptions<'a> {
 
     /// Limits each pair's separation, thicknesses included, to `fraction` of its gap at the start,
     /// so that a solver that rests in contact can move but cannot cross. Only pairs at distance zero
-    /// are left out, and the [counters](Scene::counters) tell how many.
+    /// are left out, and the [counters](Scene::counters) tell how many. `fraction` is above 0 and at
+    /// most 0.999.
     pub fn cap_separation(self, fraction: f64) -> Self {
         Self { fraction: Some(fraction), ..self }
     }
 
-    /// Finds only the least of all records, by time and then by their other fields. It is faster.
+    /// Finds only the least of all records, by time and then in the usual order. It is faster.
     pub fn earliest_only(self, earliest: bool) -> Self {
         Self { earliest, ..self }
     }
@@ -88,7 +89,7 @@ impl Impact {
         element_b: 0,
         vertices: [0; 4],
         time: 0.0,
-        status: Status::Hit,
+        status: ImpactStatus::Hit,
         normal: [0.0; 3],
         weights: [0.0; 4],
     };
@@ -100,7 +101,9 @@ impl Impact {
         found: pliant_narrow::Impact,
     ) -> Self {
         let [(body_a, element_a), (body_b, element_b)] = pair;
-        let Corners { vertices, points: [start, end] } = Corners::of(bodies, kind, pair);
+        let vertices = vertices(bodies, kind, pair);
+        let start = corners(kind, pair, vertices, |body| bodies[body].points());
+        let end = corners(kind, pair, vertices, |body| bodies[body].end_positions().points());
         let pliant_narrow::Impact { time, status, .. } = found;
         // The positions were checked when they were set.
         pliant_narrow::closest_at(kind, start, end, found).map_or(Self::BLANK, |closest| {
@@ -124,7 +127,7 @@ impl Impact {
 /// The sorted hits that records are made from.
 #[derive(Default)]
 pub(super) struct Hits {
-    all: Vec<Hit>,
+    all: Vec<PairImpact>,
     /// Per kind: where its hits are, and what their numbers stand for.
     kinds: [(Range<usize>, [Numbering; 2]); PairKind::ALL.len()],
 }
@@ -133,15 +136,15 @@ pub(super) struct Hits {
 fn find(
     query: &Query<'_>,
     jobs: &dyn Jobs,
-    sweep: Sweep,
+    sweep: QueryOptions,
     scratch: &mut [Block],
-    hits: &mut Vec<Hit>,
+    hits: &mut Vec<PairImpact>,
     from: usize,
 ) -> Result<(usize, Counters), Cause> {
     loop {
         match query.impacts(jobs, sweep, scratch, &mut hits[from..]) {
             Err(Cause::OutputFull { needed }) => {
-                hits.resize(from + needed + needed / 4, Hit::default())
+                hits.resize(from + needed + needed / 4, PairImpact::default())
             }
             found => return found.map(|(hits, counters)| (hits.len(), counters)),
         }
@@ -149,8 +152,8 @@ fn find(
 }
 
 impl Scene {
-    /// Finds the pairs that touch during the [step](Self::set_step), both ends included, ordered by
-    /// their fields. The kinds of pair are those of [`proximities`](Self::proximities).
+    /// Finds the pairs that touch during the [step](Self::set_step), both ends included.
+    /// The kinds of pair and their order are those of [`proximities`](Self::proximities).
     ///
     /// Between bodies without thickness the answer is exact. Otherwise a pair meets at the sum of
     /// its thicknesses, and one that passes within 1.001 times that may count. The bodies may already
@@ -167,11 +170,14 @@ impl Scene {
     /// # Errors
     /// As for `impacts`, a stale id in the scope, or an option that is out of range.
     pub fn impacts_with(&mut self, options: ImpactOptions<'_>) -> Result<Results<Impact>, Error> {
-        let mut sweep =
-            if options.earliest { Sweep::default().earliest(1.0) } else { Sweep::default() };
+        let mut sweep = if options.earliest {
+            QueryOptions::default().earliest_until(1.0)
+        } else {
+            QueryOptions::default()
+        };
         if let Some(fraction) = options.fraction {
-            Separation::ZERO.capped(fraction)?;
-            sweep = sweep.capped(fraction);
+            Separation::ZERO.cap(fraction)?;
+            sweep = sweep.cap_separation(fraction);
         }
         // Running out of room means searching twice, so even the first step has some.
         let room = if options.earliest {
@@ -182,7 +188,7 @@ impl Scene {
         let Self { bodies, exclusions, engine, pools, .. } = self;
         engine.begin()?;
         let (Hits { all, kinds }, mut total) = (&mut pools.hits, Counters::default());
-        all.resize(all.len().max(room), Hit::default());
+        all.resize(all.len().max(room), PairImpact::default());
         kinds.iter_mut().for_each(|(places, _)| *places = 0..0);
         let mut count = 0;
         for (kind, request) in options.common.requests(options.separation, true)? {
@@ -193,7 +199,7 @@ impl Scene {
             total += counters;
             if options.earliest && found > 0 {
                 // A later kind loses a tie.
-                sweep = sweep.earliest(all[count].impact.time.next_down());
+                sweep = sweep.earliest_until(all[count].impact.time.next_down());
                 kinds.iter_mut().for_each(|(places, _)| *places = 0..0);
             }
             let (places, numberings) = &mut kinds[kind as usize];
@@ -205,7 +211,7 @@ impl Scene {
         let records = pools.impacts.fill(|records| {
             let count = kinds.iter().map(|(places, _)| places.len()).sum();
             let mut rest = engine.room(records, &mut 0, count, Impact::BLANK)?;
-            for (kind, (places, numberings)) in PairKind::ALL.into_iter().zip(&*kinds) {
+            for (kind, (places, numberings)) in PairKind::ALL.iter().copied().zip(&*kinds) {
                 let out;
                 (out, rest) = rest.split_at_mut(places.len());
                 let tasks = out.chunks_mut(TASK).zip(all[places.clone()].chunks(TASK));

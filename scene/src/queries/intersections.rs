@@ -1,6 +1,6 @@
 //! Triangles that meet triangles or segments.
 
-use pliant_narrow::{segment_triangle_meeting, triangles_meeting};
+use pliant_narrow::{locate_segment_triangle, locate_triangles};
 
 use super::engine::Named;
 use crate::id::Bodies;
@@ -65,17 +65,18 @@ fn meeting(bodies: &Bodies, [(a, i), (b, j)]: [Named; 2]) -> Option<[[f64; 3]; 2
     let (a, b) = (&bodies[a], &bodies[b]);
     match (elements(a), elements(b)) {
         (Set::Edges, _) => {
-            segment_triangle_meeting(a.corners(Set::Edges, i), b.corners(Set::Triangles, j))
+            locate_segment_triangle(a.corners(Set::Edges, i), b.corners(Set::Triangles, j))
         }
         (_, Set::Edges) => {
-            segment_triangle_meeting(b.corners(Set::Edges, j), a.corners(Set::Triangles, i))
+            locate_segment_triangle(b.corners(Set::Edges, j), a.corners(Set::Triangles, i))
         }
-        _ => triangles_meeting(a.corners(Set::Triangles, i), b.corners(Set::Triangles, j)),
+        _ => locate_triangles(a.corners(Set::Triangles, i), b.corners(Set::Triangles, j)),
     }
 }
 
 impl Scene {
-    /// Finds the triangles that meet other triangles or strands, ordered by their fields.
+    /// Finds the triangles that meet other triangles or strands, ordered by `body_a`, `element_a`,
+    /// `body_b` and `element_b`.
     ///
     /// Within one body, triangles that meet only in a common corner or edge, by index or by position,
     /// do not intersect. Neighbours that also cross or fold onto each other do.
@@ -101,29 +102,31 @@ impl Scene {
             rounded: true,
             ..Request::alike(options.scope, Reach::default(), elements)
         };
+        let search =
+            pliant_query::IntersectionOptions::new().skip_neighbours(options.skip_neighbours);
         engine.pairs(
             bodies,
             exclusions,
             &request,
             &mut pools.pairs,
             |query, jobs, scratch, output| {
-                query.intersections(jobs, options.skip_neighbours, scratch, output).map(drop)
+                query.intersections(jobs, search, scratch, output).map(drop)
             },
         )?;
         let none = BodyId::NONE;
         let blank =
             Intersection { body_a: none, element_a: 0, body_b: none, element_b: 0, meeting: None };
         let records = pools.intersections.fill(|records| {
-            let record = |[(body_a, element_a), (body_b, element_b)]: [Named; 2], meeting| {
-                Intersection { body_a, element_a, body_b, element_b, meeting }
-            };
-            // Two loops, as the call would slow down the one that does without it.
-            if options.locate {
-                let locate = |pair, _: &()| record(pair, meeting(bodies, pair));
-                engine.records(&pools.pairs, records, blank, drop, locate);
-            } else {
-                engine.records(&pools.pairs, records, blank, drop, |pair, ()| record(pair, None));
-            }
+            records.resize(pools.pairs.len(), blank);
+            engine.fill(&pools.pairs, records, |pairs, out| {
+                for (out, &[(body_a, element_a), (body_b, element_b)]) in out.iter_mut().zip(pairs)
+                {
+                    *out = Intersection { body_a, element_a, body_b, element_b, meeting: None };
+                }
+                for (out, &pair) in out.iter_mut().zip(pairs).filter(|_| options.locate) {
+                    out.meeting = meeting(bodies, pair);
+                }
+            });
             Ok(())
         });
         records.map(Results)

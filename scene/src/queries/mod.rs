@@ -13,7 +13,7 @@ mod volumes;
 
 use alloc::vec::Vec;
 
-pub use candidates::{Candidate, CandidateKind, CandidateOptions, Candidates};
+pub use candidates::{Candidate, CandidateKind, CandidateOptions, Candidates, KeptCandidates};
 pub use contacts::{Contact, ContactOptions};
 pub(crate) use engine::{Engine, Table};
 pub use impacts::{Impact, ImpactOptions};

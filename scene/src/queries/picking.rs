@@ -5,7 +5,7 @@ use core::fmt;
 use core::sync::atomic::AtomicBool;
 use core::sync::atomic::Ordering::{Acquire, Release};
 
-use pliant_core::internal::{Lock, flush, for_each};
+use pliant_core::internal::{Lock, check_count, flush, for_each};
 use pliant_core::{Locator, Visit};
 use pliant_hash_sorted::Sorted;
 use pliant_narrow::pick::{Pick, Target};
@@ -65,7 +65,7 @@ impl Scene {
     /// let mut scene = Scene::new();
     /// let solid = scene.add(Body::solid(&corners, &[[0, 1, 2, 3]]))?;
     /// let mut hits = [None];
-    /// scene.picker()?.first_hits(&[Ray::new([0.25, 0.25, -2.0], [0.0, 0.0, 1.0])], &mut hits)?;
+    /// scene.picker()?.rays(&[Ray::new([0.25, 0.25, -2.0], [0.0, 0.0, 1.0])], &mut hits)?;
     /// assert_eq!(hits[0].map(|hit| (hit.body, hit.distance)), Some((solid, 2.0)));
     /// # Ok::<(), pliant::Error>(())
     /// ```
@@ -104,7 +104,7 @@ impl Scene {
                 .flatten()
                 .for_each(|set| builder.require_target(bodies, id, set, &engine.strategy));
         }
-        let (sorted, executor) = (Sorted::new(engine.simd), &*engine.executor);
+        let (sorted, executor) = (Sorted::new().with_simd(engine.simd), &*engine.executor);
         builder.build(bodies, &sorted, executor)?;
         let boxes = crowd.index(chosen.iter().map(|&id| bodies[id].bounds(Reach::default())))?;
         let busy = AtomicBool::new(false);
@@ -120,8 +120,8 @@ impl Picker<'_> {
     ///
     /// # Errors
     /// A slice of another length; a ray with a bad coordinate or reach, named by its number as a
-    /// vertex; [`Cause::NotIndexed`] if the options left out surfaces.
-    pub fn first_hits(&self, rays: &[Ray], out: &mut [Option<SurfacePoint>]) -> Result<(), Error> {
+    /// vertex; [`Cause::NotPickable`] if the options left out surfaces.
+    pub fn rays(&self, rays: &[Ray], out: &mut [Option<SurfacePoint>]) -> Result<(), Error> {
         rays.iter().enumerate().try_for_each(|(number, ray)| ray.check(number))?;
         self.batch(self.surfaces, rays.len(), out, &|number| {
             let Ray { origin, direction, reach } = rays[number];
@@ -129,7 +129,7 @@ impl Picker<'_> {
             self.best(
                 reach,
                 |visit| self.sorted.along(&set, origin, direction, reach, visit),
-                |target, reach| target.first_hit(origin, direction, reach),
+                |target, reach| target.ray(origin, direction, reach),
             )
         })
     }
@@ -138,9 +138,9 @@ impl Picker<'_> {
     /// `reach`, which may be infinite.
     ///
     /// # Errors
-    /// A slice of another length, a bad coordinate or reach, or [`Cause::NotIndexed`] if the options
+    /// A slice of another length, a bad coordinate or reach, or [`Cause::NotPickable`] if the options
     /// left out surfaces.
-    pub fn nearest_points(
+    pub fn nearest(
         &self,
         points: &[[f64; 3]],
         reach: f64,
@@ -161,13 +161,9 @@ impl Picker<'_> {
     /// Finds the tet that holds each of `points`, exactly. Touching counts.
     ///
     /// # Errors
-    /// A slice of another length, a bad coordinate, or [`Cause::NotIndexed`] if the options left out
+    /// A slice of another length, a bad coordinate, or [`Cause::NotPickable`] if the options left out
     /// tets.
-    pub fn holding_tets(
-        &self,
-        points: &[[f64; 3]],
-        out: &mut [Option<TetPoint>],
-    ) -> Result<(), Error> {
+    pub fn tets(&self, points: &[[f64; 3]], out: &mut [Option<TetPoint>]) -> Result<(), Error> {
         Coordinates::from(points).check(points.len())?;
         self.batch(self.tets, points.len(), out, &|number| {
             let (point, mut best) = (read(points[number]), Ok(None::<TetPoint>));
@@ -178,7 +174,7 @@ impl Picker<'_> {
                     if best.is_some_and(|best| best.body < body) {
                         return Ok(best);
                     }
-                    let held = state.target(Set::Tets, &self.sorted)?.holder(point)?;
+                    let held = state.target(Set::Tets, &self.sorted)?.tet(point)?;
                     Ok(held.map_or(best, |(tet, weights)| {
                         let vertices = state.topology.elements(Set::Tets).arrays()[tet as usize];
                         Some(TetPoint { body, tet, vertices, weights })
@@ -225,10 +221,9 @@ impl Picker<'_> {
         answer: &(dyn Fn(usize) -> Result<T, Cause> + Sync),
     ) -> Result<(), Error> {
         if !indexed {
-            return Err(Cause::NotIndexed.into());
-        } else if out.len() != count {
-            return Err(Cause::WrongCount { expected: count, found: out.len() }.into());
+            return Err(Cause::NotPickable.into());
         }
+        check_count(count, out.len())?;
         let shared = count > 2 * TASK && !self.busy.swap(true, Acquire);
         let (executor, outcome) = (if shared { self.executor } else { &Serial }, Lock::new(Ok(())));
         for_each(executor, out.chunks_mut(TASK).enumerate(), |(task, out)| {

@@ -44,7 +44,7 @@ impl<'a> PickOptions<'a> {
         Self { surfaces, ..self }
     }
 
-    /// Whether to index tets, which only [`holding_tets`](crate::Picker::holding_tets) needs.
+    /// Whether to index tets, which only [`tets`](crate::Picker::tets) needs.
     pub fn tets(self, tets: bool) -> Self {
         Self { tets, ..self }
     }
@@ -66,7 +66,7 @@ impl Ray {
     }
 
     /// Ends it at `t = reach`.
-    pub fn up_to(self, reach: f64) -> Self {
+    pub fn reach(self, reach: f64) -> Self {
         Self { reach, ..self }
     }
 

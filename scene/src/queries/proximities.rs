@@ -1,8 +1,11 @@
 //! Pairs of surface primitives within a distance.
 
-use super::engine::Named;
-use super::surfaces::{Common, Corners, common_options};
-use crate::{BodyId, Counters, Error, PairKind, Results, Scene};
+use pliant_narrow::Closest;
+
+use super::engine::{BATCH, Named};
+use super::surfaces::{Common, common_options, corners, vertices};
+use crate::id::Bodies;
+use crate::{BodyId, Counters, Error, PairKind, Results, Scene, SimdLevel};
 
 /// Two primitives that are near each other.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -57,18 +60,30 @@ impl Proximity {
         weights: [0.0; 4],
     };
 
-    fn new(kind: PairKind, pair: [Named; 2], corners: &Corners) -> Self {
-        let ([(body_a, element_a), (body_b, element_b)], vertices) = (pair, corners.vertices);
-        // The positions were checked when they were set.
-        pliant_narrow::closest(kind, corners.points[0]).map_or(Self::BLANK, |closest| {
-            let pliant_narrow::Closest { distance, normal, weights, .. } = closest;
-            Self { kind, body_a, element_a, body_b, element_b, vertices, distance, normal, weights }
-        })
+    /// The records of a batch of pairs.
+    fn make(
+        simd: SimdLevel,
+        bodies: &Bodies,
+        kind: PairKind,
+        pairs: &[[Named; 2]],
+        out: &mut [Self],
+    ) {
+        let (mut points, mut found) = ([[[0.0; 3]; 4]; BATCH], [Closest::default(); BATCH]);
+        for ((out, points), &pair) in out.iter_mut().zip(&mut points).zip(pairs) {
+            [(out.body_a, out.element_a), (out.body_b, out.element_b)] = pair;
+            (out.kind, out.vertices) = (kind, vertices(bodies, kind, pair));
+            *points = corners(kind, pair, out.vertices, |body| bodies[body].points());
+        }
+        pliant_narrow::batch::closest(simd, kind, &points[..pairs.len()], &mut found);
+        for (out, found) in out.iter_mut().zip(&found) {
+            (out.distance, out.normal, out.weights) = (found.distance, found.normal, found.weights);
+        }
     }
 }
 
 impl Scene {
-    /// Finds the pairs within `distance` plus their thicknesses, ordered by their fields.
+    /// Finds the pairs within `distance` plus their thicknesses, ordered by `kind`, `body_a`,
+    /// `element_a`, `body_b` and `element_b`.
     ///
     /// The pairs are vertex-face and edge-edge wherever both exist, vertex-edge for a particle and a
     /// strand, and vertex-vertex for particles. Those that share a vertex index are left out. None
@@ -108,8 +123,9 @@ impl Scene {
                     },
                 )?;
                 let out = engine.room(records, &mut count, table.len(), Proximity::BLANK)?;
-                let fetch = |pair| Corners::of(bodies, kind, pair);
-                engine.fill(table, out, fetch, |pair, corners| Proximity::new(kind, pair, corners));
+                let simd = engine.simd;
+                engine
+                    .fill(table, out, |pairs, out| Proximity::make(simd, bodies, kind, pairs, out));
             }
             records.truncate(count);
             Ok::<(), Error>(())

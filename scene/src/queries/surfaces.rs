@@ -1,6 +1,7 @@
 //! What proximities and impacts have in common: their kinds of pair, and most options.
 
-use pliant_core::{MIN_COORDINATE, check_radius};
+use pliant_core::MIN_COORDINATE;
+use pliant_core::internal::check_radius;
 
 use super::engine::Named;
 use crate::id::Bodies;
@@ -8,7 +9,7 @@ use crate::neighbourhood::Skip;
 use crate::plan::Request;
 use crate::state::Reach;
 use crate::topology::{Kind, Set};
-use crate::{CandidateKind, Candidates, Cause, Counters, PairKind, Scene, Scope};
+use crate::{BodyId, CandidateKind, Candidates, Cause, Counters, PairKind, Scene, Scope};
 
 impl Scene {
     /// How many pairs each stage of the latest [`proximities`](Self::proximities) or
@@ -41,7 +42,7 @@ pub(super) fn request(kind: PairKind, scope: Scope<'_>, reach: Reach) -> Request
 pub(super) struct Common<'a> {
     pub scope: Scope<'a>,
     pub skip: Skip,
-    pub among: Option<&'a [Candidates]>,
+    pub kept: Option<&'a [Candidates]>,
 }
 
 impl<'a> Common<'a> {
@@ -55,25 +56,25 @@ impl<'a> Common<'a> {
         let margin = if distance > 0.0 { (distance / 2.0).max(MIN_COORDINATE) } else { 0.0 };
         let reach = Reach { swept, margin: Some(margin) };
         if self.skip.normals.is_some_and(|cosine| !(-1.0..=1.0).contains(&cosine)) {
-            return Err(Cause::BadFraction);
+            return Err(Cause::BadCosine);
         }
         let kept = move |kind: PairKind| {
-            self.among?.iter().find(|kept| kept.kind() == CandidateKind::from(kind))
+            self.kept?.iter().find(|kept| kept.kind() == CandidateKind::from(kind))
         };
-        let usable = PairKind::ALL.into_iter().filter_map(kept).count();
-        if self.among.is_some_and(|all| all.len() != usable) {
+        let usable = PairKind::ALL.iter().copied().filter_map(kept).count();
+        if self.kept.is_some_and(|all| all.len() != usable) {
             return Err(Cause::WrongCandidates);
         }
-        let kinds = PairKind::ALL.into_iter().map(move |kind| (kind, kept(kind)));
-        Ok(kinds.filter(move |(_, kept)| kept.is_some() == self.among.is_some()).map(
+        let kinds = PairKind::ALL.iter().copied().map(move |kind| (kind, kept(kind)));
+        Ok(kinds.filter(move |(_, kept)| kept.is_some() == self.kept.is_some()).map(
             move |(kind, kept)| {
-                let among = kept.map(Candidates::table);
+                let kept = kept.map(Candidates::table);
                 (
                     kind,
                     Request {
                         skip: self.skip,
-                        among,
-                        rounded: swept || among.is_some(),
+                        kept,
+                        rounded: swept || kept.is_some(),
                         ..request(kind, self.scope, reach)
                     },
                 )
@@ -108,39 +109,46 @@ macro_rules! common_options {
 
         /// Tests only these [kept candidates](Scene::surface_candidates), at the bodies' present
         /// positions, and searches nothing. Kinds of pair that are not among them are left out.
-        pub fn among(mut self, kept: &'a [crate::Candidates]) -> Self {
-            self.common.among = Some(kept);
+        pub fn kept(mut self, kept: &'a [crate::Candidates]) -> Self {
+            self.common.kept = Some(kept);
             self
         }
     };
 }
 pub(super) use common_options;
 
-/// A pair's vertices, and their positions at the start and the end of the step. The last vertex
-/// fills the places that its kind does not use.
-#[derive(Clone, Copy)]
-pub(super) struct Corners {
-    pub vertices: [u32; 4],
-    pub points: [[[f64; 3]; 4]; 2],
+/// A pair's vertices. The last one fills the places that its kind does not use.
+#[inline(always)]
+pub(super) fn vertices(bodies: &Bodies, kind: PairKind, [(a, i), (b, j)]: [Named; 2]) -> [u32; 4] {
+    let edge = |body: BodyId, edge: u32| -> [u32; 2] {
+        bodies[body].topology.elements(Set::Edges).arrays()[edge as usize]
+    };
+    match kind.arities() {
+        [_, 3] => {
+            let [p, q, r] = bodies[b].topology.elements(Set::Triangles).arrays()[j as usize];
+            [i, p, q, r]
+        }
+        [2, _] => {
+            let ([p, q], [r, s]) = (edge(a, i), edge(b, j));
+            [p, q, r, s]
+        }
+        [_, 2] => {
+            let [p, q] = edge(b, j);
+            [i, p, q, q]
+        }
+        _ => [i, j, j, j],
+    }
 }
 
-impl Corners {
-    #[inline]
-    pub(super) fn of(bodies: &Bodies, kind: PairKind, pair: [Named; 2]) -> Self {
-        let (mut out, mut at) = (Self { vertices: [0; 4], points: [[[0.0; 3]; 4]; 2] }, 0);
-        for ((body, element), arity) in pair.into_iter().zip(kind.arities()) {
-            let (state, single) = (&bodies[body], [element]);
-            let set = if arity == 2 { Set::Edges } else { Set::Triangles };
-            let all = state.topology.elements(set).indices();
-            for &vertex in
-                if arity == 1 { &single } else { &all[arity * element as usize..][..arity] }
-            {
-                out.vertices[at..].fill(vertex);
-                out.points[0][at] = state.points()[vertex as usize];
-                out.points[1][at] = state.end_points()[vertex as usize];
-                at += 1;
-            }
-        }
-        out
-    }
+/// The positions of a pair's `vertices` among the `points` of their bodies.
+#[inline(always)]
+pub(super) fn corners<'a>(
+    kind: PairKind,
+    [(a, _), (b, _)]: [Named; 2],
+    [p, q, r, s]: [u32; 4],
+    points: impl Fn(BodyId) -> &'a [[f64; 3]],
+) -> [[f64; 3]; 4] {
+    let (first, last) = (points(a), points(b));
+    let second = if kind == PairKind::EdgeEdge { first } else { last };
+    [first[p as usize], second[q as usize], last[r as usize], last[s as usize]]
 }

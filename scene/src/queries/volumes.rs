@@ -11,7 +11,7 @@ use crate::plan::Request;
 use crate::state::Reach;
 use crate::topology::Set;
 use crate::volumes::{Found, Sampling};
-use crate::{BodyId, Cause, Error, Region, Scene, Scope, Span};
+use crate::{Backend, BodyId, Cause, Error, Region, Scene, Scope, Span};
 
 /// The volume of a region of one body or two.
 #[derive(Debug, Clone, Copy)]
@@ -40,9 +40,10 @@ impl PartialEq for Volume {
 pub struct Volumes(Arc<Found>);
 
 impl Volumes {
-    /// The spans of one of these volumes, if they were [asked for](VolumeOptions::spans).
-    pub fn spans(&self, volume: &Volume) -> &[Span] {
-        self.0.spans.get(volume.spans[0]..volume.spans[1]).unwrap_or_default()
+    /// The spans of the volume at this place in the slice, direction by direction and ray by ray.
+    /// There are none unless they were [asked for](VolumeOptions::spans).
+    pub fn spans(&self, volume: usize) -> &[Span] {
+        self.get(volume).map_or(&[], |own| &self.0.spans[own.spans[0]..own.spans[1]])
     }
 }
 
@@ -105,14 +106,16 @@ impl<'a> VolumeOptions<'a> {
         self
     }
 
-    /// Works on the [scene's GPU](Scene::set_gpu), or else opens one. If that fails, so does the query.
-    #[cfg(feature = "gpu")]
-    pub fn gpu(mut self, generator: impl Into<Option<crate::gpu::Generator>>) -> Self {
-        self.sampling.generator = generator.into();
+    /// Samples with this backend. One on the GPU opens an adapter, unless the scene has one.
+    pub fn backend(mut self, backend: Backend) -> Self {
+        self.sampling.backend = backend;
         self
     }
 
     fn checked(self) -> Result<Self, Cause> {
+        if self.sampling.backend != Backend::Software && !cfg!(feature = "gpu") {
+            return Err(Cause::NoAdapter);
+        }
         View::new(Aabb::EMPTY, self.sampling.resolution).map(|_| self)
     }
 }
@@ -195,10 +198,10 @@ impl Scene {
         Ok(sampler.look_up(bodies, engine, sampling, points, inside)?)
     }
 
-    /// Has the queries that ask for a [GPU](VolumeOptions::gpu) use this one, such as one
-    /// [on the host's device](crate::gpu::Gpu::with_device).
+    /// Has the queries that ask for a [GPU](VolumeOptions::backend) use this one. With the feature
+    /// `unstable-wgpu`, it may be on the host's own device.
     #[cfg(feature = "gpu")]
-    pub fn set_gpu(&mut self, gpu: crate::gpu::Gpu) {
+    pub fn set_gpu(&mut self, gpu: crate::Gpu) {
         self.pools.sampler.set_gpu(gpu);
     }
 }

@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 use pliant_ldi::View;
+use pliant_ldi_gpu::{Generator, Gpu, Job, Mesh};
 
-use super::{Found, Sampling, Task};
-use crate::gpu::{Generator, Gpu, Job, Mesh};
+use super::{Backend, Found, Sampling, Task};
 use crate::id::Bodies;
 use crate::queries::Engine;
 use crate::{BodyId, Cause};
@@ -40,6 +40,15 @@ pub(super) fn with(
     let outcome = device.update(bodies, tasks).and_then(|()| work(device));
     slot.take_if(|_| outcome == Err(Cause::DeviceLost));
     outcome
+}
+
+pub(super) fn generator(backend: Backend) -> Option<Generator> {
+    match backend {
+        Backend::Software => None,
+        Backend::Compute => Some(Generator::Compute),
+        Backend::Ordered => Some(Generator::Ordered),
+        Backend::Unordered => Some(Generator::Unordered),
+    }
 }
 
 fn job<'a>(copies: &'a HashMap<BodyId, Copy>, task: &Task, view: View) -> Job<'a> {
@@ -115,10 +124,10 @@ impl Device {
         inside: &mut [bool],
     ) -> Result<(), Cause> {
         if generator == Generator::Compute {
-            return self.gpu.holds(task.view, &self.copies[&task.bodies[0]].mesh, points, inside);
+            return self.gpu.inside(task.view, &self.copies[&task.bodies[0]].mesh, points, inside);
         }
         let image = self.gpu.render(generator, job(&self.copies, task, task.view))?;
-        inside.iter_mut().zip(points).for_each(|(inside, &point)| *inside = image.holds(point));
+        inside.iter_mut().zip(points).for_each(|(inside, &point)| *inside = image.inside(point));
         Ok(())
     }
 }

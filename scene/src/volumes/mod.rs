@@ -15,25 +15,36 @@ use crate::id::Bodies;
 use crate::queries::Engine;
 use crate::{BodyId, Cause, Error, Region, Span, Volume};
 
+/// What samples a volume.
+///
+/// All but the first need the feature `gpu` and an adapter. A query that lacks either fails with
+/// [`Cause::NoAdapter`], and never runs on the processor instead.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Backend {
+    /// The processor.
+    #[default]
+    Software,
+    /// A compute shader, which takes up to 1,024 layers on a ray.
+    Compute,
+    /// Depth peeling, which takes up to 254 layers of equal depth.
+    Ordered,
+    /// A stencil that counts the layers, up to 254 on a ray.
+    Unordered,
+}
+
 /// How regions are sampled.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Sampling {
     pub resolution: u32,
     pub cube: bool,
     pub spans: bool,
-    #[cfg(feature = "gpu")]
-    pub generator: Option<crate::gpu::Generator>,
+    pub backend: Backend,
 }
 
 impl Default for Sampling {
     fn default() -> Self {
-        Self {
-            resolution: 64,
-            cube: false,
-            spans: false,
-            #[cfg(feature = "gpu")]
-            generator: None,
-        }
+        Self { resolution: 64, cube: false, spans: false, backend: Backend::Software }
     }
 }
 
@@ -132,7 +143,7 @@ impl Sampler {
         ));
         let mut measure = || {
             #[cfg(feature = "gpu")]
-            if let Some(generator) = sampling.generator {
+            if let Some(generator) = device::generator(sampling.backend) {
                 return device::with(&mut self.device, bodies, &self.tasks, |device| {
                     device.measure(generator, &self.tasks, engine, sampling, found)
                 });
@@ -160,7 +171,7 @@ impl Sampler {
             let task = Task { view, ..whole };
             engine.check_cancelled().map_err(|cause| engine.stopped_by(cause))?;
             #[cfg(feature = "gpu")]
-            if let Some(generator) = sampling.generator {
+            if let Some(generator) = device::generator(sampling.backend) {
                 device::with(&mut self.device, bodies, &[task], |device| {
                     device.look_up(generator, &task, points, inside)
                 })?;
@@ -177,7 +188,7 @@ impl Sampler {
     }
 
     #[cfg(feature = "gpu")]
-    pub(crate) fn set_gpu(&mut self, gpu: crate::gpu::Gpu) {
+    pub(crate) fn set_gpu(&mut self, gpu: crate::Gpu) {
         self.device = Some(device::Device::new(gpu));
     }
 }

@@ -132,7 +132,7 @@ impl Workers {
                     votes
                         .iter_mut()
                         .zip(points)
-                        .for_each(|(votes, &point)| *votes += u8::from(image.holds(point)));
+                        .for_each(|(votes, &point)| *votes += u8::from(image.inside(point)));
                 },
             );
         })

@@ -11,23 +11,23 @@ use bodies::{Place, crowd, describe, small_crowd};
 use counter::Counter;
 use pliant::CandidateKind::{EdgeEdge, FaceFace, VertexFace, VertexTet};
 use pliant::{
-    BodyId, CandidateOptions, ContactOptions, Depth, Error, Executor, IntersectionOptions,
+    BodyId, CandidateOptions, ContactOptions, DepthMethod, Error, Executor, IntersectionOptions,
     PickOptions, Ray, Scene, Scope, Serial, Strategy, VolumeOptions,
 };
 
 /// Runs every query, holds all results at once, and returns how many there were.
 fn query(scene: &mut Scene, scope: Scope<'_>) -> Result<usize, Error> {
     let contacts = scene.contacts_with(ContactOptions::new().scope(scope))?;
-    for depth in [Depth::Consistent, Depth::Nearest] {
+    for depth in [DepthMethod::Consistent, DepthMethod::Nearest] {
         scene.contacts_with(ContactOptions::new().scope(scope).depth(depth))?;
     }
     scene.volumes_with(
         VolumeOptions::new().scope(scope).skip_open(true).resolution(8).spans(true),
     )?;
     let picker = scene.picker_with(PickOptions::new().scope(scope))?;
-    picker.first_hits(&[Ray::new([0.0; 3], [1.0; 3]); 300], &mut [None; 300])?;
-    picker.nearest_points(&[[2.5; 3]; 300], f64::INFINITY, &mut [None; 300])?;
-    picker.holding_tets(&[[2.5; 3]; 300], &mut [None; 300])?;
+    picker.rays(&[Ray::new([0.0; 3], [1.0; 3]); 300], &mut [None; 300])?;
+    picker.nearest(&[[2.5; 3]; 300], f64::INFINITY, &mut [None; 300])?;
+    picker.tets(&[[2.5; 3]; 300], &mut [None; 300])?;
     let options = IntersectionOptions::new().scope(scope);
     let located = scene.intersections_with(options.locate(true))?;
     let strangers = scene.intersections_with(options.skip_neighbours(true))?;

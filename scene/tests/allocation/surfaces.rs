@@ -16,10 +16,10 @@ fn query(scene: &mut Scene) -> Result<usize, Error> {
     let impacts = [
         scene.impacts()?,
         scene.impacts_with(thick.earliest_only(true))?,
-        scene.impacts_with(thick.skip_unfolded(-0.9).among(&kept))?,
+        scene.impacts_with(thick.skip_unfolded(-0.9).kept(&kept))?,
     ];
     let near = scene.proximities(0.02)?;
-    let again = scene.proximities_with(0.0, ProximityOptions::new().skip_ring(2).among(&kept))?;
+    let again = scene.proximities_with(0.0, ProximityOptions::new().skip_ring(2).kept(&kept))?;
     Ok(impacts.iter().map(|found| found.len()).sum::<usize>() + near.len() + again.len())
 }
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use pliant::Depth::{Consistent, Nearest};
+use pliant::DepthMethod::{self, Consistent, Nearest};
 use pliant::{Cause, Contact, ContactOptions, Penetration, Rayon, Serial, SimdLevel, Strategy};
 use pliant_oracle::depth::Solid;
 use pliant_oracle::{Body, Cells, Point};
@@ -29,7 +29,7 @@ fn turn([x, y, z]: Point) -> Point {
 }
 
 /// The penetrations of the second body's vertices into the first, each with its vertex's position.
-fn sunk(solid: Body, body: Body, method: pliant::Depth) -> Vec<(Point, Penetration)> {
+fn sunk(solid: Body, body: Body, method: pliant::DepthMethod) -> Vec<(Point, Penetration)> {
     let found = penetrations(&mut Mirror::of([solid, body.clone()]).scene, method).into_iter();
     let own = found.filter(|(contact, _)| contact.body.index() == 1);
     own.map(|(contact, way)| (body.positions[contact.vertex as usize], way)).collect()
@@ -57,7 +57,7 @@ fn any_body_in_a_slab_gets_the_planes_depth_even_past_the_middle() {
                 let height: f64 = (0..3).map(|k| point[k] * up[k]).sum();
                 let errors = [(way.depth + height).abs(), length(minus(way.normal, up))];
                 assert!(errors.iter().all(|&error| error < 1e-12), "{point:?}: {way:?}");
-                assert!(!way.fell_back);
+                assert!(way.method == DepthMethod::Consistent);
             }
             let flipped = |(_, way): &(Point, Penetration)| length(minus(way.normal, up)) > 1.99;
             assert!(ways(Nearest).iter().any(flipped));
@@ -102,7 +102,11 @@ fn particles_and_enclosed_bodies_fall_back_to_the_nearest_surface() {
         for (point, way) in ways {
             let errors =
                 [way.depth - (point[2] + 2.0), length(minus(way.normal, [0.0, 0.0, -1.0]))];
-            assert!(way.fell_back && errors.iter().all(|error| error.abs() < 1e-14), "{way:?}");
+            assert!(
+                way.method == DepthMethod::Nearest
+                    && errors.iter().all(|error| error.abs() < 1e-14),
+                "{way:?}"
+            );
         }
     }
 }
@@ -126,7 +130,10 @@ fn where_normals_cancel_the_first_of_the_nearest_sources_decides() {
         let skewer = rod(segments).map(|[t, ..]| [5.25, 5.5, 0.5 - step * t]);
         let ways = sunk(slab(), skewer, Consistent);
         let (point, way) = ways[ways.len() / 2];
-        assert_eq!((point[2], way.depth, way.normal, way.fell_back), (-1.0, 1.0, UP, false));
+        assert_eq!(
+            (point[2], way.depth, way.normal, way.method),
+            (-1.0, 1.0, UP, DepthMethod::Consistent)
+        );
     }
 }
 
@@ -153,7 +160,7 @@ fn two_parts_of_one_body_get_the_depths_of_two_bodies() {
             let [own, apart] = [&mut one, &mut two].map(|m| penetrations(&mut m.scene, method));
             assert!(own.len() == apart.len() && own.len() > 50, "seed {seed}");
             for ((contact, own), (_, apart)) in own.into_iter().zip(apart) {
-                let same = (own.depth, own.fell_back) == (apart.depth, apart.fell_back)
+                let same = (own.depth, own.method) == (apart.depth, apart.method)
                     && (own.normal == apart.normal || method == Nearest);
                 assert!(same, "seed {seed}, {method:?}: {contact:?} against {apart:?}");
             }
@@ -219,7 +226,7 @@ fn scaling_by_a_power_of_two_scales_the_depths_alone() {
     let at_scale = |scale: f64, method| {
         let [a, b] = bodies.clone().map(|body| body.map(|p| p.map(|x| x * scale)));
         let ways = penetrations(&mut Mirror::of([merged(&a, &b), a]).scene, method).into_iter();
-        Vec::from_iter(ways.map(|(_, w)| (w.depth / scale, w.normal, w.face, w.weights)))
+        Vec::from_iter(ways.map(|(_, w)| (w.depth / scale, w.normal, w.face, w.face_weights)))
     };
     for (power, method) in [(-200, Consistent), (90, Consistent), (-200, Nearest), (90, Nearest)] {
         assert!(at_scale(2_f64.powi(power), method) == at_scale(1.0, method), "{power} {method:?}");

@@ -15,12 +15,12 @@ type Answers = (Vec<Option<SurfacePoint>>, Vec<Option<SurfacePoint>>, Vec<Option
 
 /// Rays from each of `points` through the next, the nearest points, and the holding tets.
 fn ask(picker: &Picker<'_>, points: &[Point], reach: f64) -> Answers {
-    let ray = |at: usize| Ray::new(points[at], direction(points, at)).up_to(reach);
+    let ray = |at: usize| Ray::new(points[at], direction(points, at)).reach(reach);
     let count = points.len();
     let mut answers = (vec![None; count], vec![None; count], vec![None; count]);
-    picker.first_hits(&Vec::from_iter((0..count).map(ray)), &mut answers.0).unwrap();
-    picker.nearest_points(points, reach, &mut answers.1).unwrap();
-    picker.holding_tets(points, &mut answers.2).unwrap();
+    picker.rays(&Vec::from_iter((0..count).map(ray)), &mut answers.0).unwrap();
+    picker.nearest(points, reach, &mut answers.1).unwrap();
+    picker.tets(points, &mut answers.2).unwrap();
     answers
 }
 
@@ -159,7 +159,7 @@ fn no_ray_slips_between_triangles() {
     let goals = ends.flat_map(|[a, b]| [a, [0, 1, 2].map(|k| a[k].midpoint(b[k]))]);
     let rays = Vec::from_iter(goals.map(|goal| Ray::new([3.0; 3], minus(goal, [3.0; 3]))));
     let mut hits = vec![None; rays.len()];
-    mirror.scene.picker().unwrap().first_hits(&rays, &mut hits).unwrap();
+    mirror.scene.picker().unwrap().rays(&rays, &mut hits).unwrap();
     assert!(hits.iter().all(|hit| hit.is_some_and(|hit| hit.distance < 1.0 + 1e-8)));
 }
 
@@ -185,7 +185,7 @@ fn threads_that_share_a_picker_get_the_same_answers_from_any_index() {
     let points = cloud(1500, 26.0).positions;
     let mut mirror = Mirror::of(crowd());
     mirror.scene.set_executor(pliant::Serial);
-    mirror.scene.set_strategy(pliant::Strategy::Uniform(pliant::Uniform::new()));
+    mirror.scene.set_strategy(pliant::Strategy::Uniform(pliant::hash::Uniform::new()));
     mirror.scene.contacts().unwrap();
     mirror.scene.set_simd(pliant::SimdLevel::BASELINE);
     let expected = ask(&mirror.scene.picker().unwrap(), &points, f64::INFINITY);
@@ -234,21 +234,18 @@ fn bad_input_is_an_error_that_names_the_point() {
     let (good, out) = (Ray::new([0.5; 3], [1.0; 3]), &mut [None; 2]);
     for (outcome, cause) in [
         (
-            picker.first_hits(&[good, Ray::new([0.0; 3], [f64::NAN; 3])], out),
+            picker.rays(&[good, Ray::new([0.0; 3], [f64::NAN; 3])], out),
             Cause::NonFinite { vertex: 1 },
         ),
-        (
-            picker.first_hits(&[Ray::new([0.0; 3], [2e30; 3]), good], out),
-            Cause::TooFar { vertex: 0 },
-        ),
-        (picker.first_hits(&[good, good.up_to(-1.0)], out), Cause::BadDistance { vertex: None }),
-        (picker.first_hits(&[good], out), Cause::WrongCount { expected: 1, found: 2 }),
-        (picker.nearest_points(&[[0.0; 3], [1e31; 3]], 1.0, out), Cause::TooFar { vertex: 1 }),
-        (picker.nearest_points(&[[0.0; 3]; 2], f64::NAN, out), Cause::BadDistance { vertex: None }),
-        (picker.holding_tets(&[[0.5; 3]], &mut [None]), Cause::NotIndexed),
+        (picker.rays(&[Ray::new([0.0; 3], [2e30; 3]), good], out), Cause::TooFar { vertex: 0 }),
+        (picker.rays(&[good, good.reach(-1.0)], out), Cause::BadDistance { vertex: None }),
+        (picker.rays(&[good], out), Cause::WrongCount { expected: 1, found: 2 }),
+        (picker.nearest(&[[0.0; 3], [1e31; 3]], 1.0, out), Cause::TooFar { vertex: 1 }),
+        (picker.nearest(&[[0.0; 3]; 2], f64::NAN, out), Cause::BadDistance { vertex: None }),
+        (picker.tets(&[[0.5; 3]], &mut [None]), Cause::NotPickable),
     ] {
         assert_eq!(outcome.unwrap_err().cause(), cause);
     }
-    picker.first_hits(&[Ray::new([0.0; 3], [0.0; 3]), good], out).unwrap();
+    picker.rays(&[Ray::new([0.0; 3], [0.0; 3]), good], out).unwrap();
     assert_eq!(out.map(|hit| hit.map(|hit| hit.distance)), [None, Some(0.5)]);
 }

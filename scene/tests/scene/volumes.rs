@@ -8,7 +8,7 @@ use std::array::from_fn;
 
 use fastrand::Rng;
 #[cfg(feature = "gpu")]
-use pliant::gpu::Gpu;
+use pliant::Gpu;
 use pliant::{Body, BodyId, Caps, Cause, Error, Rayon, Region, Scene, Scope, VolumeOptions};
 
 const FACES: [[u32; 3]; 12] = [
@@ -54,13 +54,13 @@ fn samplings() -> Vec<VolumeOptions<'static>> {
     let mut all = vec![plain, plain.cube(true).spans(true)];
     #[cfg(feature = "gpu")]
     if adapter::open().is_some() {
-        use pliant::gpu::Generator::*;
+        use pliant::Backend::*;
         all.extend([
-            plain.gpu(Compute),
-            plain.gpu(Compute).cube(true),
-            plain.gpu(Compute).spans(true),
+            plain.backend(Compute),
+            plain.backend(Compute).cube(true),
+            plain.backend(Compute).spans(true),
         ]);
-        all.extend([plain.gpu(Ordered), plain.gpu(Unordered).cube(true)]);
+        all.extend([plain.backend(Ordered), plain.backend(Unordered).cube(true)]);
     }
     all
 }
@@ -133,7 +133,9 @@ fn spans_fill_the_overlap_and_are_the_same_on_any_threads() -> Result<(), Error>
             scene.add(Body::shell(&corners, &FACES)).unwrap();
         }
         let volumes = scene.volumes_with(VolumeOptions::new().spans(true)).unwrap();
-        Vec::from_iter(volumes.iter().map(|own| (*own, volumes.spans(own).to_vec())))
+        Vec::from_iter(
+            volumes.iter().enumerate().map(|(at, own)| (*own, volumes.spans(at).to_vec())),
+        )
     });
     assert!(found[0].len() > 30 && found[0] == found[1] && found[0] == found[2]);
     for (own, spans) in &found[0] {
@@ -171,7 +173,7 @@ fn bad_surfaces_and_options_are_errors() -> Result<(), Error> {
     );
     assert_eq!(
         scene.volumes_with(options.resolution(0)).err().map(cause),
-        Some(Cause::BadResolution { most: 4096 })
+        Some(Cause::BadResolution { max: 4096 })
     );
     let nan = scene.inside(solid, &[[f64::NAN; 3]], options, &mut [false]);
     assert_eq!(nan.map_err(cause), Err(Cause::NonFinite { vertex: 0 }));

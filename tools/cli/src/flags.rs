@@ -62,9 +62,9 @@ impl From<Strategy> for pliant::Strategy {
     fn from(strategy: Strategy) -> Self {
         match strategy {
             Strategy::Sorted => Self::Sorted,
-            Strategy::Uniform => Self::Uniform(pliant::Uniform::new()),
-            Strategy::Hierarchical => Self::Hierarchical(pliant::Hierarchical::new()),
-            Strategy::Group => Self::Group(pliant::Group::new()),
+            Strategy::Uniform => Self::Uniform(pliant::hash::Uniform::new()),
+            Strategy::Hierarchical => Self::Hierarchical(pliant::hash::Hierarchical::new()),
+            Strategy::Group => Self::Group(pliant::hash::Group::new()),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use glam::DVec3;
-use pliant::{BodyId, Counters, PairKind, Status};
+use pliant::{BodyId, Counters, ImpactStatus, PairKind};
 
 use crate::bodies::Body;
 use crate::marks::{Mark, Part, Place};
@@ -29,7 +29,7 @@ pub fn distance(text: &str) -> Result<f64, String> {
 }
 
 pub fn fraction(text: &str) -> Result<f64, String> {
-    number(text, |x| 0.0 < x && x < 1.0, "above 0 and below 1")
+    number(text, |x| 0.0 < x && x <= 0.999, "above 0 and at most 0.999")
 }
 
 fn cosine(text: &str) -> Result<f64, String> {
@@ -46,10 +46,10 @@ pub fn names(kind: PairKind) -> [&'static str; 2] {
     }
 }
 
-pub fn status(status: Status) -> &'static str {
+pub fn status(status: ImpactStatus) -> &'static str {
     match status {
-        Status::Hit => "hit",
-        Status::Touching => "touching",
+        ImpactStatus::Hit => "hit",
+        ImpactStatus::Touching => "touching",
         _ => "unresolved",
     }
 }

@@ -33,11 +33,11 @@ pub(crate) fn cut(scene: &mut Scene, bodies: &mut [Body]) -> Result<usize, Error
         let lines = joints.iter().map(|joint| joint.cells.map(centre)).enumerate();
         let (near, rays): (Vec<usize>, Vec<Ray>) = lines
             .filter(|&(_, [a, b])| is_near([a.min(b), a.max(b)]))
-            .map(|(joint, [a, b])| (joint, Ray::new(a.into(), (b - a).into()).up_to(1.0)))
+            .map(|(joint, [a, b])| (joint, Ray::new(a.into(), (b - a).into()).reach(1.0)))
             .unzip();
         let mut hits = vec![None; rays.len()];
         let options = PickOptions::new().scope(Scope::Among(&blades)).tets(false);
-        scene.picker_with(options)?.first_hits(&rays, &mut hits)?;
+        scene.picker_with(options)?.rays(&rays, &mut hits)?;
         let before = joints.len();
         for (&joint, _) in near.iter().zip(hits).rev().filter(|pair| pair.1.is_some()) {
             joints.swap_remove(joint);

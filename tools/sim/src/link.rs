@@ -63,7 +63,7 @@ impl Link {
     pub(crate) fn contact(bodies: &[Body], scene: &Scene, contact: &Contact) -> Option<Self> {
         let way = contact.penetration?;
         let [a, b, c] = *scene.triangles(contact.other_body).ok()?.get(way.face as usize)?;
-        let (ids, [u, v, w]) = ([contact.body, contact.other_body], way.weights);
+        let (ids, [u, v, w]) = ([contact.body, contact.other_body], way.face_weights);
         let (vertices, weights) = ([contact.vertex, a, b, c], [1.0, u, v, w]);
         let link = Self::pair(bodies, PairKind::VertexFace, ids, vertices, weights, way.normal);
         let now = link.span(bodies, |node| node.position).dot(link.normal);

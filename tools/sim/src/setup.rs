@@ -1,7 +1,7 @@
 //! What a world is made from. These are plain data: nothing here moves.
 
 use glam::{DQuat, DVec3};
-use pliant::Depth;
+use pliant::DepthMethod;
 use pliant_io::{Cells, Mesh};
 
 use crate::measure::{edges, mean_length, size};
@@ -28,7 +28,7 @@ pub struct Settings {
     /// How often forces are applied in that time.
     pub substeps: u32,
     /// How contacts get their depth.
-    pub depth: Depth,
+    pub depth: DepthMethod,
     /// The stiffness of a contact, as the angular frequency at which it would ring.
     pub penalty: f64,
     /// Gravity and the like.
@@ -43,7 +43,7 @@ impl Default for Settings {
         Self {
             time_step: 1.0 / 120.0,
             substeps: 8,
-            depth: Depth::Consistent,
+            depth: DepthMethod::Consistent,
             penalty: 500.0,
             fields: Vec::new(),
             walls: Vec::new(),

@@ -179,7 +179,7 @@ impl World {
     /// A ray that is not finite.
     pub fn grab(&mut self, ray: Ray) -> Result<Option<Dragger>, Error> {
         let mut hit = [None];
-        self.scene.picker_with(PickOptions::new().tets(false))?.first_hits(&[ray], &mut hit)?;
+        self.scene.picker_with(PickOptions::new().tets(false))?.rays(&[ray], &mut hit)?;
         Ok(hit[0].map(Dragger::from))
     }
 

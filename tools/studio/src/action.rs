@@ -6,15 +6,15 @@ use std::str::FromStr;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 use glam::DVec3;
-use pliant::Depth;
+use pliant::DepthMethod;
 use pliant_sim::Material;
 
 use crate::view::name;
 
 /// In the order of [`pliant::Strategy::ALL`].
 pub const STRATEGIES: [&str; 4] = ["sorted", "uniform", "hierarchical", "group"];
-pub const DEPTHS: [(Depth, &str); 2] =
-    [(Depth::Consistent, "consistent"), (Depth::Nearest, "nearest")];
+pub const DEPTHS: [(DepthMethod, &str); 2] =
+    [(DepthMethod::Consistent, "consistent"), (DepthMethod::Nearest, "nearest")];
 pub const MOST_THREADS: usize = 1024;
 
 #[derive(Debug, Clone, Copy, PartialEq, ValueEnum)]
@@ -49,7 +49,7 @@ pub enum Action {
     /// A place in [`STRATEGIES`].
     Strategy(usize),
     /// A place in [`DEPTHS`].
-    Depth(usize),
+    DepthMethod(usize),
     /// Zero for one per core.
     Threads(usize),
 }
@@ -85,7 +85,7 @@ impl fmt::Display for Action {
                 fields(&mut material).iter().try_for_each(|(_, value)| write!(f, " {value:?}"))
             }
             Self::Strategy(place) => write!(f, "strategy {}", STRATEGIES[place]),
-            Self::Depth(place) => write!(f, "depth {}", DEPTHS[place].1),
+            Self::DepthMethod(place) => write!(f, "depth {}", DEPTHS[place].1),
             Self::Threads(count) => write!(f, "threads {count}"),
         }
     }
@@ -130,7 +130,7 @@ impl FromStr for Action {
                 Self::Material((body != "all").then(|| whole(body)).transpose()?, material)
             }
             ["strategy", word] => Self::Strategy(place(word, &STRATEGIES)?),
-            ["depth", word] => Self::Depth(place(word, &DEPTHS.map(|depth| depth.1))?),
+            ["depth", word] => Self::DepthMethod(place(word, &DEPTHS.map(|depth| depth.1))?),
             ["threads", count] => Self::Threads(whole::<usize>(count)?.min(MOST_THREADS)),
             _ => bail!("`{line}` is not an action"),
         })

@@ -163,7 +163,7 @@ impl Session {
 
     fn apply(&mut self, action: Action) -> Result<()> {
         let is_choice =
-            matches!(action, Action::Strategy(_) | Action::Depth(_) | Action::Threads(_));
+            matches!(action, Action::Strategy(_) | Action::DepthMethod(_) | Action::Threads(_));
         ensure!(is_choice || self.stage.frames.is_empty(), "frames are played as they are");
         match action {
             Action::Hold(spot) => self.hand.hold(&self.stage, &mut self.world, spot)?,
@@ -199,7 +199,7 @@ impl Session {
                 self.world.scene_mut().set_strategy(Strategy::ALL[place]);
                 self.choices.strategy = place;
             }
-            Action::Depth(place) => {
+            Action::DepthMethod(place) => {
                 (self.world.settings.depth, self.choices.depth) = (DEPTHS[place].0, place);
             }
             Action::Threads(count) => {

@@ -211,7 +211,7 @@ impl Worker {
         let Choices { strategy, depth, threads } = self.session.choices;
         if !session.is_replaying() && self.session.choices != Choices::default() {
             let actions =
-                [Action::Strategy(strategy), Action::Depth(depth), Action::Threads(threads)];
+                [Action::Strategy(strategy), Action::DepthMethod(depth), Action::Threads(threads)];
             actions.into_iter().try_for_each(|action| session.act(action))?;
         }
         (self.session, self.artist, self.history) = (session, Artist::default(), VecDeque::new());

@@ -122,7 +122,7 @@ pub fn dirt() -> Block {
 
 /// The strategy on every SIMD level.
 pub fn strategies() -> Vec<Sorted> {
-    SimdLevel::available().map(Sorted::new).collect()
+    SimdLevel::available().map(|level| Sorted::new().with_simd(level)).collect()
 }
 
 /// The sorted pairs of all parts, and the number of overlaps that the batches report.

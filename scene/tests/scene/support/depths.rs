@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use std::collections::{BTreeMap, BTreeSet};
 
-use pliant::{BodyId, Contact, ContactOptions, Depth, Penetration, Scene};
+use pliant::{BodyId, Contact, ContactOptions, DepthMethod, Penetration, Scene};
 use pliant_oracle::depth::{Solid, ray_hit};
 use pliant_oracle::{Body, Point};
 
@@ -23,7 +23,7 @@ pub fn way_to(point: Point, corners: [Point; 3], weights: [f64; 3]) -> Point {
 }
 
 /// Every contact with its penetration, which it must have.
-pub fn penetrations(scene: &mut Scene, method: Depth) -> Vec<(Contact, Penetration)> {
+pub fn penetrations(scene: &mut Scene, method: DepthMethod) -> Vec<(Contact, Penetration)> {
     let contacts = scene.contacts_with(ContactOptions::new().depth(method)).unwrap();
     contacts.iter().map(|&contact| (contact, contact.penetration.unwrap())).collect()
 }
@@ -39,8 +39,9 @@ pub struct Tally {
 impl Mirror {
     /// Requires both methods to agree with the oracle at every contact.
     pub fn check_depths(&mut self, tally: &mut Tally) {
-        let [plain, nearest, consistent] = [None, Some(Depth::Nearest), Some(Depth::Consistent)]
-            .map(|depth| self.scene.contacts_with(ContactOptions::new().depth(depth)).unwrap());
+        let [plain, nearest, consistent] =
+            [None, Some(DepthMethod::Nearest), Some(DepthMethod::Consistent)]
+                .map(|depth| self.scene.contacts_with(ContactOptions::new().depth(depth)).unwrap());
         assert_eq!([nearest.len(), consistent.len()], [plain.len(); 2], "{}", self.label);
         let mut pairs = BTreeMap::<(BodyId, BodyId), Vec<usize>>::new();
         for (at, contact) in plain.iter().enumerate() {
@@ -66,9 +67,7 @@ impl Mirror {
                 site.check_nearest(&nearest);
                 site.check_form(&way);
                 let Some(estimate) = estimates.get(&plain[at].vertex) else {
-                    let mut flagged = nearest;
-                    flagged.fell_back = true;
-                    assert_eq!(way, flagged, "{}", site.label);
+                    assert_eq!(way, nearest, "{}", site.label);
                     tally.fell_back += 1;
                     continue;
                 };
@@ -115,13 +114,13 @@ impl Site<'_> {
     }
 
     fn way_to_face(&self, way: &Penetration) -> Point {
-        way_to(self.point, self.triangle(self.solid.faces[way.face as usize]), way.weights)
+        way_to(self.point, self.triangle(self.solid.faces[way.face as usize]), way.face_weights)
     }
 
     fn check_form(&self, way: &Penetration) {
-        let ones = [length(way.normal), way.weights.iter().sum()];
+        let ones = [length(way.normal), way.face_weights.iter().sum()];
         let sound = way.depth.is_finite()
-            && way.weights.iter().chain([&way.depth]).all(|x| x.is_sign_positive())
+            && way.face_weights.iter().chain([&way.depth]).all(|x| x.is_sign_positive())
             && ones.iter().all(|one| (one - 1.0).abs() < 1e-12);
         assert!(sound, "{}", self.label);
     }
@@ -131,13 +130,17 @@ impl Site<'_> {
         let excess = (way.depth - self.solid.nearest(self.point)) / self.size;
         assert!(excess > -1e-10 && (self.own || excess < 1e-10), "{}: {excess:e}", self.label);
         let miss = minus(self.way_to_face(way), way.normal.map(|x| x * way.depth));
-        assert!(!way.fell_back && length(miss) < 1e-10 * self.size, "{}: {miss:?}", self.label);
+        assert!(
+            way.method == DepthMethod::Nearest && length(miss) < 1e-10 * self.size,
+            "{}: {miss:?}",
+            self.label
+        );
     }
 
     /// A propagated contact pushes on the first face along its normal, or else the nearest.
     fn check_face(&self, way: &Penetration, nearest: &Penetration) {
-        assert!(!way.fell_back, "{}", self.label);
-        let is_nearest = (way.face, way.weights) == (nearest.face, nearest.weights);
+        assert!(way.method == DepthMethod::Consistent, "{}", self.label);
+        let is_nearest = (way.face, way.face_weights) == (nearest.face, nearest.face_weights);
         let push = self.way_to_face(way);
         let miss = |t: f64| length(minus(push, way.normal.map(|x| x * t))) / self.size;
         let holds = if self.own {

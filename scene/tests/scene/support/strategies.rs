@@ -1,6 +1,7 @@
 //! Strategies with parameters that a user may have chosen badly.
 
-use pliant::{Group, HashFunction, Hierarchical, Strategy, Uniform};
+use pliant::Strategy;
+use pliant::hash::{Group, HashFunction, Hierarchical, Uniform};
 
 /// The papers' strategies with cells of `size`, in their usual tables and in one bucket.
 pub fn with_cell_size(size: f64) -> [Strategy; 7] {

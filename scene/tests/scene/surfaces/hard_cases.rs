@@ -1,6 +1,6 @@
 //! Kinds of motion and distance that have broken other collision libraries.
 
-use pliant::{Caps, Cause, Impact, PairKind, Rayon, Status};
+use pliant::{Caps, Cause, Impact, ImpactStatus, PairKind, Rayon};
 use pliant_oracle::{Body, Cells, Point};
 
 use super::search::Search;
@@ -17,7 +17,7 @@ fn over_triangle(from: Point, to: Point, search: Search<'_>) -> Vec<Impact> {
 }
 
 fn assert_one_hit(found: &[Impact], time: f64) {
-    let [Impact { status: Status::Hit, time: own, .. }] = found else { panic!("{found:?}") };
+    let [Impact { status: ImpactStatus::Hit, time: own, .. }] = found else { panic!("{found:?}") };
     assert!((time * (1.0 - 1e-6)..=time).contains(own), "{found:?}");
 }
 
@@ -106,7 +106,7 @@ fn a_still_pair_that_starts_too_close_is_touching() {
     for body in [point(place), flying(place, place)] {
         let mut mirror = Mirror::of([body, triangles(&[T])]);
         let found = Search::within(1.0 / 512.0).check_impacts(&mut mirror);
-        assert!(matches!(found[..], [Impact { status: Status::Touching, time: 0.0, .. }]));
+        assert!(matches!(found[..], [Impact { status: ImpactStatus::Touching, time: 0.0, .. }]));
         assert_eq!(Search::within(1.0 / 2048.0).check_impacts(&mut mirror), []);
     }
 }

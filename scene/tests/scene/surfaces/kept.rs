@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::DVec3;
-use pliant::{CandidateKind, CandidateOptions, Candidates, Cause, PairKind};
+use pliant::{CandidateKind, CandidateOptions, Candidates, Cause, KeptCandidates, PairKind};
 use pliant_oracle::{Body, Point, SurfacePair};
 
 use super::search::{Key, Search, impact_key, key, least, oracle_key, proximity_key};
@@ -11,7 +11,7 @@ use crate::support::Mirror;
 use crate::support::bodies::{Place, block, moving_crowd, sheet};
 use crate::support::generate::Generator;
 
-fn keep(mirror: &mut Mirror, distance: f64, dops: bool) -> [Candidates; 4] {
+fn keep(mirror: &mut Mirror, distance: f64, dops: bool) -> KeptCandidates {
     let options = CandidateOptions::new().swept(true).margin(distance / 2.0);
     mirror.scene.surface_candidates(options.cull_by_dops(dops)).unwrap()
 }
@@ -22,7 +22,7 @@ fn keys(kept: &[Candidates]) -> BTreeSet<Key> {
             kept.iter().filter(move |kept| kept.kind() == kind.into()).flat_map(Candidates::iter);
         all.map(move |c| key(kind, c.body_a, c.element_a, c.body_b, c.element_b))
     };
-    PairKind::ALL.into_iter().flat_map(of_kind).collect()
+    PairKind::ALL.iter().copied().flat_map(of_kind).collect()
 }
 
 /// Requires testing `kept` to give the records of a search that are among them. Returns how many
@@ -69,6 +69,7 @@ fn kept_candidates_serve_a_line_search_and_are_tested_as_they_are_after_other_st
             assert_eq!(check(&mut mirror, search, &kept)[1], 0, "seed {seed}");
             halve_the_step(&mut mirror);
         }
+        let mut kept = kept.to_vec();
         generator.rng.shuffle(&mut kept);
         mirror.add(generator.body());
         for id in mirror.ids() {

@@ -97,7 +97,7 @@ fn bad_options_are_errors() {
     let mut cases = vec![(Search { scope: Scope::Among(&gone), ..plain }, Cause::StaleBody)];
     for bad in [-1.5, f64::NAN, 1e31] {
         cases.push((Search::within(bad), Cause::BadDistance { vertex: None }));
-        cases.push((Search { cosine: Some(bad), ..plain }, Cause::BadFraction));
+        cases.push((Search { cosine: Some(bad), ..plain }, Cause::BadCosine));
     }
     for (search, cause) in cases {
         assert_eq!(counts(search, &mut mirror.scene), [Err(cause); 3], "{search:?}");

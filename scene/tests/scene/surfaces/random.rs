@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pliant::{CandidateKind, PairKind, Status, Strategy};
+use pliant::{CandidateKind, ImpactStatus, PairKind, Strategy};
 use pliant_oracle::{self as oracle, Body, Cells, SurfacePair, distance_at};
 
 use super::search::{Key, Search, impact_key, oracle_key, proximity_key, rounding};
@@ -85,17 +85,19 @@ fn impacts_match_the_oracle() {
             let (pair, truth) = (&pairs[&impact_key(&found)], truths.remove(&impact_key(&found)));
             let gap = || distance_at(pair.kind, &pair.start, &pair.end, found.time);
             let right = match (found.status, pair.reach > 0.0) {
-                (Status::Touching, false) => truth == Some(oracle::Time::ZERO),
-                (Status::Touching, true) => {
+                (ImpactStatus::Touching, false) => truth == Some(oracle::Time::ZERO),
+                (ImpactStatus::Touching, true) => {
                     found.time == 0.0 && gap() <= pair.reach + rounding(pair)
                 }
-                (Status::Hit, false) => truth.is_some_and(|t| found.time > t.floor * (1.0 - 1e-6)),
-                (Status::Hit, true) => (gap() / pair.reach - 1.0).abs() <= 1e-3,
+                (ImpactStatus::Hit, false) => {
+                    truth.is_some_and(|t| found.time > t.floor * (1.0 - 1e-6))
+                }
+                (ImpactStatus::Hit, true) => (gap() / pair.reach - 1.0).abs() <= 1e-3,
                 _ => false,
             };
             let late = truth.is_some_and(|truth| found.time > truth.floor);
             assert!(right && !late, "seed {seed}: {found:?}, {truth:?}, {pair:?}");
-            if found.status == Status::Hit {
+            if found.status == ImpactStatus::Hit {
                 *hits.entry((found.kind, pair.reach > 0.0)).or_insert(0) += 1;
             }
         }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use glam::DVec3;
 use pliant::{
-    BodyId, Candidates, Error, Impact, ImpactOptions, PairKind, Proximity, ProximityOptions, Scene,
-    Scope, Status,
+    BodyId, Candidates, Error, Impact, ImpactOptions, ImpactStatus, PairKind, Proximity,
+    ProximityOptions, Scene, Scope,
 };
 use pliant_narrow::Separation;
 use pliant_oracle::{self as oracle, Body, Pair, Point, SurfacePair};
@@ -72,14 +72,14 @@ impl<'a> Search<'a> {
     pub fn proximities(self, scene: &mut Scene) -> Result<Vec<Proximity>, Error> {
         let options = ProximityOptions::new().scope(self.scope).skip_ring(self.ring);
         let options = self.cosine.map_or(options, |cosine| options.skip_unfolded(cosine));
-        let options = self.among.map_or(options, |kept| options.among(kept));
+        let options = self.among.map_or(options, |kept| options.kept(kept));
         Ok(scene.proximities_with(self.distance, options)?.to_vec())
     }
 
     pub fn impacts(self, scene: &mut Scene, earliest: bool) -> Result<Vec<Impact>, Error> {
         let options = ImpactOptions::new().scope(self.scope).skip_ring(self.ring);
         let options = self.cosine.map_or(options, |cosine| options.skip_unfolded(cosine));
-        let options = self.among.map_or(options, |kept| options.among(kept));
+        let options = self.among.map_or(options, |kept| options.kept(kept));
         let options = self.fraction.map_or(options, |fraction| options.cap_separation(fraction));
         Ok(scene.impacts_with(options.separation(self.distance).earliest_only(earliest))?.to_vec())
     }
@@ -121,11 +121,11 @@ impl<'a> Search<'a> {
         for pair in self.pairs(mirror, true) {
             let (key, start, end) = (oracle_key(&pair), four(&pair.start), four(&pair.end));
             let separation = Separation::new(pair.reach).unwrap();
-            let separation = self.fraction.map_or(separation, |x| separation.capped(x).unwrap());
+            let separation = self.fraction.map_or(separation, |x| separation.cap(x).unwrap());
             let Some(impact) = pliant_narrow::impact(key.0, start, end, separation).unwrap() else {
                 continue;
             };
-            if self.fraction.is_some() && impact.status == Status::Touching {
+            if self.fraction.is_some() && impact.status == ImpactStatus::Touching {
                 left_out += 1;
                 continue;
             }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use pliant::{Counters, Impact, ImpactOptions, PairKind, Status};
+use pliant::{Counters, Impact, ImpactOptions, ImpactStatus, PairKind};
 
 use crate::flags::{Flags, Format};
 use crate::pairs::{self, Skip, Tally};
@@ -168,7 +168,7 @@ struct Record {
     kind: PairKind,
     vertices: [u32; 4],
     time: f64,
-    status: Status,
+    status: ImpactStatus,
 }
 
 impl Record {

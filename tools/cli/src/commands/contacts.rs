@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use pliant::{BodyId, Contact, ContactOptions};
+use pliant::{BodyId, Contact, ContactOptions, DepthMethod};
 
 use crate::bodies::Body;
 use crate::flags::Flags;
@@ -57,8 +57,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         );
     }
     let options = ContactOptions::new().depth(match arguments.depth {
-        Depth::Consistent => Some(pliant::Depth::Consistent),
-        Depth::Nearest => Some(pliant::Depth::Nearest),
+        Depth::Consistent => Some(DepthMethod::Consistent),
+        Depth::Nearest => Some(DepthMethod::Nearest),
         Depth::None => None,
     });
     let contacts = query.time(|scene, _| scene.contacts_with(options))?;
@@ -91,8 +91,8 @@ impl Collision for Contact {
         let greatest = ways.clone().map(|way| way.depth).reduce(f64::max);
         let mut text =
             greatest.map_or_else(String::new, |depth| format!("greatest depth: {depth:.3e}\n"));
-        if let count @ 1.. = ways.filter(|way| way.fell_back).count() {
-            text += &format!("fell back to the nearest depth: {}\n", counted(count, Self::NOUN));
+        if let count @ 1.. = ways.filter(|way| way.method == DepthMethod::Nearest).count() {
+            text += &format!("to the nearest surface: {}\n", counted(count, Self::NOUN));
         }
         text
     }

@@ -101,8 +101,8 @@ impl Arguments {
         };
         setup.steps = self.steps.map_or(setup.steps, |steps| steps as usize);
         setup.settings.depth = match self.depth {
-            Depth::Consistent => pliant::Depth::Consistent,
-            Depth::Nearest => pliant::Depth::Nearest,
+            Depth::Consistent => pliant::DepthMethod::Consistent,
+            Depth::Nearest => pliant::DepthMethod::Nearest,
         };
         setup.parts.iter_mut().for_each(|part| part.self_collision &= !self.no_self);
         Ok(setup)

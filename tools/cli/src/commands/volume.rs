@@ -5,8 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, anyhow, ensure};
 use clap::{Args, ValueEnum};
-use pliant::gpu::{Generator, Gpu};
-use pliant::{Region, Span, VolumeOptions};
+use pliant::{Gpu, Region, Span, VolumeOptions};
 
 use crate::bodies::Body;
 use crate::flags::Flags;
@@ -101,20 +100,20 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         let (path, what) = (body.path.display(), body.describe());
         ensure!(!body.triangles.is_empty(), "{path}: `volume` needs a closed surface, not {what}");
     }
-    let generator = match backend {
-        Backend::Software => None,
-        Backend::Compute => Some(Generator::Compute),
-        Backend::Ordered => Some(Generator::Ordered),
-        Backend::Unordered => Some(Generator::Unordered),
+    let backend = match backend {
+        Backend::Software => pliant::Backend::Software,
+        Backend::Compute => pliant::Backend::Compute,
+        Backend::Ordered => pliant::Backend::Ordered,
+        Backend::Unordered => pliant::Backend::Unordered,
     };
     let mut adapter = String::new();
-    if generator.is_some() {
+    if backend != pliant::Backend::Software {
         let gpu = Gpu::new().map_err(|error| anyhow!("{error}; --backend software needs none"))?;
-        adapter = format!(" on {}", gpu.device().0.adapter_info().name);
+        adapter = format!(" on {}", gpu.name());
         query.scene.set_gpu(gpu);
     }
     let ids = [query.bodies[0].id, query.bodies[meshes.len() - 1].id];
-    let options = VolumeOptions::new().resolution(resolution).cube(cube).gpu(generator);
+    let options = VolumeOptions::new().resolution(resolution).cube(cube).backend(backend);
     let volume = query.time(|scene, _| scene.region(region, ids, options))?[0].volume;
 
     let mut marks = Vec::new();
@@ -122,7 +121,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         // Asked again, so that a picture does not change the time reported.
         let found = query.scene.region(region, ids, options.spans(true))?;
         let parts = ids.map(|id| (id, Part::Whole));
-        marks.extend(found.spans(&found[0]).iter().map(|&span| Mark { place: brick(span), parts }));
+        marks.extend(found.spans(0).iter().map(|&span| Mark { place: brick(span), parts }));
     } else if query.flags.out.is_some() {
         marks = vertices_in_the_other(&mut query, options)?;
     }

@@ -151,7 +151,7 @@ fn frames_whose_topology_differs_and_other_bad_input_are_refused_with_the_reason
         ("ccd h0.obj h1.obj gone.obj --format csv", "gone.obj: cannot read"),
         ("ccd h0.obj", "FRAME"),
         ("ccd h0.obj h1.obj --offset 1:0,0,1", "all frames are body 0"),
-        ("ccd h0.obj h1.obj --cap-separation 1", "above 0 and below 1"),
+        ("ccd h0.obj h1.obj --cap-separation 1", "above 0 and at most 0.999"),
         ("ccd h0.obj h1.obj --separation nan", "from 0 to 1e30"),
         ("near h0.obj --distance -1", "from 0 to 1e30"),
         ("near h0.obj --distance 1 --skip-unfolded 2", "from -1 to 1"),

@@ -35,7 +35,7 @@ fn depth_is_consistent_unless_another_is_asked_for() {
     let expected = [0.25, 1.0, 1.0, 1.0].map(|x| x / 3_f64.sqrt());
     assert!(nearest.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-15), "{nearest:?}");
     let summary = folder.run("contacts tet.mesh dust.obj").out;
-    assert!(summary.ends_with("fell back to the nearest depth: 1 contact\n"), "{summary}");
+    assert!(summary.ends_with("to the nearest surface: 1 contact\n"), "{summary}");
 }
 
 #[test]

@@ -5,7 +5,7 @@ mod adapter;
 
 use std::path::Path;
 
-use pliant::gpu::Gpu;
+use pliant::Gpu;
 use pliant_io::test_data;
 
 use crate::data::{figures, meshes};

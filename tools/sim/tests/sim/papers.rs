@@ -1,13 +1,13 @@
 //! The experiments of the papers.
 
 use glam::DVec3;
-use pliant::{Depth, Rayon, Strategy};
+use pliant::{DepthMethod, Rayon, Strategy};
 use pliant_io::Cells;
 use pliant_sim::{Setup, World, scenes};
 
 use crate::{body, extent, most, play, run, world};
 
-fn by(depth: Depth, mut setup: Setup) -> Setup {
+fn by(depth: DepthMethod, mut setup: Setup) -> Setup {
     setup.settings.depth = depth;
     setup
 }
@@ -54,7 +54,7 @@ fn the_cubes_bounce_apart_only_with_the_consistent_depth() {
     assert!(extent(left)[1].x < extent(right)[0].x);
     assert!(left.momentum().x < 0.0 && right.momentum().x > 0.0);
 
-    let (world, reports) = play(by(Depth::Nearest, scenes::cubes()));
+    let (world, reports) = play(by(DepthMethod::Nearest, scenes::cubes()));
     let passed = body(&world, 0).centre().x > body(&world, 1).centre().x;
     assert!(passed || reports.last().unwrap().contacts > 0);
 }
@@ -69,7 +69,7 @@ fn stuck(world: &World) -> usize {
 
 #[test]
 fn the_spheres_settle_unstuck() {
-    let [consistent, nearest] = [Depth::Consistent, Depth::Nearest].map(|depth| {
+    let [consistent, nearest] = [DepthMethod::Consistent, DepthMethod::Nearest].map(|depth| {
         let (world, reports) = play(by(depth, scenes::spheres()));
         let (last, stuck) = (*reports.last().unwrap(), stuck(&world));
         let share = last.energy / most(&reports, |report| report.energy);

@@ -85,7 +85,7 @@ pub fn width(span: &Span) -> f64 {
 pub fn overlaps(world: &mut World, view: &View, drawing: &mut Drawing) -> Result<()> {
     let options = VolumeOptions::new().resolution(view.rays / 4).spans(true).skip_open(true);
     let volumes = world.scene_mut().volumes_with(options)?;
-    let spans = volumes.iter().flat_map(|volume| volumes.spans(volume));
+    let spans = (0..volumes.len()).flat_map(|volume| volumes.spans(volume));
     for span in spans.clone().take(MOST) {
         drawing.marks.push(drawing.line([span.start, span.end], 0.6, faded(GREEN, 130)));
     }

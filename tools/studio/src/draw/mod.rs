@@ -117,7 +117,7 @@ impl Artist {
                 (Cells::Points, ..) => (0..points.len() as u32).for_each(|i| rod([i; 2])),
                 (Cells::Segments(segments), ..) => segments.iter().copied().for_each(rod),
                 (_, _, Some(volumes)) => {
-                    for span in volumes.spans(&volumes[0]) {
+                    for span in volumes.spans(0) {
                         drawing.rod([span.start, span.end], marks::width(span) / 3.0, 0.5, solid);
                     }
                 }
@@ -161,7 +161,7 @@ impl Artist {
                 let (mut scene, mut hit) = (Scene::new(), [None]);
                 scene.add(pliant::Body::shell(points, faces))?;
                 let picker = scene.picker_with(PickOptions::new().tets(false))?;
-                picker.first_hits(&[Ray::new(eye.into(), way.into())], &mut hit)?;
+                picker.rays(&[Ray::new(eye.into(), way.into())], &mut hit)?;
                 found.extend(hit[0].map(|hit| (hit.distance, id, hit.vertices, hit.weights)));
             }
         }

@@ -108,8 +108,8 @@ impl Skin {
         let owners = owners(scene.triangles(id)?, (0..).zip(tets.iter().copied()));
         let (mut held, mut nearest) = (vec![None; points.len()], vec![None; points.len()]);
         let picker = scene.picker()?;
-        picker.holding_tets(points, &mut held)?;
-        picker.nearest_points(points, f64::INFINITY, &mut nearest)?;
+        picker.tets(points, &mut held)?;
+        picker.nearest(points, f64::INFINITY, &mut nearest)?;
         let anchors = points.iter().zip(held).zip(nearest).map(|((&point, held), nearest)| {
             let outside = nearest.map(|near| owners[near.element as usize]);
             Some(anchor(rest, tets, held.map(|held| held.tet).or(outside)?, point))

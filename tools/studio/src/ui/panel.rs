@@ -169,8 +169,9 @@ impl Controls {
         Grid::new("choices").min_col_width(70.0).show(ui, |ui| {
             let strategy = choose(ui, "strategy", &STRATEGIES, now.choices.strategy);
             let depth = choose(ui, "depth", &DEPTHS.map(|depth| depth.1), now.choices.depth);
-            actions
-                .extend(strategy.map(Action::Strategy).into_iter().chain(depth.map(Action::Depth)));
+            actions.extend(
+                strategy.map(Action::Strategy).into_iter().chain(depth.map(Action::DepthMethod)),
+            );
             ui.label("threads");
             let word = |count: f64, _| if count > 0.0 { count.to_string() } else { "all".into() };
             let value = DragValue::new(&mut self.threads).range(0..=MOST_THREADS).speed(0.05);

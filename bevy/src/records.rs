@@ -11,14 +11,14 @@ use crate::bodies::Bodies;
 /// One record, which it derefs to, with the entities of its two bodies.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
-pub struct Hit<'a, T> {
+pub struct Record<'a, T> {
     /// In the record's order: for a contact, the vertex's entity and then the solid's.
     pub entities: [Entity; 2],
     /// The record.
     pub record: &'a T,
 }
 
-impl<T> Deref for Hit<'_, T> {
+impl<T> Deref for Record<'_, T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -71,19 +71,19 @@ impl<T> Found<T> {
 }
 
 /// The records of one query, in the scene's order. There are none if the query is off or has failed.
-pub struct Hits<'a, T> {
+pub struct Records<'a, T> {
     pub(crate) found: &'a Found<T>,
     pub(crate) bodies: &'a Bodies,
 }
 
-impl<'a, T> Hits<'a, T> {
+impl<'a, T> Records<'a, T> {
     /// All of them.
-    pub fn iter(&self) -> impl Iterator<Item = Hit<'a, T>> + use<'a, T> {
+    pub fn iter(&self) -> impl Iterator<Item = Record<'a, T>> + use<'a, T> {
         self.found.records().iter().filter_map(self.hit())
     }
 
     /// Those with `entity` on either side. The first call after each update sorts them all.
-    pub fn of(&self, entity: Entity) -> impl Iterator<Item = Hit<'a, T>> + use<'a, T> {
+    pub fn of(&self, entity: Entity) -> impl Iterator<Item = Record<'a, T>> + use<'a, T> {
         let (body, records) = (self.bodies.body(entity), self.found.records());
         let index = self.found.by_body.get_or_init(|| self.found.index());
         let from = &index[index.partition_point(|own| Some(own.0) < body)..];
@@ -92,16 +92,16 @@ impl<'a, T> Hits<'a, T> {
     }
 
     /// A body that was added to the scene directly has no entity.
-    fn hit(&self) -> impl Fn(&'a T) -> Option<Hit<'a, T>> + use<'a, T> {
+    fn hit(&self) -> impl Fn(&'a T) -> Option<Record<'a, T>> + use<'a, T> {
         let Self { found, bodies } = *self;
         move |record| {
             let [a, b] = (found.bodies)(record);
-            Some(Hit { entities: [bodies.entity(a)?, bodies.entity(b)?], record })
+            Some(Record { entities: [bodies.entity(a)?, bodies.entity(b)?], record })
         }
     }
 }
 
-impl<T: std::fmt::Debug> std::fmt::Debug for Hits<'_, T> {
+impl<T: std::fmt::Debug> std::fmt::Debug for Records<'_, T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_list().entries(self.iter()).finish()
     }
