@@ -7,7 +7,7 @@ use std::ffi::CStr;
 
 use bevy_app::App;
 use bevy_ecs::entity::Entity;
-use pliant::{Body, BodyId, Contact, ContactOptions, Depth, Scene, Serial};
+use pliant::{Body, BodyId, Contact, ContactOptions, DepthMethod, Scene, Serial};
 use pliant_bevy::{Collider, CollisionSettings, Collisions, PliantPlugin, Positions};
 use pliant_ffi::*;
 
@@ -20,7 +20,7 @@ struct Work {
     tets: Vec<Vec<[u32; 4]>>,
     /// By frame and body.
     positions: Vec<Vec<Vec<[f32; 3]>>>,
-    depth: Option<Depth>,
+    depth: Option<DepthMethod>,
 }
 
 /// The number of a frame's contacts, and a checksum of them.
@@ -149,9 +149,9 @@ fn bevy(work: &Work) -> Way<'_> {
 }
 
 pub fn table(options: &Options) -> Result<()> {
-    println!("| Scene | Depth | Contacts | Rust, ms | C | Bevy |\n|---|---|--:|--:|--:|--:|");
+    println!("| Scene | DepthMethod | Contacts | Rust, ms | C | Bevy |\n|---|---|--:|--:|--:|--:|");
     for (count, depth) in
-        [10, 100, 1000].into_iter().flat_map(|n| [(n, None), (n, Some(Depth::Consistent))])
+        [10, 100, 1000].into_iter().flat_map(|n| [(n, None), (n, Some(DepthMethod::Consistent))])
     {
         let name = format!("{count} bars");
         if !options.wants(&[&name]) {
@@ -169,7 +169,7 @@ pub fn table(options: &Options) -> Result<()> {
         };
         let mut ways = [rust(&work)?, c(&work)?, bevy(&work)];
         let mut all = ways.each_mut().map(|way| way as &mut dyn Contender);
-        crate::peers::agreed_results(&mut all, FRAMES)?;
+        crate::workload::agreed_results(&mut all, FRAMES)?;
         // Differences of a few percent take many passes to show.
         let times = race(&mut all, FRAMES, options.passes * 1000 / count)?;
         let [c, bevy] = [1, 2].map(|way| 100.0 * (times[way].total / times[0].total - 1.0));

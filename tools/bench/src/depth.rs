@@ -4,7 +4,7 @@ use glam::DVec3;
 use parry3d::math::Vector;
 use parry3d::query::PointQuery;
 use parry3d::shape::Triangle;
-use pliant::{BodyId, Contact, ContactOptions, Depth, Rayon, Results, Scene};
+use pliant::{BodyId, Contact, ContactOptions, DepthMethod, Rayon, Results, Scene};
 use rayon::prelude::*;
 
 use crate::ours::body;
@@ -38,7 +38,7 @@ pub fn table(options: &Options) -> Result<()> {
 }
 
 fn row(shapes: &[Shape; 2], threads: usize, options: &Options) -> Result<String> {
-    let methods = [None, Some(Depth::Consistent), Some(Depth::Nearest)];
+    let methods = [None, Some(DepthMethod::Consistent), Some(DepthMethod::Nearest)];
     let ours = methods.into_iter().map(|depth| Ours::new(shapes, depth, threads));
     let mut ours = ours.collect::<Result<Vec<_>>>()?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
@@ -73,14 +73,14 @@ fn row(shapes: &[Shape; 2], threads: usize, options: &Options) -> Result<String>
 /// Sets both bodies' positions, so that all indexes are refitted, and asks for the contacts.
 struct Ours<'a> {
     shapes: &'a [Shape; 2],
-    depth: Option<Depth>,
+    depth: Option<DepthMethod>,
     scene: Scene,
     ids: [BodyId; 2],
     found: Option<Results<Contact>>,
 }
 
 impl<'a> Ours<'a> {
-    fn new(shapes: &'a [Shape; 2], depth: Option<Depth>, threads: usize) -> Result<Self> {
+    fn new(shapes: &'a [Shape; 2], depth: Option<DepthMethod>, threads: usize) -> Result<Self> {
         let mut scene = Scene::new();
         scene.set_executor(Rayon::with_threads(threads)?);
         let mut add = |shape| scene.add(body(shape).self_collision(false));

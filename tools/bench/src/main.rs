@@ -6,23 +6,24 @@
 
 #[cfg(feature = "peers")]
 mod bindings;
-mod ccd;
+mod catalog;
 mod cliffs;
 #[cfg(feature = "peers")]
 mod depth;
-mod ipctk;
+#[cfg(feature = "peers")]
+mod native;
 mod ours;
 mod papers;
 #[cfg(feature = "peers")]
 mod parry;
-#[cfg(feature = "peers")]
-mod peers;
-#[cfg(feature = "peers")]
+mod process;
+mod recorded;
 mod replay;
 mod shapes;
 mod steps;
 #[cfg(feature = "peers")]
 mod surgery;
+mod targets;
 #[cfg(feature = "peers")]
 mod textbook;
 mod timing;
@@ -30,6 +31,7 @@ mod timing;
 mod volumes;
 mod workload;
 
+use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -65,15 +67,26 @@ struct Options {
     /// The folder of real meshes, whose rows are skipped without it
     #[arg(skip = pliant_io::test_data())]
     data: Option<PathBuf>,
+    #[arg(skip)]
+    workloads: OnceCell<Vec<catalog::Workload>>,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, PartialOrd, ValueEnum)]
 enum Table {
-    /// Contacts, intersections and swept boxes against parry3d
+    /// The next five tables, which have targets
+    Targets,
+    /// Contacts, intersections and swept boxes against parry3d, Embree and CGAL
     #[cfg(feature = "peers")]
-    Parry,
-    /// Recorded runs of the simulator, on every strategy and parry3d
-    #[cfg(feature = "peers")]
+    Peers,
+    /// Impacts and proximities against the IPC Toolkit
+    Ipctk,
+    /// Two threads against one, and the serial share
+    Threads,
+    /// Time and memory up to five million elements, and among static bodies
+    Scaling,
+    /// Each stage's share of a frame, and the memory per element
+    Profile,
+    /// Recorded runs of the simulator, on every strategy
     Replay,
     /// Contacts of the recorded surgery against parry3d, with the times of depths and impacts
     #[cfg(feature = "peers")]
@@ -82,8 +95,6 @@ enum Table {
     Cliffs,
     /// The four strategies, and the experiments of their papers
     Papers,
-    /// Impacts and proximities against the IPC Toolkit, on one thread
-    Ipctk,
     /// Impacts of a sheet that shears in its own plane against a waving one
     Sheets,
     /// How many pairs each stage of the impacts query lets through
@@ -103,21 +114,34 @@ impl Options {
     fn wants(&self, names: &[&str]) -> bool {
         names.join(" ").contains(&self.only)
     }
+
+    /// They are loaded once, as recording takes a while.
+    fn workloads(&self) -> Result<&[catalog::Workload]> {
+        if let Some(all) = self.workloads.get() {
+            return Ok(all);
+        }
+        let all = catalog::load(self)?;
+        Ok(self.workloads.get_or_init(|| all))
+    }
 }
 
 fn run(options: &Options) -> Result<()> {
     for &table in Table::value_variants() {
-        if options.tables.is_empty() || options.tables.contains(&table) {
+        let as_target = table <= Table::Profile && options.tables.contains(&Table::Targets);
+        if options.tables.is_empty() || options.tables.contains(&table) || as_target {
             match table {
+                Table::Targets => continue,
                 #[cfg(feature = "peers")]
-                Table::Parry => peers::table(options)?,
-                #[cfg(feature = "peers")]
+                Table::Peers => targets::peers::table(options)?,
+                Table::Ipctk => targets::ipctk::table(options)?,
+                Table::Threads => targets::threads::table(options)?,
+                Table::Scaling => targets::scaling::table(options)?,
+                Table::Profile => targets::profile::table(options)?,
                 Table::Replay => replay::table(options)?,
                 #[cfg(feature = "peers")]
                 Table::Surgery => surgery::table(options)?,
                 Table::Cliffs => cliffs::table(options)?,
                 Table::Papers => papers::tables(options)?,
-                Table::Ipctk => ccd::table(options)?,
                 Table::Sheets => steps::sheets(options)?,
                 Table::Stages => steps::stages(options)?,
                 #[cfg(feature = "peers")]

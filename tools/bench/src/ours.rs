@@ -1,8 +1,8 @@
 //! Pliant as a contender, through the API that its users call.
 
 use pliant::{
-    Body, BodyId, CandidateKind, CandidateOptions, Candidates, Contact, Intersection,
-    IntersectionOptions, Rayon, Results, Scene,
+    Body, BodyId, CandidateKind, CandidateOptions, Candidates, Contact, Impact, Intersection,
+    IntersectionOptions, Proximity, Rayon, Results, Scene,
 };
 
 use crate::Result;
@@ -14,6 +14,8 @@ enum Found {
     Contacts(Results<Contact>),
     Intersections(Results<Intersection>),
     Candidates(Candidates),
+    Proximities(Results<Proximity>),
+    Impacts(Results<Impact>),
 }
 
 pub struct Ours<'a> {
@@ -44,17 +46,7 @@ impl<'a> Ours<'a> {
         Ok(Self { job, frames, scene, ids, found: Found::Nothing })
     }
 
-    fn offsets(&self, size: fn(&Shape) -> usize) -> impl Fn(BodyId, u32) -> u32 {
-        let sizes = self.frames[0].start.iter().map(|shape| size(shape) as u32);
-        let offsets: Vec<u32> =
-            sizes.scan(0, |sum, size| Some(std::mem::replace(sum, *sum + size))).collect();
-        move |body, id| offsets[body.index()] + id
-    }
-}
-
-impl Contender for Ours<'_> {
-    fn run(&mut self, frame: usize) -> Result<()> {
-        self.found = Found::Nothing;
+    pub fn set(&mut self, frame: usize) -> Result<()> {
         let Frame { start, end } = &self.frames[frame];
         for (i, &id) in self.ids.iter().enumerate() {
             match end {
@@ -62,6 +54,11 @@ impl Contender for Ours<'_> {
                 None => self.scene.set_positions(id, &start[i].points)?,
             }
         }
+        Ok(())
+    }
+
+    pub fn query(&mut self) -> Result<()> {
+        self.found = Found::Nothing;
         self.found = match self.job {
             Job::Contacts => Found::Contacts(self.scene.contacts()?),
             Job::Intersections { skip_neighbours } => {
@@ -72,8 +69,36 @@ impl Contender for Ours<'_> {
                 let options = CandidateOptions::new().swept(true);
                 Found::Candidates(self.scene.candidates_with(CandidateKind::FaceFace, options)?)
             }
+            Job::Proximities(distance) => Found::Proximities(self.scene.proximities(distance)?),
+            Job::Impacts => Found::Impacts(self.scene.impacts()?),
         };
         Ok(())
+    }
+
+    /// The bytes of the latest results. A candidate counts as two ids.
+    pub fn result_bytes(&self) -> usize {
+        match &self.found {
+            Found::Nothing => 0,
+            Found::Contacts(all) => size_of_val::<[_]>(all),
+            Found::Intersections(all) => size_of_val::<[_]>(all),
+            Found::Candidates(all) => 8 * all.len(),
+            Found::Proximities(all) => size_of_val::<[_]>(all),
+            Found::Impacts(all) => size_of_val::<[_]>(all),
+        }
+    }
+
+    fn offsets(&self, size: fn(&Shape) -> usize) -> impl Fn(BodyId, u32) -> u32 {
+        let sizes = self.frames[0].start.iter().map(|shape| size(shape) as u32);
+        let offsets: Vec<u32> =
+            sizes.scan(0, |sum, size| Some(std::mem::replace(sum, *sum + size))).collect();
+        move |body, id| offsets[body.index()] + id
+    }
+}
+
+impl Contender for Ours<'_> {
+    fn run(&mut self, frame: usize) -> Result<()> {
+        self.set(frame)?;
+        self.query()
     }
 
     fn answer(&self, _: usize) -> Answer {
@@ -81,6 +106,9 @@ impl Contender for Ours<'_> {
             (self.offsets(|shape| shape.points.len()), self.offsets(Shape::count));
         match &self.found {
             Found::Nothing => Vec::new(),
+            // These are only ever compared with Pliant's own.
+            Found::Proximities(all) => all.iter().map(|p| (p.element_a, p.element_b)).collect(),
+            Found::Impacts(all) => all.iter().map(|p| (p.element_a, p.element_b)).collect(),
             Found::Contacts(all) => all
                 .iter()
                 .map(|c| (vertex(c.body, c.vertex), element(c.other_body, c.tet)))

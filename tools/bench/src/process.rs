@@ -1,16 +1,15 @@
-//! The IPC Toolkit as a contender, in a Python process that runs `ipctk_peer.py`.
+//! A contender in a process of its own, which answers each line with a line.
+//!
+//! It says `ready`, reads its work, and says `ready` again. The pipes add some microseconds to a time.
 
 use std::fmt::Debug;
 use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use crate::Result;
 
-const SCRIPT: &str = include_str!("../ipctk_peer.py");
-
-pub struct Ipctk {
-    process: Child,
+pub struct Process {
+    child: Child,
     replies: BufReader<ChildStdout>,
 }
 
@@ -19,55 +18,34 @@ pub fn line<T: Debug>(numbers: &[T]) -> String {
     numbers.iter().map(|number| format!("{number:?} ")).collect()
 }
 
-impl Ipctk {
-    /// Whether `python` has ipctk. If not, it tells the user how to install it.
-    pub fn is_installed(python: &Path) -> bool {
-        let found = Self::start(python, Stdio::null()).is_ok();
-        if !found {
-            eprintln!(
-                "skipped ipctk: `{}` cannot import it. Install it with\n  \
-                 python3 -m venv target/venv && target/venv/bin/pip install 'ipctk==1.6.*'\n\
-                 and pass `--python target/venv/bin/python`, or set PLIANT_PYTHON.",
-                python.display()
-            );
-        }
-        found
-    }
-
-    /// Sets up one of the script's jobs, whose arrays are given as [`line`]s.
-    pub fn new(python: &Path, job: &str, arrays: &[String]) -> Result<Self> {
-        let mut peer = Self::start(python, Stdio::inherit())?;
-        peer.ask(&format!("{job}\n{}", arrays.join("\n")))?;
-        Ok(peer)
-    }
-
-    fn start(python: &Path, errors: Stdio) -> Result<Self> {
-        let mut command = Command::new(python);
-        command.args(["-c", SCRIPT]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors);
-        let mut process = command.spawn()?;
-        let replies = BufReader::new(process.stdout.take().ok_or("Python has no output")?);
-        let mut peer = Self { process, replies };
+impl Process {
+    pub fn start(command: &mut Command) -> Result<Self> {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let replies = BufReader::new(child.stdout.take().ok_or("the peer has no output")?);
+        let mut peer = Self { child, replies };
         peer.reply()?;
         Ok(peer)
+    }
+
+    /// Gives it a job, whose arrays are [`line`]s.
+    pub fn with_work(mut self, job: &str, arrays: &[String]) -> Result<Self> {
+        self.ask(&format!("{job}\n{}", arrays.join("\n")))?;
+        Ok(self)
     }
 
     fn reply(&mut self) -> Result<String> {
         let mut reply = String::new();
         if self.replies.read_line(&mut reply)? == 0 {
-            Err("ipctk stopped".into())
+            Err("the peer stopped".into())
         } else {
             Ok(reply)
         }
     }
 
-    fn ask(&mut self, request: &str) -> Result<String> {
-        writeln!(self.process.stdin.as_mut().ok_or("Python has no input")?, "{request}")?;
+    pub fn ask(&mut self, request: &str) -> Result<String> {
+        let input = self.child.stdin.as_mut().ok_or("the peer has no input")?;
+        input.write_all(format!("{request}\n").as_bytes())?;
         self.reply()
-    }
-
-    /// Does the job. The pipes add some microseconds.
-    pub fn run(&mut self) -> Result<()> {
-        self.ask("run").map(drop)
     }
 
     /// What the latest run found.
@@ -76,9 +54,9 @@ impl Ipctk {
     }
 }
 
-impl Drop for Ipctk {
+impl Drop for Process {
     fn drop(&mut self) {
-        // Waiting closes the script's input, which ends it.
-        let _ = self.process.wait();
+        // Waiting closes its input, which ends it.
+        let _ = self.child.wait();
     }
 }

@@ -1,13 +1,12 @@
 //! The recorded surgery: contacts against parry3d, and what depths and impacts cost beside them.
 
-use pliant::{ContactOptions, Depth, Rayon, Scene};
+use pliant::{ContactOptions, DepthMethod, Rayon, Scene};
 
 use crate::ours::{Ours, body};
 use crate::parry::{Merged, Parry, Setup};
-use crate::peers::{agreed_results, finalists};
-use crate::replay::{Run, race_on, stills};
-use crate::timing::figure;
-use crate::workload::{Answer, Contender, FRAMES, Frame, Job};
+use crate::recorded::{Run, stills};
+use crate::timing::{figure, finalists, race_on};
+use crate::workload::{Answer, Contender, FRAMES, Frame, Job, agreed_results};
 use crate::{Options, Result};
 
 /// What the instrument does, and the step from which on that is recorded.
@@ -15,14 +14,14 @@ const PHASES: [(&str, usize); 3] = [("dilating", 100), ("pushing", 215), ("after
 
 /// Pliant with more to find than the peer: contacts with a depth, or else all impacts of the step.
 struct Beside<'a> {
-    depth: Option<Depth>,
+    depth: Option<DepthMethod>,
     steps: &'a [Frame],
     scene: Scene,
     ids: Vec<pliant::BodyId>,
 }
 
 impl<'a> Beside<'a> {
-    fn new(depth: Option<Depth>, steps: &'a [Frame], threads: usize) -> Result<Self> {
+    fn new(depth: Option<DepthMethod>, steps: &'a [Frame], threads: usize) -> Result<Self> {
         let mut scene = Scene::new();
         scene.set_executor(Rayon::with_threads(threads)?);
         let ids = steps[0].start.iter().map(|shape| Ok(scene.add(body(shape))?));
@@ -75,7 +74,7 @@ fn row(steps: &[Frame], threads: usize, options: &Options) -> Result<String> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
     let setups = Setup::all(job, threads, true).into_iter().filter(|_| !options.alone);
     let mut peers = finalists(setups.map(|setup| Parry::new(&merged, setup, &pool)))?;
-    let depths = [Some(Depth::Consistent), Some(Depth::Nearest), None];
+    let depths = [Some(DepthMethod::Consistent), Some(DepthMethod::Nearest), None];
     let beside = depths.into_iter().map(|depth| Beside::new(depth, steps, threads));
     let mut beside = beside.collect::<Result<Vec<_>>>()?;
 

@@ -2,8 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use cpu_time::ProcessTime;
+
 use crate::Result;
-use crate::workload::{Answer, Contender};
+use crate::workload::{Answer, Contender, FRAMES};
 
 /// Milliseconds per frame.
 #[derive(Clone, Copy)]
@@ -54,6 +56,41 @@ pub fn race_by(
         times.iter().map(|time| time[i]).sum::<f64>() / frames as f64
     };
     Ok(best.iter().map(|times| Time { found: mean(times, 0), total: mean(times, 1) }).collect())
+}
+
+/// Like [`race`]. On one thread it takes processor time, which leaves out
+/// whatever else the machine does.
+pub fn race_on(
+    threads: usize,
+    contenders: &mut [&mut dyn Contender],
+    passes: usize,
+) -> Result<Vec<Time>> {
+    let start = Instant::now();
+    let clock = || -> Duration {
+        if threads == 1 { ProcessTime::now().as_duration() } else { start.elapsed() }
+    };
+    race_by(contenders, FRAMES, passes, &clock)
+}
+
+/// The setups that a trial does not show to be far behind the best.
+pub fn finalists<T: Contender>(peers: impl Iterator<Item = T>) -> Result<Vec<T>> {
+    let (mut timed, mut best) = (Vec::new(), f64::INFINITY);
+    for mut peer in peers {
+        peer.run(0)?;
+        let mut time = f64::INFINITY;
+        for frame in 1..3 {
+            if frame == 2 && time > 3.0 * best {
+                break;
+            }
+            let start = Instant::now();
+            peer.run(frame)?;
+            time = time.min(start.elapsed().as_secs_f64());
+        }
+        best = best.min(time);
+        timed.push((time, peer));
+        timed.retain(|&(time, _)| time <= 1.4 * best);
+    }
+    Ok(timed.into_iter().map(|(_, peer)| peer).collect())
 }
 
 /// Work that has no frames, and whose caller checks its answers.

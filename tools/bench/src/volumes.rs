@@ -1,4 +1,4 @@
-//! The table of layered depth images: software against parry3d's rays, and the GPU's generators.
+//! The table of layered depth images: software against parry3d's rays, and the GPU's backends.
 
 use std::f64::consts::TAU;
 
@@ -6,8 +6,7 @@ use fastrand::Rng;
 use glam::DVec3;
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vector;
-use pliant::gpu::{Generator, Gpu};
-use pliant::{BodyId, Region, Scene, Serial, VolumeOptions};
+use pliant::{Backend, BodyId, Gpu, Region, Scene, Serial, VolumeOptions};
 use pliant_core::Positions;
 use pliant_ldi::View;
 
@@ -18,7 +17,7 @@ use crate::timing::{figure, race};
 use crate::workload::{Answer, Contender, FRAMES, Frame};
 use crate::{Options, Result};
 
-const GENERATORS: [Generator; 3] = [Generator::Compute, Generator::Ordered, Generator::Unordered];
+const GPU_BACKENDS: [Backend; 3] = [Backend::Compute, Backend::Ordered, Backend::Unordered];
 
 enum Ask {
     Volume(Region),
@@ -95,12 +94,12 @@ struct Ours {
 }
 
 impl Ours {
-    fn new(row: &Row, generator: Option<Generator>) -> Result<Self> {
+    fn new(row: &Row, backend: Backend) -> Result<Self> {
         let mut scene = Scene::new();
         scene.set_executor(Serial);
         let ids = row.frames[0].start.iter().map(|shape| Ok(scene.add(body(shape))?));
         let ids = ids.collect::<Result<_>>()?;
-        let options = VolumeOptions::new().resolution(row.resolution).gpu(generator);
+        let options = VolumeOptions::new().resolution(row.resolution).backend(backend);
         Ok(Self { scene, ids, options, inside: Vec::new() })
     }
 
@@ -193,8 +192,8 @@ fn agreed_times(all: &mut [Measurer<'_>], frames: usize, passes: usize) -> Resul
 }
 
 pub fn table(options: &Options) -> Result<()> {
-    let adapter = Gpu::new().map(|gpu| gpu.device().0.adapter_info().name);
-    let generators = if adapter.is_ok() && !options.alone { &GENERATORS[..] } else { &[] };
+    let adapter = Gpu::new().map(|gpu| gpu.name());
+    let backends = if adapter.is_ok() && !options.alone { &GPU_BACKENDS[..] } else { &[] };
     println!("GPU: {}\n", adapter.unwrap_or_else(|error| error.to_string()));
     println!(
         "| Job | Triangles | Resolution | Software, ms | parry3d, ms | Ratio | Compute, ms | Ordered, ms | Unordered, ms |"
@@ -202,11 +201,11 @@ pub fn table(options: &Options) -> Result<()> {
     println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
     for row in rows(options)?.iter().filter(|row| options.wants(&[&row.name])) {
-        let ours = |generator| -> Result<Measurer<'_>> {
-            let mut ours = Ours::new(row, generator)?;
+        let ours = |backend| -> Result<Measurer<'_>> {
+            let mut ours = Ours::new(row, backend)?;
             Ok(Measurer::new(move |frame| ours.run(&row.ask, &row.frames[frame])))
         };
-        let mut contenders = vec![ours(None)?];
+        let mut contenders = vec![ours(Backend::Software)?];
         let with_peer = matches!(row.ask, Ask::Volume(Region::Inside)) && !options.alone;
         for update in [Update::Refit, Update::RefitInPlace].into_iter().filter(|_| with_peer) {
             let prepare = |frame: &Frame| -> Result<(View, Vec<Vector>)> {
@@ -225,10 +224,10 @@ pub fn table(options: &Options) -> Result<()> {
         let named = |error| format!("{}: {error}", row.name);
         let times = agreed_times(&mut contenders, FRAMES, options.passes).map_err(named)?;
         let (software, peers) = (times[0], &times[1..]);
-        // An adapter without hardware takes seconds per frame, so the generators get only two.
+        // An adapter without hardware takes seconds per frame, so the backends get only two.
         contenders.truncate(1);
-        for &generator in generators {
-            contenders.push(ours(Some(generator))?);
+        for &backend in backends {
+            contenders.push(ours(backend)?);
         }
         let ours = agreed_times(&mut contenders, 2, 1).map_err(named)?;
         let peer = peers.iter().copied().reduce(f64::min);

@@ -8,17 +8,31 @@ pub const FRAMES: usize = 6;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Job {
     Contacts,
-    Intersections { skip_neighbours: bool },
+    Intersections {
+        skip_neighbours: bool,
+    },
     SweptBoxes,
+    /// Within this distance.
+    Proximities(f64),
+    Impacts,
 }
 
 impl Job {
+    pub const SKIPPING: Self = Self::Intersections { skip_neighbours: true };
+    pub const EXACT: Self = Self::Intersections { skip_neighbours: false };
+
+    pub fn is_swept(self) -> bool {
+        matches!(self, Self::SweptBoxes | Self::Impacts)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Contacts => "Vertex in tet",
             Self::Intersections { skip_neighbours: true } => "Triangle pairs, neighbours skipped",
             Self::Intersections { skip_neighbours: false } => "Triangle pairs with neighbours",
             Self::SweptBoxes => "Swept triangle boxes",
+            Self::Proximities(_) => "Proximities",
+            Self::Impacts => "All impacts",
         }
     }
 }
@@ -66,4 +80,29 @@ pub trait Contender {
 
     /// What the latest run, which was of `frame`, found.
     fn answer(&self, frame: usize) -> Answer;
+}
+
+/// Checks that all give the first one's answer on every frame, and returns the mean number of results.
+pub fn agreed_results(
+    contenders: &mut [&mut dyn Contender],
+    frames: usize,
+) -> crate::Result<usize> {
+    let mut total = 0;
+    for frame in 0..frames {
+        contenders.iter_mut().try_for_each(|contender| contender.run(frame))?;
+        contenders.iter_mut().for_each(|contender| contender.put_in_order());
+        let ours = contenders[0].answer(frame);
+        if let Some(other) =
+            contenders[1..].iter().map(|peer| peer.answer(frame)).find(|other| *other != ours)
+        {
+            return Err(format!(
+                "the answers to frame {frame} differ: {} results against {}",
+                ours.len(),
+                other.len()
+            )
+            .into());
+        }
+        total += ours.len();
+    }
+    Ok(total / frames)
 }

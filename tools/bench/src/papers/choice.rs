@@ -1,6 +1,7 @@
 //! All strategies on plain and awkward scenes.
 
-use pliant::{Strategy, Uniform};
+use pliant::Strategy;
+use pliant::hash::Uniform;
 
 use super::scenes::litter;
 use super::{header, row, time};

@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 
-use pliant::{HashFunction, Hierarchical, Strategy, Uniform};
-use pliant_core::{Aabb, Cell, Grid};
+use pliant::Strategy;
+use pliant::hash::{HashFunction, Hierarchical, Uniform};
+use pliant_core::Aabb;
+use pliant_core::internal::{Cell, Grid};
 
 use super::plot::Plot;
 use super::scenes::Solids;

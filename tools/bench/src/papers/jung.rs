@@ -1,6 +1,7 @@
 //! The experiments of Jung and Choi's papers on group hashing and on inner culling.
 
-use pliant::{CandidateKind, CandidateOptions, Group, Strategy};
+use pliant::hash::Group;
+use pliant::{CandidateKind, CandidateOptions, Strategy};
 use pliant_core::{Block, BroadPhase, Elements, Error, Indexed, Positions, Primitives, Serial};
 
 use super::plot::Plot;

@@ -1,6 +1,7 @@
 //! The experiments of Teschner et al. (2003).
 
-use pliant::{CandidateKind, Group, Hierarchical, Strategy, Uniform};
+use pliant::hash::{Group, Hierarchical, Uniform};
+use pliant::{CandidateKind, Strategy};
 use pliant_narrow::point_in_tet_half_spaces;
 
 use super::plot::Plot;

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use glam::DVec3;
@@ -9,11 +10,13 @@ use pliant::PairKind;
 use pliant_io::{CcdQuery, read_ccd_queries};
 use pliant_narrow::Separation;
 
-use crate::ipctk::{Ipctk, line};
+use super::at_least;
+use crate::process::{Process, line};
 use crate::steps::{self, JOBS, SCENES, Stepper};
 use crate::timing::{Call, figure, race_calls};
 use crate::{Options, Result};
 
+const SCRIPT: &str = include_str!("../../peers/ipctk_peer.py");
 const QUERIES: [&str; 2] = ["One query, mean", "handcrafted"];
 const NEAR: [&str; 2] = ["Proximities", SCENES[0]];
 
@@ -25,10 +28,10 @@ struct Bench<'a> {
 }
 
 pub fn table(options: &Options) -> Result<()> {
-    println!("| Job | Scene | Results | Pliant, ms | ipctk, ms | Ratio | Answers |");
-    println!("|---|---|--:|--:|--:|--:|---|");
+    println!("| Job | Scene | Results | Pliant, ms | ipctk, ms | Ratio | Target | Answers |");
+    println!("|---|---|--:|--:|--:|--:|---|---|");
     let Some(data) = &options.data else { return Ok(()) };
-    if !options.alone && !Ipctk::is_installed(&options.python) {
+    if !options.alone && !is_installed(&options.python) {
         return Ok(());
     }
     let bench = Bench { options, data, has_peer: !options.alone };
@@ -39,10 +42,34 @@ pub fn table(options: &Options) -> Result<()> {
     if options.wants(&NEAR) { bench.near() } else { Ok(()) }
 }
 
+fn script(python: &Path) -> Command {
+    let mut command = Command::new(python);
+    command.args(["-c", SCRIPT]);
+    command
+}
+
+/// Whether `python` has ipctk. If not, it tells the user how to install it.
+fn is_installed(python: &Path) -> bool {
+    let found = Process::start(script(python).stderr(Stdio::null())).is_ok();
+    if !found {
+        eprintln!(
+            "skipped ipctk: `{}` cannot import it. Install it with\n  \
+             python3 -m venv target/venv && target/venv/bin/pip install 'ipctk==1.6.*'\n\
+             and pass `--python target/venv/bin/python`, or set PLIANT_PYTHON.",
+            python.display()
+        );
+    }
+    found
+}
+
 /// `peer` is its time, and how the answers compare.
 fn print([job, scene]: [&str; 2], results: usize, time: f64, peer: Option<(f64, String)>) {
-    let peer = peer.map_or("| |".into(), |(theirs, answers)| {
-        format!("{} | **{}** | {answers}", figure(theirs), figure(theirs / time))
+    let targets = [(JOBS[0], 12.0), (JOBS[1], 30.0), (NEAR[0], 8.0)];
+    let target = targets.into_iter().find(|target| (target.0, SCENES[0]) == (job, scene));
+    let peer = peer.map_or("| | |".into(), |(theirs, answers)| {
+        let ratio = theirs / time;
+        let ratio = target.map_or(format!("**{}** |", figure(ratio)), |own| at_least(ratio, own.1));
+        format!("{} | {ratio} | {answers}", figure(theirs))
     });
     println!("| {job} | {scene} | {results} | {} | {peer} |", figure(time));
 }
@@ -52,13 +79,14 @@ fn require(holds: bool, names: [&str; 2], answers: String) -> Result<String> {
 }
 
 impl Bench<'_> {
-    fn peer(&self, job: &str, arrays: impl FnOnce() -> Vec<String>) -> Result<Option<Ipctk>> {
-        self.has_peer.then(|| Ipctk::new(&self.options.python, job, &arrays())).transpose()
+    fn peer(&self, job: &str, arrays: impl FnOnce() -> Vec<String>) -> Result<Option<Process>> {
+        let start = || Process::start(&mut script(&self.options.python))?.with_work(job, &arrays());
+        self.has_peer.then(start).transpose()
     }
 
     /// The times of our calls, and then the peer's.
-    fn race(&self, ours: Vec<Call<'_>>, peer: Option<&mut Ipctk>) -> Result<Vec<f64>> {
-        let mut theirs = peer.map(|peer| || peer.run());
+    fn race(&self, ours: Vec<Call<'_>>, peer: Option<&mut Process>) -> Result<Vec<f64>> {
+        let mut theirs = peer.map(|peer| || peer.ask("run").map(drop));
         let ours = ours.into_iter().map(|call| call as Call<'_>);
         race_calls(ours.chain(theirs.as_mut().map(|call| call as _)), self.options.passes)
     }
@@ -79,7 +107,7 @@ impl Bench<'_> {
             calls.push(move || stepper.impacts(step, job == JOBS[1]).map(drop));
         }
         let times = self.race(calls.iter_mut().map(|call| call as _).collect(), peer.as_mut())?;
-        let safe = peer.as_mut().map(Ipctk::answer).transpose()?;
+        let safe = peer.as_mut().map(Process::answer).transpose()?;
         for (&job, &time) in jobs.iter().zip(&times) {
             let found = Stepper::new(&step[0])?.impacts(step, job == JOBS[1])?;
             let first = found.iter().map(|impact| impact.time).fold(1.0, f64::min);
@@ -126,10 +154,10 @@ impl Bench<'_> {
             let points = set.iter().flat_map(|query| [query.start, query.end]).flatten();
             line(&Vec::from_iter(points.flatten()))
         };
-        let compare = |mut peer: Ipctk| -> Result<_> {
+        let compare = |mut peer: Process| -> Result<_> {
             // One pass takes it long enough to even out the machine's noise.
             let start = Instant::now();
-            peer.run()?;
+            peer.ask("run")?;
             let mean = start.elapsed().as_secs_f64() * 1e3 / found.len() as f64;
             let hits = Vec::from_iter(peer.answer()?.into_iter().map(f64::is_finite));
             let wrong = |hit| {
@@ -164,7 +192,7 @@ impl Bench<'_> {
         let times = self.race(vec![&mut ours], peer.as_mut())?;
         let found = scene.proximities(distance)?;
         let least = found.iter().map(|pair| pair.distance).fold(distance, f64::min);
-        let compare = |mut peer: Ipctk| -> Result<_> {
+        let compare = |mut peer: Process| -> Result<_> {
             let theirs = peer.answer()?;
             let same = theirs[0] == found.len() as f64 && (theirs[1] / least - 1.0).abs() < 1e-6;
             require(same, NEAR, format!("{theirs:?} against {} pairs, {least}", found.len()))?;

@@ -1,0 +1,74 @@
+//! What a second thread gains, and how much of a frame more threads could not share.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use glam::DVec3;
+use pliant::{Executor, Serial};
+
+use super::{at_least, at_most};
+use crate::catalog::Workload;
+use crate::ours::Ours;
+use crate::shapes::Shape;
+use crate::timing::{figure, race, race_by};
+use crate::workload::{Frame, Job, agreed_results};
+use crate::{Options, Result};
+
+/// Claims 16 threads, runs their work on one, and adds up its nanoseconds.
+#[derive(Clone, Default)]
+struct Stopwatch(Arc<AtomicU64>);
+
+impl Executor for Stopwatch {
+    fn threads(&self) -> usize {
+        16
+    }
+
+    fn run(&self, count: usize, worker: &(dyn Fn() + Sync)) {
+        let start = Instant::now();
+        Serial.run(count, worker);
+        self.0.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+    }
+}
+
+/// The milliseconds on one thread and on two, and those that only the calling thread can work.
+fn measure(job: Job, frames: &[Frame], passes: usize) -> Result<([f64; 3], Stopwatch)> {
+    let (mut one, mut two) = (Ours::new(job, frames, 1)?, Ours::new(job, frames, 2)?);
+    agreed_results(&mut [&mut one, &mut two], frames.len())?;
+    let times = race(&mut [&mut one, &mut two], frames.len(), passes)?;
+    let (shared, start) = (Stopwatch::default(), Instant::now());
+    one.scene.set_executor(shared.clone());
+    let clock = || start.elapsed() - Duration::from_nanos(shared.0.load(Relaxed));
+    let serial = race_by(&mut [&mut one], frames.len(), passes, &clock)?[0].total;
+    Ok(([times[0].total, times[1].total, serial], shared))
+}
+
+pub fn table(options: &Options) -> Result<()> {
+    println!("| Job | Scene | One thread, ms | Two | Ratio | Target | Serial share, % | Target |");
+    println!("|---|---|--:|--:|--:|---|--:|---|");
+    for Workload { job, scene, frames, .. } in options.workloads()? {
+        if frames[0].primitives() > 50_000 || matches!(job, Job::Proximities(_) | Job::Impacts) {
+            let ([one, two, serial], _) = measure(*job, frames, options.passes)?;
+            let (ratio, share) = (at_least(one / two, 1.7), at_most(100.0 * serial / one, 5.0));
+            println!(
+                "| {} | {scene} | {} | {} | {ratio} | {share} |",
+                job.name(),
+                figure(one),
+                figure(two)
+            );
+        }
+    }
+    let names = [Job::Contacts.name(), "504 tets"];
+    if options.wants(&names) {
+        let bar = Shape::block([7, 3, 2]);
+        let frames = Frame::from(vec![bar.map(|p| p + DVec3::new(2.3, 1.1, 0.7)), bar]).waving();
+        let ([one, two, _], shared) = measure(Job::Contacts, &frames, 100 * options.passes)?;
+        // The same code on the same thread differs only by noise.
+        let ratio = match shared.0.load(Relaxed) {
+            0 => format!("**{}** | 1; no thread is woken", figure(one / two)),
+            _ => at_least(one / two, 1.0),
+        };
+        println!("| {} | {} | {} | {ratio} | | |", names.join(" | "), figure(one), figure(two));
+    }
+    Ok(())
+}
