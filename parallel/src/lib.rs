@@ -9,9 +9,14 @@
 //! ```
 
 use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use pliant_core::Executor;
 use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
+
+/// How long the calling thread stays awake for the last workers. Waking it takes about as long.
+const PATIENCE: Duration = Duration::from_micros(200);
 
 /// Runs workers on the calling thread and a rayon pool.
 #[derive(Debug, Default)]
@@ -59,18 +64,36 @@ impl Executor for Rayon {
     }
 
     fn run(&self, count: usize, worker: &(dyn Fn() + Sync)) {
+        let left = &AtomicUsize::new(count.saturating_sub(1));
         match &self.0 {
-            Pool::Ambient => rayon::in_place_scope(|scope| share(scope, count, worker)),
-            Pool::Own(pool) => pool.in_place_scope(|scope| share(scope, count, worker)),
+            Pool::Ambient => rayon::in_place_scope(|scope| share(scope, count, worker, left)),
+            Pool::Own(pool) => pool.in_place_scope(|scope| share(scope, count, worker, left)),
             Pool::None => pliant_core::Serial.run(count, worker),
         }
     }
 }
 
 /// The calling thread is one of the workers, so the work starts before any other has woken.
-fn share<'a>(scope: &Scope<'a>, count: usize, worker: &'a (dyn Fn() + Sync)) {
-    (1..count).for_each(|_| scope.spawn(move |_| worker()));
+fn share<'a>(
+    scope: &Scope<'a>,
+    count: usize,
+    worker: &'a (dyn Fn() + Sync),
+    left: &'a AtomicUsize,
+) {
+    for _ in 1..count {
+        scope.spawn(move |_| {
+            worker();
+            left.fetch_sub(1, Relaxed);
+        });
+    }
     if count > 0 {
         worker();
+    }
+    // The scope waits for the others anyway, but would put a thread from outside the pool to sleep.
+    if rayon::current_thread_index().is_none() {
+        let start = Instant::now();
+        while left.load(Relaxed) > 0 && start.elapsed() < PATIENCE {
+            std::thread::yield_now();
+        }
     }
 }

@@ -39,26 +39,48 @@ pub(crate) struct Packs {
     listed: bool,
 }
 
+/// The bodies while packs stand in for some. Dropping it puts them back, after a panic too.
+pub(crate) struct Packed<'a> {
+    packs: &'a mut Packs,
+    pub bodies: &'a mut Bodies,
+}
+
+impl Packed<'_> {
+    pub(crate) fn any(&self) -> bool {
+        self.packs.packs.iter().any(|pack| pack.in_use)
+    }
+}
+
+impl Drop for Packed<'_> {
+    fn drop(&mut self) {
+        self.packs.unpack(self.bodies);
+    }
+}
+
 impl Packs {
     /// Notes that a body or an exclusion has come, gone or been replaced.
     pub(crate) fn outdate(&mut self) {
         self.listed = false;
     }
 
-    /// Puts each pack that pays in the place of its first member, and hides the others, until
-    /// [`unpack`](Self::unpack), which also has to follow an error.
-    pub(crate) fn pack(
-        &mut self,
-        bodies: &mut Bodies,
+    /// Puts each pack that pays in the place of its first member, and hides the others, for as long
+    /// as the result lives.
+    pub(crate) fn pack<'a>(
+        &'a mut self,
+        bodies: &'a mut Bodies,
         exclusions: &Exclusions,
         request: &Request<'_>,
-    ) -> Result<(), Cause> {
+    ) -> Result<Packed<'a>, Cause> {
         if !core::mem::replace(&mut self.listed, true) {
             self.list(bodies, exclusions);
         }
-        for pack in &mut self.packs {
-            let ids = &self.members[pack.members.clone()];
-            if !request.pairs_alike(&bodies[ids[0]]) || !is_crowded(bodies, ids, request.reach) {
+        let packed = Packed { packs: self, bodies };
+        let (Packs { packs, members, .. }, bodies) = (&mut *packed.packs, &mut *packed.bodies);
+        for pack in packs {
+            let ids = &members[pack.members.clone()];
+            // A crowd that thins out stays packed, or its members' indexes would have to be allocated.
+            let pays = || pack.joined.is_some() || is_crowded(bodies, ids, request.reach);
+            if !request.pairs_alike(&bodies[ids[0]]) || !pays() {
                 continue;
             }
             let members = ids.iter().map(|&id| (id, &bodies[id]));
@@ -71,10 +93,10 @@ impl Packs {
             bodies.hide(&ids[1..], true);
             pack.in_use = true;
         }
-        Ok(())
+        Ok(packed)
     }
 
-    pub(crate) fn unpack(&mut self, bodies: &mut Bodies) {
+    fn unpack(&mut self, bodies: &mut Bodies) {
         for pack in &mut self.packs {
             if let (true, Some(first)) = (core::mem::take(&mut pack.in_use), &mut pack.joined) {
                 let ids = &self.members[pack.members.clone()];

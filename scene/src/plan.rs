@@ -154,7 +154,7 @@ impl Plan {
         self.involved.drain(..).for_each(|id| self.offsets[id.index()] = None);
         self.offsets.resize(bodies.slots(), None);
         if let Some(kept) = request.kept {
-            return Ok(self.number_as(bodies, &kept.numberings)?);
+            return Ok(self.number_as(bodies, kept)?);
         }
         self.number(bodies, picks);
         self.arrange(bodies);
@@ -162,13 +162,19 @@ impl Plan {
     }
 
     /// Takes over the numbers of kept candidates, and sorts the jobs so that a pair's can be found.
-    fn number_as(&mut self, bodies: &Bodies, kept: &[Numbering; 2]) -> Result<(), Cause> {
+    fn number_as(&mut self, bodies: &Bodies, table: &Table) -> Result<(), Cause> {
+        let kept = &table.numberings;
         for (first, second) in kept[0].ranges().iter().zip(kept[1].ranges()) {
-            if !bodies.get(first.body).is_ok_and(|state| state.stamp == first.stamp) {
-                return Err(Cause::WrongCandidates);
+            if bodies.get(first.body).is_ok_and(|state| state.stamp == first.stamp) {
+                self.involved.push(first.body);
+                self.offsets[first.body.index()] = Some([first.offset, second.offset]);
             }
-            self.involved.push(first.body);
-            self.offsets[first.body.index()] = Some([first.offset, second.offset]);
+        }
+        let is_gone =
+            |(id, _): (BodyId, u32)| self.offsets.get(id.index()).is_none_or(Option::is_none);
+        if self.involved.len() < kept[0].ranges().len() && table.iter_from(0).flatten().any(is_gone)
+        {
+            return Err(Cause::WrongCandidates);
         }
         self.numberings.iter_mut().zip(kept).for_each(|(own, kept)| own.copy_from(kept));
         self.tasks.retain(|task| task.bodies.iter().all(|id| self.offsets[id.index()].is_some()));

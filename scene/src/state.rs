@@ -219,11 +219,11 @@ impl State {
         if *fresh > 0 || count == 0 {
             return;
         }
-        *fresh = count << usize::from(self.moving);
-        rounded.resize(rounded.len().max(*fresh), [0.0; 4]);
+        let length = count << usize::from(self.moving);
+        rounded.resize(rounded.len().max(length), [0.0; 4]);
         let executor = if count < PARALLEL_FROM { &Serial } else { executor };
         let ends = [&self.start].into_iter().chain(&self.end);
-        for (out, positions) in rounded[..*fresh].chunks_mut(count).zip(ends) {
+        for (out, positions) in rounded[..length].chunks_mut(count).zip(ends) {
             let tasks = out.chunks_mut(TASK).zip(positions.view().points().chunks(TASK));
             for_each(executor, tasks, |(out, points)| {
                 for (out, &[x, y, z]) in out.iter_mut().zip(points) {
@@ -231,6 +231,7 @@ impl State {
                 }
             });
         }
+        *fresh = length;
     }
 
     pub(crate) fn positions(&self) -> Positions<&[[f64; 3]]> {

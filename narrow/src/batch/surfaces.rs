@@ -65,7 +65,8 @@ impl<'a> Surfaces<'a> {
         })
     }
 
-    /// Keeps exactly the pairs that are [`near`](Self::near).
+    /// Keeps the pairs that are [`near`](Self::near). Of vertices and edges, or of vertices, it may
+    /// drop some that only rounding makes so, alike on every SIMD level.
     ///
     /// # Errors
     /// As for [`points_in_tets`](super::points_in_tets).

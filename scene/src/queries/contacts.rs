@@ -2,7 +2,7 @@
 
 use pliant_core::internal::prefetch;
 
-use super::engine::{BATCH, Named};
+use super::engine::{BATCH, Named, renew};
 use crate::plan::Request;
 use crate::state::Reach;
 use crate::topology::Set;
@@ -115,7 +115,7 @@ impl Scene {
                 points.into_iter().for_each(prefetch);
                 points
             };
-            records.resize(pools.pairs.len(), blank);
+            renew(records, pools.pairs.len(), blank);
             engine.fill(&pools.pairs, records, |pairs, out| {
                 let mut fetched = [[&[0.0; 3]; 5]; BATCH];
                 fetched.iter_mut().zip(pairs).for_each(|(points, &pair)| *points = fetch(pair));

@@ -76,6 +76,16 @@ fn grow(memory: &mut Vec<Block>, needed: usize) {
     }
 }
 
+/// Makes `records` `count` long, for all to be written anew. Doubling, or keeping the old ones while
+/// it grows, would make a large list the query's greatest cost in memory.
+pub(super) fn renew<T: Copy>(records: &mut Vec<T>, count: usize, blank: T) {
+    if count > records.capacity() {
+        *records = Vec::new();
+        records.reserve_exact(count + count / 4);
+    }
+    records.resize(count, blank);
+}
+
 impl Engine {
     /// Calls `find` with a query, the jobs for `request`, and scratch.
     pub(crate) fn run<T>(
@@ -83,43 +93,46 @@ impl Engine {
         bodies: &mut Bodies,
         exclusions: &Exclusions,
         request: &Request<'_>,
-        find: impl FnOnce(&Query<'_>, &dyn Jobs, &mut [Block]) -> Result<T, Cause>,
+        mut find: impl FnMut(&Query<'_>, &dyn Jobs, &mut [Block]) -> Result<T, Cause>,
     ) -> Result<T, Error> {
+        let Self { executor, simd, strategy, caps, cancel, packs, plan, scratch, .. } = self;
         // The other strategies' table sizes are per body, and so are the lists of neighbours.
-        let packs = matches!(request.scope, Scope::All)
-            && self.strategy == Strategy::Sorted
+        let may_pack = matches!(request.scope, Scope::All)
+            && *strategy == Strategy::Sorted
             && request.kept.is_none()
             && !request.skip.any();
-        let packed = if packs { self.packs.pack(bodies, exclusions, request) } else { Ok(()) };
-        let outcome = packed
-            .map_err(Error::from)
-            .and_then(|()| self.search(bodies, exclusions, request, find));
-        self.packs.unpack(bodies);
-        outcome
-    }
-
-    fn search<T>(
-        &mut self,
-        bodies: &mut Bodies,
-        exclusions: &Exclusions,
-        request: &Request<'_>,
-        find: impl FnOnce(&Query<'_>, &dyn Jobs, &mut [Block]) -> Result<T, Cause>,
-    ) -> Result<T, Error> {
-        let sorted = Sorted::new().with_simd(self.simd);
-        let strategy = self.strategy.or(&sorted);
-        self.plan.list(bodies, exclusions, request, self.caps)?;
-        self.plan.prepare(bodies, request, &*self.executor)?;
-        let mut query = Query::new(strategy, &*self.executor)
-            .with_simd(self.simd)
-            .with_caps(self.caps)
-            .cancelled_by(&self.cancel);
-        match request.kept {
-            Some(kept) => query = query.kept(Pairs::open(&kept.memory)),
-            None => self.plan.index(bodies, strategy, &*self.executor)?,
+        let sorted = Sorted::new().with_simd(*simd);
+        let (strategy, executor) = (strategy.or(&sorted), &**executor);
+        let mut search = |bodies: &mut Bodies| -> Result<_, Error> {
+            plan.list(bodies, exclusions, request, *caps)?;
+            plan.prepare(bodies, request, executor)?;
+            let mut query = Query::new(strategy, executor)
+                .with_simd(*simd)
+                .with_caps(*caps)
+                .cancelled_by(cancel);
+            match request.kept {
+                Some(kept) => query = query.kept(Pairs::open(&kept.memory)),
+                None => plan.index(bodies, strategy, executor)?,
+            }
+            let jobs = Planned { plan, bodies, exclusions };
+            grow(scratch, query.scratch_size(&jobs));
+            Ok(find(&query, &jobs, scratch))
+        };
+        let mut outcome = None;
+        if may_pack {
+            let packed = packs.pack(bodies, exclusions, request)?;
+            outcome = match search(packed.bodies)? {
+                // A pack also counts overlaps and hits that it then drops, so it cannot be sure.
+                Err(Cause::TooManyOverlaps { .. } | Cause::TooManyResults { .. })
+                    if packed.any() =>
+                {
+                    None
+                }
+                outcome => Some(outcome),
+            };
         }
-        let jobs = Planned { plan: &self.plan, bodies, exclusions };
-        grow(&mut self.scratch, query.scratch_size(&jobs));
-        find(&query, &jobs, &mut self.scratch).map_err(|cause| self.stopped_by(cause).into())
+        let outcome = outcome.map_or_else(|| search(bodies), Ok)?;
+        outcome.map_err(|cause| self.stopped_by(cause).into())
     }
 
     pub(crate) fn check_cancelled(&self) -> Result<(), Cause> {
@@ -197,7 +210,6 @@ impl Engine {
         let start = core::mem::replace(count, *count + more);
         self.check_results(*count)?;
         if *count > records.capacity() {
-            // Doubling would make a large list the query's greatest cost in memory.
             records.reserve_exact(*count + *count / 4 - records.len());
         }
         records.resize(records.len().max(*count), blank);

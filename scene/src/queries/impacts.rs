@@ -9,6 +9,7 @@ use pliant_narrow::Separation;
 use pliant_query::{ImpactOptions as QueryOptions, Jobs, PairImpact, Query};
 
 use super::engine::Named;
+use super::engine::renew;
 use super::surfaces::{Common, common_options, corners, vertices};
 use crate::id::Bodies;
 use crate::numbering::Numbering;
@@ -210,7 +211,9 @@ impl Scene {
         // Records are large, so their list is sized once, when all kinds are counted.
         let records = pools.impacts.fill(|records| {
             let count = kinds.iter().map(|(places, _)| places.len()).sum();
-            let mut rest = engine.room(records, &mut 0, count, Impact::BLANK)?;
+            engine.check_results(count)?;
+            renew(records, count, Impact::BLANK);
+            let mut rest = &mut records[..];
             for (kind, (places, numberings)) in PairKind::ALL.iter().copied().zip(&*kinds) {
                 let out;
                 (out, rest) = rest.split_at_mut(places.len());
@@ -223,7 +226,6 @@ impl Scene {
                     }
                 });
             }
-            records.truncate(count);
             Ok::<(), Error>(())
         })?;
         engine.counters = total;

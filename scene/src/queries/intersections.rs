@@ -2,7 +2,7 @@
 
 use pliant_narrow::{locate_segment_triangle, locate_triangles};
 
-use super::engine::Named;
+use super::engine::{Named, renew};
 use crate::id::Bodies;
 use crate::plan::Request;
 use crate::state::{Reach, State};
@@ -117,7 +117,7 @@ impl Scene {
         let blank =
             Intersection { body_a: none, element_a: 0, body_b: none, element_b: 0, meeting: None };
         let records = pools.intersections.fill(|records| {
-            records.resize(pools.pairs.len(), blank);
+            renew(records, pools.pairs.len(), blank);
             engine.fill(&pools.pairs, records, |pairs, out| {
                 for (out, &[(body_a, element_a), (body_b, element_b)]) in out.iter_mut().zip(pairs)
                 {

@@ -172,11 +172,11 @@ pub fn table(options: &Options) -> Result<()> {
         crate::workload::agreed_results(&mut all, FRAMES)?;
         // Differences of a few percent take many passes to show.
         let times = race(&mut all, FRAMES, options.passes * 1000 / count)?;
-        let [c, bevy] = [1, 2].map(|way| 100.0 * (times[way].total / times[0].total - 1.0));
+        let [c, bevy] = [1, 2].map(|way| 100.0 * (times[way] / times[0] - 1.0));
         let (depth, contacts) = (depth.map_or("none", |_| "consistent"), ways[0].1.0);
         println!(
             "| {name} | {depth} | {contacts} | {} | {c:+.1}% | {bevy:+.1}% |",
-            figure(times[0].total)
+            figure(times[0])
         );
     }
     Ok(())

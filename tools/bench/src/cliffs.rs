@@ -105,7 +105,7 @@ fn costs(job: Job, feature: Feature, jumping: bool, passes: usize) -> Result<[f6
         work(&mut plain, job, &frames[0][0].start[0])?,
         work(&mut awkward, job, &frames[1][0].start[0])?,
     ];
-    Ok([0, 1].map(|i| times[i].total * 1e6 / work[i] as f64))
+    Ok([0, 1].map(|i| times[i] * 1e6 / work[i] as f64))
 }
 
 pub fn table(options: &Options) -> Result<()> {

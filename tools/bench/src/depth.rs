@@ -48,7 +48,7 @@ fn row(shapes: &[Shape; 2], threads: usize, options: &Options) -> Result<String>
 
     let mut all = Vec::from_iter(ours.iter_mut().map(|ours| ours as &mut dyn Contender));
     all.extend(peers.iter_mut().map(|peer| peer as &mut dyn Contender));
-    let times = Vec::from_iter(race(&mut all, 2, options.passes)?.iter().map(|time| time.total));
+    let times = race(&mut all, 2, options.passes)?;
     let contacts = all[0].answer(0);
     if all.iter().any(|contender| contender.answer(0) != contacts) {
         return Err("the contenders measured different vertices".into());

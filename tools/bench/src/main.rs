@@ -1,10 +1,10 @@
 //! Pliant side by side with its peers. `docs/benchmarks.md` explains the method.
 #![cfg_attr(
-    not(feature = "peers"),
+    not(feature = "bindings"),
     allow(dead_code, reason = "some helpers serve the peers alone")
 )]
 
-#[cfg(feature = "peers")]
+#[cfg(feature = "bindings")]
 mod bindings;
 mod catalog;
 mod cliffs;
@@ -27,7 +27,7 @@ mod targets;
 #[cfg(feature = "peers")]
 mod textbook;
 mod timing;
-#[cfg(feature = "peers")]
+#[cfg(feature = "bindings")]
 mod volumes;
 mod workload;
 
@@ -103,10 +103,10 @@ enum Table {
     #[cfg(feature = "peers")]
     Depth,
     /// Layered depth images against parry3d's rays, and on the GPU
-    #[cfg(feature = "peers")]
+    #[cfg(feature = "bindings")]
     Volumes,
     /// A frame through the C ABI and Bevy against one through Rust
-    #[cfg(feature = "peers")]
+    #[cfg(feature = "bindings")]
     Bindings,
 }
 
@@ -146,9 +146,9 @@ fn run(options: &Options) -> Result<()> {
                 Table::Stages => steps::stages(options)?,
                 #[cfg(feature = "peers")]
                 Table::Depth => depth::table(options)?,
-                #[cfg(feature = "peers")]
+                #[cfg(feature = "bindings")]
                 Table::Volumes => volumes::table(options)?,
-                #[cfg(feature = "peers")]
+                #[cfg(feature = "bindings")]
                 Table::Bindings => bindings::table(options)?,
             }
             println!();

@@ -57,7 +57,7 @@ impl<'a> Ours<'a> {
         Ok(())
     }
 
-    pub fn query(&mut self) -> Result<()> {
+    fn query(&mut self) -> Result<()> {
         self.found = Found::Nothing;
         self.found = match self.job {
             Job::Contacts => Found::Contacts(self.scene.contacts()?),

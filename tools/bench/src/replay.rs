@@ -23,8 +23,7 @@ pub fn table(options: &Options) -> Result<()> {
         let mut all = Vec::from_iter(ours.iter_mut().map(|own| own as &mut dyn Contender));
         agreed_results(&mut all, frames.len()).map_err(|error| format!("{scene}: {error}"))?;
         let times = race_on(1, &mut all, options.passes)?;
-        let ratios =
-            Vec::from_iter(times[1..].iter().map(|time| figure(time.total / times[0].total)));
+        let ratios = Vec::from_iter(times[1..].iter().map(|time| figure(time / times[0])));
         println!("| {} | {scene} | {} |", job.name(), ratios.join(" | "));
     }
     Ok(())

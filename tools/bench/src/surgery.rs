@@ -82,7 +82,7 @@ fn row(steps: &[Frame], threads: usize, options: &Options) -> Result<String> {
     all.extend(peers.iter_mut().map(|peer| peer as &mut dyn Contender));
     let contacts = agreed_results(&mut all, FRAMES)?;
     all.extend(beside.iter_mut().map(|own| own as &mut dyn Contender));
-    let times = Vec::from_iter(race_on(threads, &mut all, options.passes)?.iter().map(|t| t.total));
+    let times = race_on(threads, &mut all, options.passes)?;
 
     let (own, (others, beside)) = (times[0], times[1..].split_at(peers.len()));
     let best = peers.iter().zip(others).min_by(|a, b| a.1.total_cmp(b.1));

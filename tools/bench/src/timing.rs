@@ -7,14 +7,6 @@ use cpu_time::ProcessTime;
 use crate::Result;
 use crate::workload::{Answer, Contender, FRAMES};
 
-/// Milliseconds per frame.
-#[derive(Clone, Copy)]
-pub struct Time {
-    /// Until the results are found, in any order.
-    pub found: f64,
-    pub total: f64,
-}
-
 /// Each contender's milliseconds per frame: the mean over the frames of each one's fastest pass.
 ///
 /// Contenders take turns pass by pass, so that a busy spell of the machine slows all alike. A first
@@ -23,7 +15,7 @@ pub fn race(
     contenders: &mut [&mut dyn Contender],
     frames: usize,
     passes: usize,
-) -> Result<Vec<Time>> {
+) -> Result<Vec<f64>> {
     let start = Instant::now();
     race_by(contenders, frames, passes, &|| start.elapsed())
 }
@@ -34,28 +26,22 @@ pub fn race_by(
     frames: usize,
     passes: usize,
     clock: &dyn Fn() -> Duration,
-) -> Result<Vec<Time>> {
-    let mut best = vec![vec![[f64::INFINITY; 2]; frames]; contenders.len()];
+) -> Result<Vec<f64>> {
+    let mut best = vec![vec![f64::INFINITY; frames]; contenders.len()];
     for pass in 0..=passes.max(1) {
         for (contender, best) in contenders.iter_mut().zip(&mut best) {
             // There and back, so that no frame jumps away from the one before.
             for frame in (0..frames).chain((1..frames - 1).rev()) {
                 let start = clock();
                 contender.run(frame)?;
-                let found = clock() - start;
                 contender.put_in_order();
-                for (best, time) in
-                    best[frame].iter_mut().zip([found, clock() - start]).filter(|_| pass > 0)
-                {
-                    *best = best.min(time.as_secs_f64() * 1e3);
+                if pass > 0 {
+                    best[frame] = best[frame].min((clock() - start).as_secs_f64() * 1e3);
                 }
             }
         }
     }
-    let mean = |times: &[[f64; 2]], i: usize| {
-        times.iter().map(|time| time[i]).sum::<f64>() / frames as f64
-    };
-    Ok(best.iter().map(|times| Time { found: mean(times, 0), total: mean(times, 1) }).collect())
+    Ok(best.iter().map(|times| times.iter().sum::<f64>() / frames as f64).collect())
 }
 
 /// Like [`race`]. On one thread it takes processor time, which leaves out
@@ -64,7 +50,7 @@ pub fn race_on(
     threads: usize,
     contenders: &mut [&mut dyn Contender],
     passes: usize,
-) -> Result<Vec<Time>> {
+) -> Result<Vec<f64>> {
     let start = Instant::now();
     let clock = || -> Duration {
         if threads == 1 { ProcessTime::now().as_duration() } else { start.elapsed() }
@@ -108,9 +94,18 @@ impl Contender for Call<'_> {
 
 /// Each call's milliseconds in a [`race`].
 pub fn race_calls<'a>(calls: impl Iterator<Item = Call<'a>>, passes: usize) -> Result<Vec<f64>> {
+    race_repeats(calls, 1, passes)
+}
+
+/// [`race_calls`], with each call made for several frames in a row, which warms the cache.
+pub fn race_repeats<'a>(
+    calls: impl Iterator<Item = Call<'a>>,
+    frames: usize,
+    passes: usize,
+) -> Result<Vec<f64>> {
     let mut calls = Vec::from_iter(calls);
     let mut contenders = Vec::from_iter(calls.iter_mut().map(|call| call as &mut dyn Contender));
-    Ok(race(&mut contenders, 1, passes)?.iter().map(|time| time.total).collect())
+    race(&mut contenders, frames, passes)
 }
 
 /// A time or a ratio, to about three digits.

@@ -188,7 +188,7 @@ fn agreed_times(all: &mut [Measurer<'_>], frames: usize, passes: usize) -> Resul
             return Err(format!("the answers differ: {answer} against {first}").into());
         }
     }
-    Ok(times.iter().map(|time| time.total).collect())
+    Ok(times)
 }
 
 pub fn table(options: &Options) -> Result<()> {

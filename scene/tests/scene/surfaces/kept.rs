@@ -64,7 +64,7 @@ fn kept_candidates_serve_a_line_search_and_are_tested_as_they_are_after_other_st
         mirror.label = format!("seed {seed}");
         let chosen = generator.some_of(&mirror.ids());
         let search = Search::random(&mut generator, &chosen);
-        let mut kept = keep(&mut mirror, search.distance, false);
+        let kept = keep(&mut mirror, search.distance, false);
         for _ in 0..2 {
             assert_eq!(check(&mut mirror, search, &kept)[1], 0, "seed {seed}");
             halve_the_step(&mut mirror);

@@ -48,7 +48,7 @@ fn compare(contenders: &mut [impl Contender], frames: usize, passes: usize) -> R
             return Err(format!("the answers to frame {frame} differ").into());
         }
     }
-    Ok(times.iter().map(|time| time.total).collect())
+    Ok(times)
 }
 
 /// Each strategy's time for `job` on one thread, and the number of results in the last frame.

@@ -68,16 +68,16 @@ impl Row<'_> {
         all.extend(peers.iter_mut().map(|peer| peer as &mut dyn Contender));
         let results = agreed_results(&mut all, frames.len())?;
         let times = race(&mut all, frames.len(), self.passes)?;
-        let best = peers.iter().zip(&times[1..]).min_by(|a, b| a.1.total.total_cmp(&b.1.total));
+        let best = peers.iter().zip(&times[1..]).min_by(|a, b| a.1.total_cmp(b.1));
         let (peer, time) = best.ok_or("the peer has no setup")?;
         println!(
             "| {} | {scene} | {} | {results} | {} | {} | {} | {} |",
             job.name(),
             frames[0].primitives(),
-            figure(times[0].total),
+            figure(times[0]),
             name(peer),
-            figure(time.total),
-            at_least(time.total / times[0].total, target)
+            figure(*time),
+            at_least(time / times[0], target)
         );
         Ok(())
     }

@@ -14,7 +14,7 @@ use super::scaling::weighed;
 use crate::catalog::{Source, Workload};
 use crate::ours::{Ours, body};
 use crate::shapes::Shape;
-use crate::timing::{Call, figure, race_calls};
+use crate::timing::{Call, figure, race_repeats};
 use crate::workload::{Contender, Frame, Job};
 use crate::{Options, Result};
 
@@ -30,8 +30,8 @@ pub fn table(options: &Options) -> Result<()> {
         let join = |shapes: &Vec<Shape>| vec![Shape::join(shapes)];
         let joined =
             [Frame { start: join(&frames[0].start), end: frames[0].end.as_ref().map(join) }];
-        let [whole, positions, indexed, search, floor] = stages(*job, &joined, 4 * options.passes)?;
-        let shares = [positions, whole - positions - indexed, search, indexed - search];
+        let [whole, positions, indexes, search, floor] = stages(*job, &joined, options.passes)?;
+        let shares = [positions, indexes, search, whole - positions - indexes - search];
         let shares = shares.map(|time| format!("{:.0}", 100.0 * time / whole)).join(" | ");
         println!(
             "| {} | {scene} | {shares} | {} | {:.0} | {} |",
@@ -44,12 +44,11 @@ pub fn table(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// The times of one body's frame, of setting its positions, of its query once the indexes are built,
-/// of that query's searches alone, and of the floor.
+/// The times of one body's frame, of setting its positions, of updating its indexes, of
+/// searching them, and of the floor.
 fn stages(job: Job, frames: &[Frame; 1], passes: usize) -> Result<[f64; 5]> {
     let ours = || Ours::new(job, frames, 1);
-    let (mut whole, mut positions, mut indexed) = (ours()?, ours()?, ours()?);
-    indexed.run(0)?;
+    let (mut whole, mut positions) = (ours()?, ours()?);
     let (shape, end) = (&frames[0].start[0], frames[0].end.as_ref().map(|end| &end[0]));
     let rounded = Vec::from_iter([shape].into_iter().chain(end).map(|shape| {
         Vec::from_iter(shape.points.iter().map(|point| Vec3A::from(point.map(|x| x as f32))))
@@ -58,15 +57,15 @@ fn stages(job: Job, frames: &[Frame; 1], passes: usize) -> Result<[f64; 5]> {
     let calls: [Call<'_>; 5] = [
         &mut || whole.run(0),
         &mut || positions.set(0),
-        &mut || indexed.query(),
-        &mut searches(job, shape, end.unwrap_or(shape))?,
+        &mut broad_phase(job, shape, end.unwrap_or(shape), false)?,
+        &mut broad_phase(job, shape, end.unwrap_or(shape), true)?,
         &mut || {
             let floor = if shape.arity == 4 { box_all::<4> } else { box_all::<3> };
             floor(&shape.corners, &rounded, black_box(&mut boxes));
             Ok(())
         },
     ];
-    let times = race_calls(calls.into_iter(), passes)?;
+    let times = race_repeats(calls.into_iter(), 4, passes)?;
     Ok(std::array::from_fn(|i| times[i]))
 }
 
@@ -82,8 +81,13 @@ fn box_all<const N: usize>(corners: &[u32], ends: &[Vec<Vec3A>], boxes: &mut [[[
     }
 }
 
-/// A call that searches as the job's query does, and drops the pairs.
-fn searches(job: Job, shape: &Shape, end: &Shape) -> Result<impl FnMut() -> Result<()> + use<>> {
+/// A call that updates the indexes as the job's query does, or else searches them and drops the pairs.
+fn broad_phase(
+    job: Job,
+    shape: &Shape,
+    end: &Shape,
+    searches: bool,
+) -> Result<impl FnMut() -> Result<()> + use<>> {
     let (count, mut scene, sorted) = (shape.points.len(), pliant::Scene::new(), Sorted::new());
     let id = scene.add(body(shape))?;
     let (start, end) = (Positions::new(shape.points.clone())?, Positions::new(end.points.clone())?);
@@ -101,15 +105,16 @@ fn searches(job: Job, shape: &Shape, end: &Shape) -> Result<impl FnMut() -> Resu
     let (mut indexes, mut scratch) = ([const { Vec::new() }; 3], Vec::new());
     Ok(move || {
         let primitives = |set: usize| {
-            Primitives::new(start.view(), sets[set].view())?
-                .swept_to(end.view())?
-                .with_margin(margin)
+            let still = Primitives::new(start.view(), sets[set].view())?.with_margin(margin)?;
+            if job.is_swept() { still.swept_to(end.view()) } else { Ok(still) }
         };
         for &[a, b] in pairs {
-            for set in [a, b] {
+            for set in [b, a].into_iter().skip(usize::from(a == b)) {
                 if indexes[set].is_empty() {
                     indexes[set].resize(sorted.index_size(&primitives(set)?), Block::ZERO);
                     sorted.build(&primitives(set)?, &mut indexes[set], &Serial)?;
+                } else if !searches {
+                    sorted.update(&primitives(set)?, &mut indexes[set], &Serial)?;
                 }
             }
             let side = |set: usize| {
@@ -124,7 +129,7 @@ fn searches(job: Job, shape: &Shape, end: &Shape) -> Result<impl FnMut() -> Resu
             (search.skip_neighbours, search.loose) = (job != Job::EXACT, job != Job::SweptBoxes);
             let [m, n] = [a, b].map(|set| sets[set].count());
             scratch.resize(scratch.len().max(sorted.scratch_size(m, n)), Block::ZERO);
-            for part in 0..sorted.parts(m, n) {
+            for part in (0..sorted.parts(m, n)).filter(|_| searches) {
                 sorted.search(&search, part, &mut scratch, &mut |_| Continue(()))?;
             }
         }

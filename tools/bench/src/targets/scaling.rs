@@ -65,12 +65,11 @@ pub fn table(options: &Options) -> Result<()> {
             (race(&mut contenders, FRAMES, options.passes)?, None::<[f64; 2]>);
         for ((frames, time), (_, bytes)) in sizes.iter().zip(times).zip(all) {
             let count = frames[0].primitives();
-            let each = [time.total, bytes].map(|total| total / count as f64);
+            let each = [time, bytes].map(|total| total / count as f64);
             let growth = |i: usize, target: f64| {
                 before.map_or("|".into(), |before| at_most(10.0 * each[i] / before[i], target))
             };
-            let cells =
-                [figure(time.total), growth(0, 13.0), at_most(each[1], 256.0), growth(1, 11.0)];
+            let cells = [figure(time), growth(0, 13.0), at_most(each[1], 256.0), growth(1, 11.0)];
             println!("| {} | {scene} | {count} | {} |", job.name(), cells.join(" | "));
             before = Some(each);
         }
