@@ -667,7 +667,8 @@ pliant_status pliant_scene_clear_exclusions(struct pliant_scene scene,
                                             struct pliant_body b);
 
 // Writes the triangles that results name, three indices each, and their `count`: a shell's own, or a
-// solid's boundary, wound outward. `capacity` is in triangles; null and zero give the count alone.
+// solid's boundary, wound outward and ordered by tet and then by opposite corner.
+// `capacity` is in triangles; null and zero give the count alone.
 pliant_status pliant_scene_triangles(struct pliant_scene scene,
                                      struct pliant_body body,
                                      uint32_t *indices,
@@ -832,7 +833,8 @@ pliant_status pliant_pick_tets(struct pliant_scene scene,
 pliant_status pliant_surface_options_init(struct pliant_surface_options *options, size_t size);
 
 // Finds the pairs within `distance` plus their thicknesses that share no vertex index, ordered by kind and
-// then as intersections are. None within reach is missed.
+// then as intersections are. None within reach is missed, and none is beyond it by more than 2^-43 of
+// the greatest difference in one coordinate between its two primitives.
 pliant_status pliant_scene_proximities(struct pliant_scene scene,
                                        double distance,
                                        const struct pliant_surface_options *options,

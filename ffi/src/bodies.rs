@@ -285,7 +285,8 @@ unsafe fn copy_elements<const N: usize>(
 }
 
 /// Writes the triangles that results name, three indices each, and their `count`: a shell's own, or a
-/// solid's boundary, wound outward. `capacity` is in triangles; null and zero give the count alone.
+/// solid's boundary, wound outward and ordered by tet and then by opposite corner.
+/// `capacity` is in triangles; null and zero give the count alone.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pliant_scene_triangles(
     scene: pliant_scene,

@@ -30,6 +30,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let reach = rng.pick(&[truth.next_up(), truth, truth * 0.999_999, truth * 1.01, 0.0]);
     let radius = if reach < 2.0 * MIN_COORDINATE { 0.0 } else { (reach / 2.0).min(1e30) };
     let context = format!("{pair:?}, {truth:e}, radius {radius:e}");
+    culling::check_near(&[pair; 4], &[radius; 4]);
     culling::with_sets(&[pair], &[radius], false, |sets, ids| {
         let surfaces = Surfaces::new(sets).unwrap();
         let near = surfaces.near(ids[0][0], ids[1][0]);

@@ -100,7 +100,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let scale = 2_f64.powi(rng.pick(&[0, 0, 0, -297, -280, -140, -126, 30, 58]));
     let (space, mut generator) = (Space::of(scale), Generator::new(rng.u64(..256)));
     (generator.rng, generator.scale) = (rng, scale);
-    let mut mirror = Mirror::on(&[Strategy::Sorted], []);
+    let heap = if generator.rng.one_in(3) { generator.heap(3) } else { Vec::new() };
+    let mut mirror = Mirror::on(&[Strategy::Sorted], heap);
     for round in 0..generator.rng.u8(1..6) {
         mirror.label = format!("round {round}");
         // Not in every round, as a new strategy forgets all indexes.

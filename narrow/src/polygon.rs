@@ -99,21 +99,6 @@ impl<N: Number> Polygon<N> {
         Foot { point: corner.plus(side.times(along)), along }
     }
 
-    /// The distance that [`nearest`](Self::nearest) gives, or up to `SLACK / 8` less. The polygon
-    /// has to be of a kind that spans a plane.
-    #[inline(always)]
-    pub(crate) fn distance(&self) -> N {
-        let plane = Plane::of(self);
-        let mut least = plane.skew.constant(f64::INFINITY);
-        unrolled!(i in self.kind.sides().len() => {
-            let point = self.foot(i).point;
-            least = least.lesser(point.dot(point));
-        });
-        let normal = plane.axes[0].cross(plane.axes[1]);
-        let height = normal.dot(self.corners[0]);
-        N::choose(plane.foot(self).1, height * height / normal.dot(normal), least).root()
-    }
-
     /// The nearest point. `across` gives the normal where the origin is on a polygon without area.
     #[inline(always)]
     pub(crate) fn nearest(&self, mut across: impl FnMut(N::Flags) -> Triple<N>) -> Spot<N> {

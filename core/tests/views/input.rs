@@ -90,3 +90,16 @@ fn elements_must_be_whole_and_in_range() {
     let beyond = Error::IndexOutOfRange { element: 1, index: 4, vertices: 4 };
     assert_eq!(error(&[0, 1, 2, 4, 9, 0], 2), Some(beyond));
 }
+
+#[test]
+fn many_vertices_are_copied_whole_and_the_lowest_bad_one_is_named() {
+    let mut points = Vec::from_iter((0..20_001).map(|i| [f64::from(i), -f64::from(i), 1e-91]));
+    let expected = Vec::from_iter(points.iter().map(|&[x, y, _]| [x, y, 0.0]));
+    let strided = Coordinates::strided(points.as_flattened(), 3, points.len()).unwrap();
+    let mut positions = Positions::new(vec![[7.0; 3]; points.len()]).unwrap();
+    positions.set(strided.check(points.len()).unwrap()).unwrap();
+    assert_eq!(positions.view().points(), expected);
+    assert_eq!(positions.bounds(), Aabb { min: [0.0, -2e4, 0.0], max: [2e4, 0.0, 0.0] });
+    (points[9000][1], points[20_000][0]) = (1e31, f64::NAN);
+    assert_eq!(read((&points[..]).into()), Err(Error::TooFar { vertex: 9000 }));
+}

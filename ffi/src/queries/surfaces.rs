@@ -231,7 +231,8 @@ pub unsafe extern "C" fn pliant_surface_options_init(
 }
 
 /// Finds the pairs within `distance` plus their thicknesses that share no vertex index, ordered by kind and
-/// then as intersections are. None within reach is missed.
+/// then as intersections are. None within reach is missed, and none is beyond it by more than 2^-43 of
+/// the greatest difference in one coordinate between its two primitives.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pliant_scene_proximities(
     scene: pliant_scene,

@@ -25,3 +25,36 @@ fn the_version_is_the_crates() {
     let parts = env!("CARGO_PKG_VERSION").split('.').map(|part| part.parse::<u32>().unwrap());
     assert_eq!(pliant_version(), parts.fold(0, |version, part| 100 * version + part));
 }
+
+/// A header's declarations without comments: each as its words, and a struct's fields apart.
+fn declarations(path: &str) -> Vec<(String, Vec<String>)> {
+    let text = fs::read_to_string(path).unwrap();
+    let (mut all, mut open, mut words) = (Vec::new(), None::<(String, Vec<String>)>, Vec::new());
+    for line in text.lines().map(|line| line.split("//").next().unwrap().trim()) {
+        words.extend(line.split_whitespace());
+        if !(line.starts_with(['#', '}']) || line.ends_with([';', '{'])) {
+            continue;
+        }
+        let whole = std::mem::take(&mut words).join(" ");
+        match &mut open {
+            Some(_) if line.starts_with('}') => all.extend(open.take()),
+            Some((_, fields)) => fields.push(whole),
+            None if line.starts_with("typedef struct") => open = Some((whole, Vec::new())),
+            None => all.push((whole, Vec::new())),
+        }
+    }
+    all
+}
+
+#[test]
+fn the_header_has_only_gained_since_its_first_version() {
+    let (old, new) = (declarations("tests/frozen/pliant.h"), declarations("include/pliant.h"));
+    assert!(old.len() > 130 && old.iter().filter(|own| !own.1.is_empty()).count() > 20);
+    for (name, fields) in old.iter().filter(|own| !own.0.starts_with("#define PLIANT_VERSION ")) {
+        // Only options and records are passed with their size.
+        let fixed = ["positions", "scene", "body", "scope", "results"];
+        let may_grow = !fixed.iter().any(|own| *name == format!("typedef struct pliant_{own} {{"));
+        let kept = |own: &Vec<String>| own == fields || (may_grow && own.starts_with(fields));
+        assert!(new.iter().any(|own| own.0 == *name && kept(&own.1)), "`{name}` has changed");
+    }
+}

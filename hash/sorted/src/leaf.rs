@@ -48,6 +48,7 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
             (true, (2, 2)) => kernel!(simd, self.pair_as::<2, 2, false>(group, others, output)),
             (true, (3, 3)) => kernel!(simd, self.pair_as::<3, 3, false>(group, others, output)),
             (false, (0, 0)) => kernel!(simd, self.pair_as::<0, 0, true>(group, others, output)),
+            (false, (3, 3)) => kernel!(simd, self.pair_as::<3, 3, true>(group, others, output)),
             _ => kernel!(simd, self.pair_as::<4, 4, true>(group, others, output)),
         }
     }

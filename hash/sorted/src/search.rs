@@ -21,6 +21,9 @@ const MAX_LIST: usize = 1024;
 /// A list this long is of groups much smaller than the first index's, which is then split first.
 const LONG: usize = 64;
 
+/// A list this short gives too few pairs to repay sorting it for rows.
+const FEW: usize = grain(40);
+
 /// The level of the first index whose groups are the parts, and their number.
 pub(crate) fn split(first: usize, second: usize) -> (usize, usize) {
     let most = (first.max(second) / grain(256)).clamp(1, 1024);
@@ -162,7 +165,7 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
             let (list, lists) = lists.split_at_mut(work.list);
             let in_rows = own.level == 1 && near.level <= 1 && self.wants_rows(own.index, near);
             if in_rows && near.level == 0 {
-                return self.rows(own.index, near.groups, &mut work.rows, &mut work.output);
+                return self.rows_unless_few(own, near, list, lists, work);
             }
             if own.level > 0 && !in_rows && (near.level <= own.level || near.groups.len() > LONG) {
                 return self.split_own(own, near, list, lists, work);
@@ -172,7 +175,8 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
                 let groups = self.split_near(own, &mut rest, list);
                 if groups.is_empty() {
                 } else if in_rows {
-                    self.rows(own.index, groups, &mut work.rows, &mut work.output)?;
+                    let (list, lists) = lists.split_at_mut(work.list);
+                    self.rows_unless_few(own, Near { level: 0, groups }, list, lists, work)?;
                 } else {
                     self.visit(own, Near { level: near.level - 1, groups }, lists, work)?;
                 }
@@ -185,6 +189,21 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
     fn wants_rows(&self, group: usize, near: Near<'_>) -> bool {
         let all_kept = !self.search.loose && self.search.pairing != Pairing::Within;
         all_kept && near.groups.len() <= 4 * LONG && self.is_compact(group)
+    }
+
+    /// Pairs the own group of level 1 with groups of level 0.
+    fn rows_unless_few(
+        &self,
+        own: Place,
+        near: Near<'_>,
+        list: &mut [i32],
+        lists: &mut [i32],
+        work: &mut Work<'_>,
+    ) -> ControlFlow<()> {
+        if near.groups.len() > FEW {
+            return self.rows(own.index, near.groups, &mut work.rows, &mut work.output);
+        }
+        kernel!(self.simd, self.split_own(own, near, list, lists, work))
     }
 
     #[inline(always)]

@@ -171,4 +171,9 @@ fn the_callers_device_and_buffers_work_within_their_limits() {
         queue.write_buffer(buffer, 0, &u32::to_le_bytes(good));
     }
     assert_eq!((gpu.volumes([job(8)], &mut volume), volume), (Ok(()), [0.5]));
+
+    let (mut mesh, wider) = (mesh, bounds.grown(1.0));
+    mesh.set_bounds(wider);
+    let job = Job::new(unit_view(8), Region::Inside, &mesh, None);
+    assert_eq!((gpu.volumes([job], &mut volume), volume, mesh.bounds()), (Ok(()), [0.5], wider));
 }

@@ -1,11 +1,10 @@
 //! Distances of four pairs at a time, by the arithmetic that one pair gets.
 
 use fearless_simd::{prelude::*, u64x4};
-use pliant_core::{Error, Primitives, kernel};
+use pliant_core::kernel;
 
-use super::cull::{Batch, own_reaches};
 use super::lanes::{LANES, Mask, Real, Vector};
-use crate::closest::{Nearest, SLACK, of_pair};
+use crate::closest::{Nearest, of_pair};
 use crate::number::{EXPONENT, Number, Triple};
 use crate::polygon::{Polygon, Spot};
 use crate::{Closest, PairKind};
@@ -55,42 +54,12 @@ fn polygon<S: Simd>(kind: PairKind, [a, b, c, d]: [Vector<S>; 4]) -> (Polygon<Re
     Polygon::of(kind, [triple(a), triple(b), triple(c), triple(d)])
 }
 
-/// Moves the pairs that are within their reach to the front, and returns their number. `near`
-/// settles those that are too close to it for the rounding to be left out of account.
-pub(super) fn keep_near<S: Simd, const M: usize, const N: usize>(
-    simd: S,
-    sets: [&Primitives<'_>; 2],
-    firsts: &mut [u32],
-    seconds: &mut [u32],
-    near: &dyn Fn(u32, u32) -> bool,
-) -> Result<usize, Error> {
-    let batch = Batch::<S, M, N>::new(simd, sets, 1.0, firsts, seconds)?;
-    let open = batch.coarse(firsts, seconds);
-    Ok(batch.drop_ids(
-        &mut firsts[..open],
-        seconds,
-        #[inline(always)]
-        |a, b| {
-            let reaches =
-                batch.reach.map_or_else(|| own_reaches(sets, a, b), |reach| [reach; LANES]);
-            let (polygon, unit) = polygon(Batch::<S, M, N>::KIND, batch.start(a, b));
-            let beyond = polygon.distance() * unit - Real::load_array(simd, reaches);
-            let mut far = beyond.simd_gt(0.0).to_bitmask();
-            let certain = beyond.abs().simd_gt(unit * (2.0 * SLACK));
-            if !certain.all_true() {
-                far = (0..LANES).map(|lane| u64::from(!near(a[lane], b[lane])) << lane).sum();
-            }
-            far
-        },
-    ))
-}
-
 /// Where each of the pairs is closest.
 #[inline(always)]
 pub(super) fn closest<S: Simd>(
     simd: S,
     kind: PairKind,
-    pairs: &[[[f64; 3]; 4]],
+    pairs: &[[&[f64; 3]; 4]],
     out: &mut [Closest],
 ) {
     let done = match kind {
@@ -102,9 +71,9 @@ pub(super) fn closest<S: Simd>(
 }
 
 #[inline(never)]
-fn one_by_one(kind: PairKind, pairs: &[[[f64; 3]; 4]], out: &mut [Closest]) {
+fn one_by_one(kind: PairKind, pairs: &[[&[f64; 3]; 4]], out: &mut [Closest]) {
     for (out, points) in out.iter_mut().zip(pairs) {
-        *out = of_pair(kind, &points.map(Into::into));
+        *out = of_pair(kind, &points.map(|&point| point.into()));
     }
 }
 
@@ -113,14 +82,14 @@ fn one_by_one(kind: PairKind, pairs: &[[[f64; 3]; 4]], out: &mut [Closest]) {
 fn by_fours<S: Simd>(
     simd: S,
     kind: PairKind,
-    pairs: &[[[f64; 3]; 4]],
+    pairs: &[[&[f64; 3]; 4]],
     out: &mut [Closest],
 ) -> usize {
     let fours = pairs.as_chunks::<LANES>().0;
     for (pairs @ [a, b, c, d], out) in fours.iter().zip(out.as_chunks_mut::<LANES>().0) {
         let mut points = [Vector::splat(simd, [0.0; 3]); 4];
         for (k, point) in points.iter_mut().enumerate() {
-            *point = Vector::gather(simd, [&a[k], &b[k], &c[k], &d[k]]);
+            *point = Vector::gather(simd, [a[k], b[k], c[k], d[k]]);
         }
         let ((polygon, unit), mut flat) = (polygon(kind, points), false);
         let Spot { distance, normal: Triple([x, y, z]), place: [u, v] } = polygon.nearest(

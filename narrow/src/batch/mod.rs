@@ -10,6 +10,7 @@ mod distance;
 mod lanes;
 mod mesh;
 mod motion;
+mod near;
 mod round;
 mod sieve;
 mod surfaces;
@@ -84,7 +85,7 @@ pub fn intersecting_triangles(
 /// [`closest`](crate::closest) of as many pairs as there is room for, bit for bit. Their points are
 /// taken from [`Positions`](pliant_core::Positions), and so are not checked.
 #[doc(hidden)]
-pub fn closest(simd: SimdLevel, kind: PairKind, pairs: &[[[f64; 3]; 4]], out: &mut [Closest]) {
+pub fn closest(simd: SimdLevel, kind: PairKind, pairs: &[[&[f64; 3]; 4]], out: &mut [Closest]) {
     let pairs = &pairs[..pairs.len().min(out.len())];
     dispatch!(simd, simd => distance::closest(simd, kind, pairs, out));
 }

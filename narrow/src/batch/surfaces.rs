@@ -5,7 +5,7 @@ use pliant_core::internal::{add_up, retain};
 use pliant_core::{Error, Primitives, SimdLevel, dispatch};
 
 use super::cull::{self, Counters};
-use super::distance::keep_near;
+use super::near::keep_near;
 use crate::closest::{SLACK, nearest};
 use crate::gap::{Gap, Motion};
 use crate::{Impact, PairKind, Separation};

@@ -1,8 +1,8 @@
 //! The filters for moving pairs never drop one that the full test would keep.
 
 use pliant_core::{Elements, Positions, Primitives, SimdLevel};
-use pliant_narrow::batch::{Counters, Surfaces, overlapping_dops};
-use pliant_narrow::{PairKind, Separation};
+use pliant_narrow::batch::{self, Counters, Surfaces, overlapping_dops};
+use pliant_narrow::{Closest, PairKind, Separation};
 
 use crate::cases::{power, rounded};
 use crate::motions::{Motion, seeds};
@@ -95,6 +95,48 @@ pub fn check_batch(motions: &[Motion], radii: &[f64]) -> bool {
         }
         effective && kept < motions.len()
     })
+}
+
+/// Requires the batch forms for still pairs of one kind to give what the single ones do, bit for bit.
+pub fn check_near(pairs: &[Motion], radii: &[f64]) -> usize {
+    let (kind, bits) = (pairs[0].kind, |found: &Closest| format!("{found:?}"));
+    with_sets(pairs, radii, false, |sets, ids| {
+        let surfaces = Surfaces::new(sets).unwrap();
+        let near = ids[0].iter().zip(&ids[1]).filter(|&(&a, &b)| surfaces.near(a, b));
+        let near = Vec::from_iter(near.map(|pair| *pair.0));
+        for simd in SimdLevel::available() {
+            let [mut a, mut b] = ids.clone();
+            let kept = surfaces.keep_near(simd, &mut a, &mut b).unwrap();
+            // Other kinds are culled, which is checked against the truth.
+            if kind <= PairKind::EdgeEdge {
+                assert_eq!(a[..kept], near, "{:?}, {:?}", pairs[0], radii.first());
+            }
+            let mut found = vec![Closest::default(); pairs.len()];
+            let points = sets[0].start().as_chunks().0.iter().map(<[_; 4]>::each_ref);
+            batch::closest(simd, kind, &Vec::from_iter(points), &mut found);
+            for (pair, found) in pairs.iter().zip(&found) {
+                assert_eq!(bits(found), bits(&pair.closest()), "{pair:?}");
+            }
+        }
+        near.len()
+    })
+}
+
+#[test]
+fn batches_find_the_same_pairs_near_and_the_same_closest_points() {
+    let all = Vec::from_iter(seeds(12_000).map(|(_, mut rng)| Motion::hard(&mut rng).still()));
+    for &kind in PairKind::ALL {
+        let pairs = Vec::from_iter(all.iter().copied().filter(|pair| pair.kind == kind));
+        // A group of four is settled by the filter only if all are, so each reach has a batch.
+        for beyond in [-0.5, -1e-9, -1e-12, -1e-13, -2e-14, 0.0, 1e-15, 1e-12, 0.5] {
+            let radius = |pair: &Motion| {
+                let radius = (pair.closest().distance + beyond * pair.width()) / 2.0;
+                if radius < 1e-90 { 0.0 } else { radius.min(1e30) }
+            };
+            let near = check_near(&pairs, &Vec::from_iter(pairs.iter().map(radius)));
+            assert!(near > 0 && (near < pairs.len() || beyond > -1e-12), "{kind:?}, {beyond}");
+        }
+    }
 }
 
 #[test]

@@ -207,3 +207,24 @@ fn bad_separations_are_errors() {
         assert_eq!(Separation::ZERO.cap(fraction), Err(Error::BadFraction));
     }
 }
+
+#[test]
+fn a_cap_that_is_wider_than_the_separation_does_not_make_it_late() {
+    let [a, b, c] = [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
+    let (start, end) = ([[-0.01, 0.25, 5e-11], a, b, c], [[0.5, 0.25, 0.0], a, b, c]);
+    let motion = Motion { kind: PairKind::VertexFace, start, end };
+    let found = motion.impact(Separation::new(1e-10).unwrap().cap(0.5).unwrap()).unwrap();
+    let truth = motion.true_time(1e-10).unwrap().floor;
+    assert!(found.time <= truth && found.time > 0.99 * truth, "{found:?}, {truth}");
+}
+
+#[test]
+fn a_pair_that_only_rounding_brings_near_has_one_answer_at_every_scale() {
+    let start = [[2e-15, 1e-16, 0.0], [0.0; 3], [2.0, 1.0, 0.0], [1.0, 2.0, 0.0]];
+    let answers = [0, -100, -200, 90].map(|exponent| {
+        let motion = Motion { kind: PairKind::VertexFace, start, end: start };
+        let motion = motion.map(|point| point.map(|x| x * power(exponent)));
+        motion.impact(Separation::new(1e-20 * power(exponent)).unwrap())
+    });
+    assert_eq!(answers, [answers[0]; 4]);
+}

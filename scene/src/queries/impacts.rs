@@ -103,8 +103,9 @@ impl Impact {
     ) -> Self {
         let [(body_a, element_a), (body_b, element_b)] = pair;
         let vertices = vertices(bodies, kind, pair);
-        let start = corners(kind, pair, vertices, |body| bodies[body].points());
-        let end = corners(kind, pair, vertices, |body| bodies[body].end_positions().points());
+        let start = corners(kind, pair, vertices, |body| bodies[body].points()).map(|p| *p);
+        let end =
+            corners(kind, pair, vertices, |body| bodies[body].end_positions().points()).map(|p| *p);
         let pliant_narrow::Impact { time, status, .. } = found;
         // The positions were checked when they were set.
         pliant_narrow::closest_at(kind, start, end, found).map_or(Self::BLANK, |closest| {

@@ -61,6 +61,7 @@ impl Proximity {
     };
 
     /// The records of a batch of pairs.
+    #[inline(always)]
     fn make(
         simd: SimdLevel,
         bodies: &Bodies,
@@ -68,7 +69,7 @@ impl Proximity {
         pairs: &[[Named; 2]],
         out: &mut [Self],
     ) {
-        let (mut points, mut found) = ([[[0.0; 3]; 4]; BATCH], [Closest::default(); BATCH]);
+        let (mut points, mut found) = ([[&[0.0; 3]; 4]; BATCH], [Closest::default(); BATCH]);
         for ((out, points), &pair) in out.iter_mut().zip(&mut points).zip(pairs) {
             [(out.body_a, out.element_a), (out.body_b, out.element_b)] = pair;
             (out.kind, out.vertices) = (kind, vertices(bodies, kind, pair));
@@ -124,8 +125,16 @@ impl Scene {
                 )?;
                 let out = engine.room(records, &mut count, table.len(), Proximity::BLANK)?;
                 let simd = engine.simd;
-                engine
-                    .fill(table, out, |pairs, out| Proximity::make(simd, bodies, kind, pairs, out));
+                // With a constant kind, a pair's corners are fetched without a branch.
+                engine.fill(table, out, |pairs, out| match kind {
+                    PairKind::VertexFace => {
+                        Proximity::make(simd, bodies, PairKind::VertexFace, pairs, out)
+                    }
+                    PairKind::EdgeEdge => {
+                        Proximity::make(simd, bodies, PairKind::EdgeEdge, pairs, out)
+                    }
+                    _ => Proximity::make(simd, bodies, kind, pairs, out),
+                });
             }
             records.truncate(count);
             Ok::<(), Error>(())

@@ -147,8 +147,8 @@ pub(super) fn corners<'a>(
     [(a, _), (b, _)]: [Named; 2],
     [p, q, r, s]: [u32; 4],
     points: impl Fn(BodyId) -> &'a [[f64; 3]],
-) -> [[f64; 3]; 4] {
+) -> [&'a [f64; 3]; 4] {
     let (first, last) = (points(a), points(b));
     let second = if kind == PairKind::EdgeEdge { first } else { last };
-    [first[p as usize], second[q as usize], last[r as usize], last[s as usize]]
+    [&first[p as usize], &second[q as usize], &last[r as usize], &last[s as usize]]
 }

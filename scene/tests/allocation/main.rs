@@ -101,3 +101,21 @@ fn steady_frames_allocate_nothing_on_several_threads() -> Result<(), Error> {
     static COUNTER: Counter = Counter::new();
     assert_steady(Strategy::Sorted, pool::Pool::new(3, || COUNTER.watch_this_thread()), &COUNTER)
 }
+
+#[test]
+fn a_heap_that_falls_apart_allocates_nothing() -> Result<(), Error> {
+    static COUNTER: Counter = Counter::new();
+    COUNTER.watch_this_thread();
+    let (mut scene, cube) = (Scene::new(), bodies::block([2; 3]));
+    scene.set_executor(Serial);
+    let ids: Vec<_> = (0..40).map(|_| scene.add(describe(&cube))).collect::<Result<_, _>>()?;
+    let mut frame = |spacing: f64| -> Result<_, Error> {
+        let poses = (0..40).map(|i| cube.positions.clone().shifted([spacing * f64::from(i); 3]));
+        let (poses, before) = (Vec::from_iter(poses), COUNTER.count());
+        ids.iter().zip(&poses).try_for_each(|(&id, pose)| scene.set_positions(id, pose))?;
+        Ok((scene.contacts()?.len(), COUNTER.count() - before))
+    };
+    assert!(frame(0.3)?.0 > 100);
+    assert_eq!(frame(3.0)?, (0, 0));
+    Ok(())
+}

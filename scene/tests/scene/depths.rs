@@ -228,7 +228,14 @@ fn scaling_by_a_power_of_two_scales_the_depths_alone() {
         let ways = penetrations(&mut Mirror::of([merged(&a, &b), a]).scene, method).into_iter();
         Vec::from_iter(ways.map(|(_, w)| (w.depth / scale, w.normal, w.face, w.face_weights)))
     };
-    for (power, method) in [(-200, Consistent), (90, Consistent), (-200, Nearest), (90, Nearest)] {
+    for (power, method) in [
+        (-280, Consistent),
+        (-280, Nearest),
+        (-200, Consistent),
+        (90, Consistent),
+        (-200, Nearest),
+        (90, Nearest),
+    ] {
         assert!(at_scale(2_f64.powi(power), method) == at_scale(1.0, method), "{power} {method:?}");
     }
 }

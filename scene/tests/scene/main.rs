@@ -7,6 +7,7 @@ mod frames;
 mod hard_cases;
 mod limits;
 mod no_cliffs;
+mod packs;
 mod picking;
 mod random;
 mod results;

@@ -1,6 +1,7 @@
 //! Random small scenes, edits and queries, on a lattice where ties are the rule.
 
 use std::array::from_fn;
+use std::mem::discriminant;
 
 use fastrand::Rng;
 use pliant::BodyId;
@@ -93,6 +94,21 @@ impl Generator {
             _ => {}
         }
         body
+    }
+
+    /// Bodies of one kind with the same settings, which the scene may search as one.
+    pub fn heap(&mut self, count: usize) -> Vec<Body> {
+        let (first, self_collision, thickness) = (self.shape(), self.rng.bool(), self.length());
+        let member = |_| {
+            let mut body = self.shape();
+            if discriminant(&body.cells) != discriminant(&first.cells) {
+                body = Body { positions: self.nudged(&first.positions), ..first.clone() };
+            }
+            body.thickness.fill(thickness);
+            let end = self.one_in(3).then(|| self.nudged(&body.positions));
+            Body { self_collision, end, ..body }
+        };
+        (0..count).map(member).collect()
     }
 
     /// A thickness or margin.

@@ -5,4 +5,4 @@ mod hard_cases;
 mod kept;
 mod limits;
 mod random;
-mod search;
+pub mod search;

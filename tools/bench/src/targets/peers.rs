@@ -12,7 +12,11 @@ use crate::{Options, Result};
 pub fn table(options: &Options) -> Result<()> {
     let all = options.workloads()?;
     let build = |job: Job, library: &'static Library| {
-        if all.iter().any(|own| own.job == job) { library.build() } else { Ok(None) }
+        if all.iter().any(|own| own.job == job && !options.alone) {
+            library.build()
+        } else {
+            Ok(None)
+        }
     };
     let (embree, cgal) = (build(Job::SKIPPING, &EMBREE)?, build(Job::EXACT, &CGAL)?);
     println!(
@@ -22,6 +26,7 @@ pub fn table(options: &Options) -> Result<()> {
     for workload in all {
         let row = Row { workload, passes: options.passes };
         match workload.job {
+            _ if options.alone => row.alone(),
             Job::Contacts | Job::SweptBoxes => row.parry(5.0),
             Job::SKIPPING => row.parry(3.0).and_then(|()| row.native(embree.as_ref(), 3.0)),
             Job::EXACT => row.native(cgal.as_ref(), 5.0),
@@ -38,6 +43,14 @@ struct Row<'a> {
 }
 
 impl Row<'_> {
+    fn alone(&self) -> Result<()> {
+        let Workload { job, scene, frames, .. } = self.workload;
+        let time = race(&mut [&mut Ours::new(*job, frames, 1)?], frames.len(), self.passes)?[0];
+        let elements = frames[0].primitives();
+        println!("| {} | {scene} | {elements} | | {} | | | | |", job.name(), figure(time));
+        Ok(())
+    }
+
     fn parry(&self, target: f64) -> Result<()> {
         let Workload { job, source, frames, .. } = self.workload;
         let merged = Merged::new(*job, frames)?;

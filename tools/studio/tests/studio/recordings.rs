@@ -111,3 +111,15 @@ fn bad_files_and_a_missing_display_say_what_is_wrong() {
         assert!(outcome.status == 2 && outcome.err.contains(message), "{line}: {outcome:?}");
     }
 }
+
+/// These lines stay as they are, because users keep recordings.
+#[test]
+fn every_action_of_the_first_format_replays() {
+    let actions = "scene surgery; 0 hold 1 54 55 71 0.25 0.5 0.25; 0 pull 0.7 0.2 0.0; 1 release; \
+        1 blade out; \
+        2 blade in; 2 add ball; 2 add ring; 2 add block; 2 add cloth; 3 clone 2; 3 remove 2; \
+        4 material 0 2 2 0 0 2 0.4; 4 material all 2 2 0 0 2 0.4; 5 depth nearest; 5 depth consistent; \
+        6 strategy uniform; 6 strategy hierarchical; 6 strategy group; 6 strategy sorted; 7 threads 2";
+    let rows = rows(&folder(), actions, 8);
+    assert_eq!(rows[7].bodies, rows[0].bodies + 4);
+}
