@@ -21,6 +21,10 @@ const DEPTH: TextureFormat = TextureFormat::Depth24PlusStencil8;
 const COLOUR: TextureFormat = TextureFormat::R32Uint;
 /// A texel beyond all layers, so that a pixel that has run out stays so. `f32` holds it exactly.
 const NO_LAYER: u32 = 1 << 23;
+/// The viewport's width, and how far it reaches before the image. Clipping moves an edge off the rays
+/// that it passes through, so it is kept far away. A power of two also maps corners to it exactly.
+const VIEWPORT: f32 = 8192.0;
+const MARGIN: f32 = 3072.0;
 /// Where the stencil starts in what is read back. Copies of textures are aligned to 256 bytes.
 const STENCIL: u64 = 256;
 
@@ -131,6 +135,7 @@ impl Targets {
     ) {
         let mut pass = self.begin(encoder, own.colour, own.keep_depth, NO_LAYER);
         pass.set_pipeline(own.pipeline);
+        pass.set_viewport(-MARGIN, -MARGIN, VIEWPORT, VIEWPORT, 0.0, 1.0);
         pass.set_stencil_reference(own.reference);
         pass.set_bind_group(2, &self.bindings[own.colour], &[]);
         for (surface, mesh) in job.drawn() {

@@ -1,5 +1,9 @@
 // Draws one layer of an image. A texel holds its layer plus 1.
 
+// As in layers.rs.
+const VIEWPORT = 8192;
+const MARGIN = 3072;
+
 @group(2) @binding(0) var<storage> corners: array<Corner>;
 @group(2) @binding(1) var before: texture_2d<u32>;
 
@@ -11,7 +15,7 @@ struct Varying {
 @vertex
 fn place(@builtin(vertex_index) i: u32) -> Varying {
     let corner = corners[draw.first + indices[i]];
-    let across = vec2(f32(corner.x), f32(corner.y)) / (f32(draw.width) * f32(STEPS / 2)) - 1.0;
+    let across = vec2f(vec2(corner.x, corner.y) + MARGIN * STEPS) / f32(VIEWPORT * STEPS / 2) - 1.0;
     // Rows run downward. Nothing is clipped in depth, as what lies before the view still counts.
     return Varying(vec4(across.x, -across.y, 0.5, 1.0), corner.depth);
 }

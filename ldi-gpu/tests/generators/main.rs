@@ -25,6 +25,20 @@ fn every_ray_has_the_oracles_spans() {
 }
 
 #[test]
+fn an_edge_that_leaves_the_view_stays_on_the_ray_that_it_passes_through() {
+    let Some(mut gpu) = open() else { return };
+    // The face of the corners 0, 4 and 5 is seen edge on, and holds the ray at y = z = 8.5.
+    let points =
+        [[8, 10, 9], [9, 7, 1], [2, 10, 2], [-2, 8, 2], [-2, 10, 9], [-2, 1, 6], [10, -1, 6]];
+    let fans = (0..5).flat_map(|i| [[0, 2 + i, 2 + (i + 1) % 5], [1, 2 + (i + 1) % 5, 2 + i]]);
+    let own = Surface::default().with(&points.map(|p| p.map(f64::from)), &Vec::from_iter(fans));
+    let view = View::new(Aabb { min: [1.0, 1.5, 1.5], max: [11.0, 11.5, 11.5] }, 5).unwrap();
+    for view in view.cube() {
+        check_case(&mut gpu, &Case { surfaces: [own.clone(), own.clone()], view });
+    }
+}
+
+#[test]
 fn boxes_on_the_rays_and_coincident_faces_agree_with_software() {
     let Some(mut gpu) = open() else { return };
     let on_a_ray = |pixel: f64| (pixel + 0.5) / 256.0;
