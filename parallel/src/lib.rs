@@ -93,7 +93,7 @@ fn share<'a>(
     if rayon::current_thread_index().is_none() {
         let start = Instant::now();
         while left.load(Relaxed) > 0 && start.elapsed() < PATIENCE {
-            std::thread::yield_now();
+            std::hint::spin_loop();
         }
     }
 }
