@@ -39,8 +39,8 @@ pub struct Arguments {
     #[arg(long, value_name = "S", default_value_t = 0.0)]
     #[arg(allow_negative_numbers = true, value_parser = pairs::distance)]
     separation: f64,
-    /// Limit each pair's separation to FRACTION of its gap at the start of the step, and leave out
-    /// the pairs that touch then
+    /// Limit each pair's separation to FRACTION (at most 0.999) of its gap at the start of the step,
+    /// and leave out the pairs that touch then
     #[arg(long, value_name = "FRACTION")]
     #[arg(allow_negative_numbers = true, value_parser = pairs::fraction)]
     cap_separation: Option<f64>,

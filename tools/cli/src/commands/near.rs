@@ -52,8 +52,9 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         found.iter().for_each(|pair| kinds.add(pairs::names(pair.kind)[1]));
         let least = found.iter().map(|pair| pair.distance).reduce(f64::min);
         let least = least.map_or(String::new(), |least| format!("  least distance: {least:?}\n"));
-        let stages = pairs::stages(query.scene.counters());
-        [query.summary(&found), kinds.line("by kind"), least, stages].concat()
+        let searched =
+            format!("pairs let through: {} by the search\n", query.scene.counters().candidates);
+        [query.summary(&found), kinds.line("by kind"), least, searched].concat()
     })?;
     Ok(query.status(!found.is_empty()))
 }
