@@ -24,8 +24,12 @@ fn ask(picker: &Picker<'_>, points: &[Point], reach: f64) -> Answers {
     answers
 }
 
+/// A coordinate as the library is to read it.
+fn read(x: f64) -> f64 {
+    if x.abs() < 1e-90 { 0.0 } else { x }
+}
+
 fn direction(points: &[Point], at: usize) -> Point {
-    let read = |x: f64| if x.abs() < 1e-90 { 0.0 } else { x };
     minus(points[(at + 1) % points.len()], points[at]).map(read)
 }
 
@@ -47,7 +51,7 @@ fn faces(mirror: &Mirror) -> Vec<Face> {
         all.into_iter().zip(0..).map(move |(vertices, element)| Face {
             name: (id, element),
             vertices,
-            corners: vertices.map(|vertex| body.positions[vertex as usize]),
+            corners: vertices.map(|vertex| body.positions[vertex as usize].map(read)),
         })
     };
     mirror.ids().into_iter().flat_map(of_body).collect()
@@ -60,19 +64,26 @@ fn check_best(
     reach: f64,
     least_of: impl Fn(&[Face]) -> Option<f64>,
 ) -> Option<Point> {
-    let least = least_of(faces);
+    let size_of = |face: &Face| {
+        face.corners.iter().map(|&corner| length(minus(corner, point))).fold(0.0, f64::max)
+    };
+    let exact = |face: &Face| least_of(std::slice::from_ref(face));
+    // Each face's distance is rounded in proportion to its own size, so a huge one may lose wrongly.
+    let none_nearer = |limit: f64| {
+        let is_beyond = |least: Option<f64>, size: f64| {
+            least.is_none_or(|least| limit <= least * (1.0 + 1e-8) + 1e-12 * size)
+        };
+        is_beyond(least_of(faces), 0.0)
+            || faces.iter().all(|own| is_beyond(exact(own), size_of(own)))
+    };
     let Some(found) = found else {
-        assert!(least.is_none_or(|least| least > reach * (1.0 - 1e-8)), "{point:?}: {least:?}");
+        assert!(none_nearer(reach), "{point:?}: {:?}", least_of(faces));
         return None;
     };
     let face = faces.iter().find(|face| face.name == (found.body, found.element)).unwrap();
-    let size = face.corners.iter().map(|&corner| length(minus(corner, point))).fold(0.0, f64::max);
-    for exact in [least.unwrap(), least_of(std::slice::from_ref(face)).unwrap()] {
-        assert!(
-            (found.distance - exact).abs() <= 1e-8 * exact + 1e-12 * size,
-            "{found:?}: {exact}"
-        );
-    }
+    let (size, own) = (size_of(face), exact(face).unwrap());
+    assert!((found.distance - own).abs() <= 1e-8 * own + 1e-12 * size, "{found:?}: {own:e}");
+    assert!(none_nearer(own - 1e-12 * size), "{found:?}: {:?}", least_of(faces));
     assert!(found.distance <= reach && found.vertices == face.vertices, "{found:?}");
     assert!((length(found.normal) - 1.0).abs() < 1e-12, "{found:?}");
     let miss = length(way_to(found.position, face.corners, found.weights));
@@ -87,7 +98,7 @@ pub fn check(mirror: &mut Mirror, points: &[Point], reach: f64) -> [usize; 3] {
     let size = faces.iter().flat_map(|face| face.corners).map(|p| length(minus(p, points[0])));
     let size = size.fold(0.0, f64::max);
     for (at, &point) in points.iter().enumerate() {
-        let direction = direction(points, at);
+        let (point, direction) = (point.map(read), direction(points, at));
         let along = |faces: &[Face]| {
             let hits = faces.iter().filter_map(|face| ray_hit(point, direction, face.corners));
             hits.map(|hit| hit.t).reduce(f64::min)
@@ -248,4 +259,13 @@ fn bad_input_is_an_error_that_names_the_point() {
     }
     picker.rays(&[Ray::new([0.0; 3], [0.0; 3]), good], out).unwrap();
     assert_eq!(out.map(|hit| hit.map(|hit| hit.distance)), [None, Some(0.5)]);
+}
+
+#[test]
+fn coordinates_under_the_least_read_as_zero_on_both_sides() {
+    let mut mirror = Mirror::of([Body::new(vec![[4e-91, 0.0, -9e-91]], Cells::Particles)]);
+    let points = [[3e-90, 5e-91, 4e-90]];
+    assert_eq!(check(&mut mirror, &points, f64::INFINITY), [0, 1, 0]);
+    let found = ask(&mirror.scene.picker().unwrap(), &points, f64::INFINITY).1[0].unwrap();
+    assert!(found.position == [0.0; 3] && (found.distance / 5e-90 - 1.0).abs() < 1e-14);
 }
