@@ -212,7 +212,9 @@ fn cosines(
     for (a, b) in holding(0).flat_map(|a| holding(1).map(move |b| (a, b))) {
         for points in moments.iter().filter(|_| a.iter().any(|vertex| b.contains(vertex))) {
             let [a, b] = [a, b].map(|triangle| {
-                let [p, q, r] = triangle.map(|vertex| DVec3::from(points[vertex as usize]));
+                let read = |x: f64| if x.abs() < 1e-90 { 0.0 } else { x };
+                let [p, q, r] =
+                    triangle.map(|vertex| DVec3::from(points[vertex as usize].map(read)));
                 let normal = (q - p).cross(r - p);
                 // Its square may be out of range.
                 normal / normal.abs().max_element()
