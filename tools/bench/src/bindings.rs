@@ -149,7 +149,7 @@ fn bevy(work: &Work) -> Way<'_> {
 }
 
 pub fn table(options: &Options) -> Result<()> {
-    println!("| Scene | DepthMethod | Contacts | Rust, ms | C | Bevy |\n|---|---|--:|--:|--:|--:|");
+    println!("| Scene | Depth | Contacts | Rust, ms | C | Bevy |\n|---|---|--:|--:|--:|--:|");
     for (count, depth) in
         [10, 100, 1000].into_iter().flat_map(|n| [(n, None), (n, Some(DepthMethod::Consistent))])
     {

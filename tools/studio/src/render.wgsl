@@ -1,4 +1,4 @@
-// Colours are in gamma space throughout, as egui's are. DepthMethod is NEAR over the distance, which
+// Colours are in gamma space throughout, as egui's are. Depth is NEAR over the distance, which
 // needs no far plane.
 
 struct Lens {
