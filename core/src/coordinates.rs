@@ -2,12 +2,12 @@
 
 use core::ops::Range;
 
-use crate::executor::{for_each, grain};
+use crate::executor::{for_each, fuzz_scaled};
 use crate::internal::Lock;
 use crate::{Error, Executor, MAX_PRIMITIVES, Serial};
 
 /// Vertices per task, where they are checked or copied.
-pub(crate) const TASK: usize = grain(8192);
+pub(crate) const TASK: usize = fuzz_scaled(8192);
 
 /// The greatest magnitude of a coordinate. Boxes then fit `f32`, and volumes `f64`.
 pub const MAX_COORDINATE: f64 = 1e30;

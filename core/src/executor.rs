@@ -60,7 +60,7 @@ pub fn call_after_pop(hook: fn()) {
 }
 
 /// A size at which work is split up. It shrinks for fuzzers, whose inputs are small.
-pub const fn grain(size: usize) -> usize {
+pub const fn fuzz_scaled(size: usize) -> usize {
     if cfg!(fuzzing) { size.div_ceil(512) } else { size }
 }
 

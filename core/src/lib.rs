@@ -58,7 +58,7 @@ pub mod internal {
     pub use crate::error::check_count;
     #[cfg(fuzzing)]
     pub use crate::executor::call_after_pop;
-    pub use crate::executor::{Queue, for_each, grain, on_workers};
+    pub use crate::executor::{Queue, for_each, fuzz_scaled, on_workers};
     pub use crate::memory::{Carver, CarverMut, blocks_for, prefetch};
     pub use crate::primitives::{add_up, check_radius};
     pub use crate::simd::{baseline, piece};

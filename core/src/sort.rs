@@ -3,13 +3,13 @@
 use core::mem::swap;
 
 use crate::Executor;
-use crate::executor::{for_each, grain};
+use crate::executor::{for_each, fuzz_scaled};
 
 /// The width of the top digit. The others may have a bit more, whose counters take 2 KiB of stack.
 const DIGIT_BITS: u32 = 8;
 const BUCKETS: usize = 1 << DIGIT_BITS;
 /// From this length on, splitting by the top digit first pays, by using threads and the cache.
-const SPLIT_FROM: usize = grain(1 << 15);
+const SPLIT_FROM: usize = fuzz_scaled(1 << 15);
 const MAX_CHUNKS: usize = 16;
 
 /// Sorts `items` by the low `bits` bits of `key`, whose other bits must be zero.

@@ -3,7 +3,7 @@
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use glam::DVec3;
-use pliant_core::internal::{CarverMut, Lock, blocks_for, for_each, grain};
+use pliant_core::internal::{CarverMut, Lock, blocks_for, for_each, fuzz_scaled};
 use pliant_core::{Block, Error, Executor, MAX_PRIMITIVES, Serial};
 
 use crate::field::{Field, Node};
@@ -11,9 +11,9 @@ use crate::surface::Site;
 use crate::{Bodies, Body, Contact, DepthMethod, Penetration};
 
 /// Contacts per task.
-const TASK: usize = grain(64);
+const TASK: usize = fuzz_scaled(64);
 /// Fewer contacts than this are done sooner than a thread wakes.
-const PARALLEL_FROM: usize = grain(256);
+const PARALLEL_FROM: usize = fuzz_scaled(256);
 
 /// A method, and where it runs. No result depends on the executor.
 #[derive(Clone, Copy)]

@@ -34,7 +34,7 @@ pub struct Image<'a> {
     starts: &'a [u32],
     layers: &'a [u32],
     /// Spans up to so many levels are rounding errors, as where two surfaces coincide.
-    grain: u32,
+    fuzz_scaled: u32,
 }
 
 /// The blocks that an image of so many fragments takes.
@@ -49,7 +49,7 @@ pub fn assembled_size(view: &View, fragments: usize) -> usize {
 pub fn assemble<'a>(
     view: View,
     fragments: &[Fragment],
-    grain: u32,
+    fuzz_scaled: u32,
     memory: &'a mut [Block],
 ) -> Result<Image<'a>, Error> {
     let (pixels, mut memory) = (view.pixels(), CarverMut(memory));
@@ -73,7 +73,7 @@ pub fn assemble<'a>(
             ray => ray.sort_unstable(),
         }
     }
-    Ok(Image { view, starts, layers, grain })
+    Ok(Image { view, starts, layers, fuzz_scaled })
 }
 
 /// The change in a winding number at a layer.
@@ -106,14 +106,14 @@ impl<'a> Image<'a> {
         region: Region,
         usual: i32,
     ) -> impl Iterator<Item = [u32; 2]> + use<'a> {
-        let (mut rest, mut windings, grain) = (ray, [0; 2], self.grain);
+        let (mut rest, mut windings, fuzz_scaled) = (ray, [0; 2], self.fuzz_scaled);
         core::iter::from_fn(move || {
             let mut start = None;
             while let Some(&layer) = rest.split_off_first() {
                 windings[(layer >> 1 & 1) as usize] += turn(layer);
                 let (level, next) = (layer >> 2, rest.first().map_or(LEVELS, |next| next >> 2));
                 // What holds between two layers this close is no more than the order of rounding.
-                if next.saturating_sub(level) <= grain && !rest.is_empty() {
+                if next.saturating_sub(level) <= fuzz_scaled && !rest.is_empty() {
                     continue;
                 }
                 match (start, region.holds(windings, usual)) {
@@ -122,7 +122,7 @@ impl<'a> Image<'a> {
                     _ => {}
                 }
             }
-            start.take().filter(|&start| start + grain < LEVELS).map(|start| [start, LEVELS])
+            start.take().filter(|&start| start + fuzz_scaled < LEVELS).map(|start| [start, LEVELS])
         })
     }
 

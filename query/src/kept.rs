@@ -1,13 +1,13 @@
 //! Taking a query's pairs from kept candidates instead of a search.
 
 use pliant_core::Error;
-use pliant_core::internal::grain;
+use pliant_core::internal::fuzz_scaled;
 
 use crate::run::Receiver;
 use crate::{Job, Jobs, Pairs};
 
 /// Pairs per task.
-pub(crate) const TASK: usize = grain(8192);
+pub(crate) const TASK: usize = fuzz_scaled(8192);
 const BATCH: usize = 256;
 
 /// Hands the pairs of one task to `receive`, job by job. Those of no job are dropped.

@@ -1,14 +1,14 @@
 //! Putting collected pairs in order. Only the runs are sorted; their ids mostly stay where they are.
 
 use bytemuck::cast_slice_mut;
-use pliant_core::internal::{for_each, grain, radix_sort};
+use pliant_core::internal::{for_each, fuzz_scaled, radix_sort};
 use pliant_core::{Block, Error};
 
 use crate::Query;
 use crate::collector::{Counts, RUN_WORDS, Run};
 
 /// Runs per task.
-const TASK: usize = grain(4096);
+const TASK: usize = fuzz_scaled(4096);
 
 /// Orders what a collector left in `memory`, and notes in its header where the runs are. With
 /// `lowest`, every run is one pair, and only the lowest per first id and body is kept.

@@ -3,17 +3,17 @@
 use core::ops::{ControlFlow, Range};
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use pliant_core::internal::{Lock, Queue, grain, on_workers};
+use pliant_core::internal::{Lock, Queue, fuzz_scaled, on_workers};
 use pliant_core::{Block, BroadPhase, Error, Executor, Pairing, Search, Serial, SimdLevel};
 
 use crate::{Caps, Job, Jobs, Pairs, kept};
 
 /// Jobs with fewer primitives than this in all are done sooner than a thread wakes.
-const PARALLEL_FROM: usize = grain(4096);
+const PARALLEL_FROM: usize = fuzz_scaled(4096);
 /// Each worker takes scratch of its own, so their number has a limit.
 const MAX_WORKERS: usize = 256;
 /// Small jobs are handed out together, up to this many primitives.
-const TASK: usize = grain(8192);
+const TASK: usize = fuzz_scaled(8192);
 
 /// How queries are run: on which strategy, threads and instructions, and within which limits.
 ///
@@ -223,7 +223,7 @@ impl<'a> Plan<'a> {
                 let (start, mut load) = (next, 0);
                 while next < count {
                     let [m, n] = self.jobs.sizes(next);
-                    load += m + n + grain(64);
+                    load += m + n + fuzz_scaled(64);
                     if load > TASK {
                         break;
                     }

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use pliant_core::internal::{for_each, grain};
+use pliant_core::internal::{for_each, fuzz_scaled};
 use pliant_core::{Block, BroadPhase, Executor, Primitives, Serial};
 
 use crate::id::Bodies;
@@ -11,9 +11,9 @@ use crate::topology::Set;
 use crate::{BodyId, Cause, Strategy};
 
 /// A set with more primitives than this is built on all threads; smaller ones get one each.
-const LARGE: usize = grain(1 << 14);
+const LARGE: usize = fuzz_scaled(1 << 14);
 /// Small sets with fewer primitives than this in all are built sooner than a thread wakes.
-const PARALLEL_FROM: usize = grain(1 << 12);
+const PARALLEL_FROM: usize = fuzz_scaled(1 << 12);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 enum Age {

@@ -5,7 +5,7 @@
 use alloc::vec::Vec;
 
 use pliant_core::Aabb;
-use pliant_core::internal::grain;
+use pliant_core::internal::fuzz_scaled;
 
 use crate::crowd::Crowd;
 use crate::id::Bodies;
@@ -13,7 +13,7 @@ use crate::state::Reach;
 use crate::{BodyId, Cause, Error, Scope};
 
 /// A sweep's work grows faster than the number of bodies. Beyond this many, a broad phase takes over.
-const MANY: usize = grain(2048);
+const MANY: usize = fuzz_scaled(2048);
 
 #[derive(Clone, Copy)]
 struct Entry {

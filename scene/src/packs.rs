@@ -7,7 +7,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use pliant_core::internal::grain;
+use pliant_core::internal::fuzz_scaled;
 
 use crate::exclusions::Exclusions;
 use crate::id::Bodies;
@@ -17,7 +17,7 @@ use crate::{BodyId, Cause};
 
 /// A body with more vertices gains nothing from a pack.
 const MAX_VERTICES: usize = 1024;
-const MIN_MEMBERS: usize = 1 + grain(7);
+const MIN_MEMBERS: usize = 1 + fuzz_scaled(7);
 /// A pair of bodies costs about as much as packing so many vertices.
 const PAIR_COST: usize = 64;
 /// The members whose neighbours are counted.
@@ -145,7 +145,7 @@ fn is_crowded(bodies: &Bodies, ids: &[BodyId], reach: Reach) -> bool {
     });
     let vertices: usize = sample.iter().map(|own| own.1).sum();
     // Each one counts itself, and should have two neighbours at least.
-    let enough = SAMPLES + (vertices / PAIR_COST).max(grain(2) * SAMPLES);
+    let enough = SAMPLES + (vertices / PAIR_COST).max(fuzz_scaled(2) * SAMPLES);
     let mut overlaps = 0;
     ids.iter().any(|&id| {
         let bounds = bodies[id].bounds(reach);

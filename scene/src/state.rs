@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use pliant_core::internal::{add_up, check_count, check_radius, for_each, grain};
+use pliant_core::internal::{add_up, check_count, check_radius, for_each, fuzz_scaled};
 use pliant_core::{
     Aabb, CheckedCoordinates, Elements, Executor, Indexed, Positions, Primitives, Serial,
 };
@@ -30,9 +30,9 @@ pub(crate) struct Reach {
 }
 
 /// Fewer vertices are copied sooner than a thread wakes.
-const PARALLEL_FROM: usize = grain(1 << 15);
+const PARALLEL_FROM: usize = fuzz_scaled(1 << 15);
 /// Vertices that are rounded per task.
-const TASK: usize = grain(8192);
+const TASK: usize = fuzz_scaled(8192);
 
 static STAMPS: AtomicUsize = AtomicUsize::new(0);
 

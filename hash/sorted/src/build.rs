@@ -1,7 +1,7 @@
 //! Building an index: sort if needed, then fit the boxes in the precision that they need.
 
 use bytemuck::Zeroable;
-use pliant_core::internal::{CarverMut, for_each, grain};
+use pliant_core::internal::{CarverMut, for_each, fuzz_scaled};
 use pliant_core::{Block, Error, Executor, Primitives, SimdLevel};
 
 use crate::fit::{Fit, Quality};
@@ -11,7 +11,7 @@ use crate::order::Order;
 /// An order that serves this many more frames repays being tightened.
 const LASTING: u32 = 3;
 /// Groups per task.
-const CHUNK: usize = grain(1024);
+const CHUNK: usize = fuzz_scaled(1024);
 
 /// With `reuse`, keeps the order that `index` holds for as long as its groups stay compact.
 pub(crate) fn build(

@@ -1,14 +1,14 @@
 //! Computing every box of an index whose order is settled.
 
 use fearless_simd::prelude::*;
-use pliant_core::internal::{Lock, for_each, grain};
+use pliant_core::internal::{Lock, for_each, fuzz_scaled};
 use pliant_core::{Aabb, Executor, Primitives, SimdLevel, dispatch};
 
 use crate::lanes::{Packed, Real, load, pack, transpose};
 use crate::layout::{Group, Shape, planes, union};
 
 /// Groups per task.
-const CHUNK: usize = grain(512);
+const CHUNK: usize = fuzz_scaled(512);
 
 pub(crate) struct Fit<'a> {
     pub simd: SimdLevel,

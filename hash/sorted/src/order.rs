@@ -1,7 +1,7 @@
 //! Sorting primitives so that consecutive ones lie close together.
 
 use fearless_simd::{i32x8, prelude::*};
-use pliant_core::internal::{Lock, cluster, for_each, grain, radix_sort};
+use pliant_core::internal::{Lock, cluster, for_each, fuzz_scaled, radix_sort};
 use pliant_core::{Aabb, Executor, Primitives, Serial, SimdLevel, dispatch};
 
 use crate::hilbert;
@@ -12,7 +12,7 @@ const CROWDED: usize = 12;
 /// The primitives of three levels, which are tightened together.
 const STRETCH: usize = 512;
 /// Entries per task.
-const CHUNK: usize = grain(4096);
+const CHUNK: usize = fuzz_scaled(4096);
 /// The number of centres that a grid's extent is taken from.
 const SAMPLES: usize = 64;
 /// Each grid is several times finer than the one it lies in, so only centres spaced like powers of

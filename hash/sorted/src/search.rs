@@ -7,7 +7,7 @@
 use core::ops::ControlFlow::{self, Continue};
 
 use fearless_simd::{i32x8, prelude::*};
-use pliant_core::internal::{CarverMut, blocks_for, grain, prefetch};
+use pliant_core::internal::{CarverMut, blocks_for, fuzz_scaled, prefetch};
 use pliant_core::{Batch, Block, Error, Pairing, Search, SimdLevel, dispatch, kernel};
 
 use crate::lanes::{Probe, Real, append, iota, negative};
@@ -22,12 +22,12 @@ const MAX_LIST: usize = 1024;
 const LONG: usize = 64;
 
 /// A list this short gives too few pairs to repay sorting it for rows.
-const FEW: usize = grain(40);
+const FEW: usize = fuzz_scaled(40);
 
 /// The level of the first index whose groups are the parts, and their number.
 pub(crate) fn split(first: usize, second: usize) -> (usize, usize) {
-    let most = (first.max(second) / grain(256)).clamp(1, 1024);
-    let most = if first.max(second) < grain(2048) { 1 } else { most };
+    let most = (first.max(second) / fuzz_scaled(256)).clamp(1, 1024);
+    let most = if first.max(second) < fuzz_scaled(2048) { 1 } else { most };
     let top = layout::levels(first) - 1;
     let level = (1..top).find(|&level| layout::groups(first, level) <= most).unwrap_or(top);
     (level, if second == 0 { 0 } else { layout::groups(first, level) })

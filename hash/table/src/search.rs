@@ -3,7 +3,7 @@
 use core::array::from_fn;
 use core::ops::ControlFlow;
 
-use pliant_core::internal::{CarverMut, blocks_for, grain};
+use pliant_core::internal::{CarverMut, blocks_for, fuzz_scaled};
 use pliant_core::{Aabb, Batch, Block, Error, Pairing, Search};
 
 use crate::layout::CHUNK;
@@ -15,7 +15,7 @@ const SAMPLE: usize = 32;
 
 /// The number of parts of a search. Each takes an equal share of the probes.
 pub fn parts(first: usize, second: usize) -> usize {
-    if first.min(second) == 0 { 0 } else { (first.max(second) / grain(1024)).clamp(1, 64) }
+    if first.min(second) == 0 { 0 } else { (first.max(second) / fuzz_scaled(1024)).clamp(1, 64) }
 }
 
 /// The most pairs in a batch. Small sets get by with little scratch.

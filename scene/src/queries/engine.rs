@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use pliant_core::Block;
-use pliant_core::internal::{for_each, grain};
+use pliant_core::internal::{for_each, fuzz_scaled};
 use pliant_hash_sorted::Sorted;
 use pliant_query::{Jobs, Pairs, Query};
 
@@ -18,7 +18,7 @@ use crate::plan::{Plan, Planned, Request};
 use crate::{BodyId, Caps, Cause, Counters, Error, Executor, Scope, SimdLevel, Strategy};
 
 /// Records per task.
-const TASK: usize = grain(512);
+const TASK: usize = fuzz_scaled(512);
 /// Records that are made together.
 pub(super) const BATCH: usize = 32;
 

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use pliant_core::Block;
-use pliant_core::internal::{for_each, grain};
+use pliant_core::internal::{for_each, fuzz_scaled};
 use pliant_narrow::Separation;
 use pliant_query::{ImpactOptions as QueryOptions, Jobs, PairImpact, Query};
 
@@ -16,7 +16,7 @@ use crate::numbering::Numbering;
 use crate::{BodyId, Cause, Counters, Error, ImpactStatus, PairKind, Results, Scene};
 
 /// Records per task.
-const TASK: usize = grain(256);
+const TASK: usize = fuzz_scaled(256);
 
 /// Two primitives that meet during the step.
 #[derive(Debug, Clone, Copy, PartialEq)]
