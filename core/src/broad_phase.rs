@@ -2,8 +2,10 @@
 
 use core::ops::ControlFlow;
 
-use crate::internal::Sealed;
 use crate::{Block, Error, Executor, Primitives};
+
+/// Keeps other crates from implementing a trait, so that it can still change.
+pub trait Sealed {}
 
 /// Primitives, and the index that a strategy built from them as they are now.
 #[derive(Debug, Clone, Copy)]

@@ -59,6 +59,12 @@ impl<S: Indices> Elements<S> {
         Elements { indices: self.indices.as_ref(), arity, count, vertices }
     }
 
+    /// Gives the indices back.
+    #[doc(hidden)]
+    pub fn into_indices(self) -> S {
+        self.indices
+    }
+
     /// The number of elements.
     #[inline]
     pub fn count(&self) -> usize {
@@ -79,8 +85,6 @@ impl<S: Indices> Elements<S> {
 }
 
 impl<'a> Elements<&'a [u32]> {
-    pub(crate) const EMPTY: Self = Self { indices: &[], arity: 1, count: 0, vertices: 0 };
-
     /// Checks elements of `N` corners of a mesh of `vertices`.
     ///
     /// # Errors

@@ -129,6 +129,13 @@ pub enum Error {
     Cancelled,
     /// The id is of a body that was removed, or that this scene never had.
     StaleBody,
+    /// A transform has an entry that is NaN or beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE).
+    BadTransform,
+    /// The call needs more memory than it can have.
+    OutOfMemory {
+        /// The scene's cap in bytes, if that is what stopped it. Otherwise the allocator refused.
+        cap: Option<usize>,
+    },
 }
 
 impl fmt::Display for Error {
@@ -209,6 +216,11 @@ impl fmt::Display for Error {
             ),
             Self::Cancelled => f.write_str("the query was cancelled"),
             Self::StaleBody => f.write_str("the scene has no such body: it may have been removed"),
+            Self::BadTransform => f.write_str("a transform has an entry that is NaN or beyond 1e30"),
+            Self::OutOfMemory { cap: Some(cap) } => {
+                write!(f, "out of memory: it takes more than the scene's cap of {cap} bytes")
+            }
+            Self::OutOfMemory { cap: None } => f.write_str("out of memory: the system has no more"),
         }
     }
 }

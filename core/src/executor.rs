@@ -1,6 +1,7 @@
 //! Running work on the caller's threads.
 
-use spin::mutex::SpinMutex;
+use crate::lock::Lock;
+use crate::with_default_float_mode;
 
 /// A thread pool.
 ///
@@ -30,12 +31,12 @@ impl Executor for Serial {
 
 /// Tasks that several workers take from, each task once.
 #[derive(Debug)]
-pub struct Queue<I>(SpinMutex<I>);
+pub struct Queue<I>(Lock<I>);
 
 impl<I: Iterator> Queue<I> {
     /// A queue of `tasks`. Making the next task should take only nanoseconds.
     pub fn new(tasks: I) -> Self {
-        Self(SpinMutex::new(tasks))
+        Self(Lock::new(tasks))
     }
 
     /// The next task.
@@ -51,7 +52,7 @@ impl<I: Iterator> Queue<I> {
 }
 
 #[cfg(fuzzing)]
-static AFTER_POP: SpinMutex<fn()> = SpinMutex::new(|| ());
+static AFTER_POP: Lock<fn()> = Lock::new(|| ());
 
 /// Lets a fuzzer's executor run other workers while one holds a task.
 #[cfg(fuzzing)]
@@ -68,7 +69,7 @@ pub const fn fuzz_scaled(size: usize) -> usize {
 pub fn on_workers(executor: &dyn Executor, most: usize, worker: &(dyn Fn() + Sync)) {
     match executor.threads().min(most) {
         0 | 1 => worker(),
-        count => executor.run(count, worker),
+        count => executor.run(count, &|| with_default_float_mode(worker)),
     }
 }
 

@@ -17,6 +17,8 @@
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
 
 mod aabb;
 mod broad_phase;
@@ -27,12 +29,15 @@ mod dop;
 mod elements;
 mod error;
 mod executor;
+mod float_mode;
 mod locator;
+mod lock;
 mod memory;
 mod positions;
 mod primitives;
 mod simd;
 mod sort;
+mod transform;
 
 pub use aabb::Aabb;
 pub use broad_phase::{Batch, BroadPhase, Indexed, Pairing, Search};
@@ -41,16 +46,18 @@ pub use coordinates::{CheckedCoordinates, Coordinates, MAX_COORDINATE, MIN_COORD
 pub use elements::{Elements, Indices, MAX_PRIMITIVES};
 pub use error::Error;
 pub use executor::{Executor, Serial};
+pub use float_mode::with_default_float_mode;
 pub use locator::{Exhaustive, Locator, Visit};
 pub use memory::Block;
 pub use positions::Positions;
 pub use primitives::Primitives;
 pub use simd::SimdLevel;
+pub use transform::Transform;
 
 /// What Pliant's own crates share beyond the API. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::broad_phase::retain;
+    pub use crate::broad_phase::{Sealed, retain};
     pub use crate::cell::{Cell, Cells, Grid, floor};
     pub use crate::cluster::cluster;
     pub use crate::coordinates::flush;
@@ -59,14 +66,10 @@ pub mod internal {
     #[cfg(fuzzing)]
     pub use crate::executor::call_after_pop;
     pub use crate::executor::{Queue, for_each, fuzz_scaled, on_workers};
+    pub use crate::float_mode::FloatMode;
+    pub use crate::lock::Lock;
     pub use crate::memory::{Carver, CarverMut, blocks_for, prefetch};
     pub use crate::primitives::{add_up, check_radius};
     pub use crate::simd::{baseline, piece};
     pub use crate::sort::radix_sort;
-
-    /// Keeps other crates from implementing a trait, so that it can still change.
-    pub trait Sealed {}
-
-    /// A lock for sections of a few nanoseconds.
-    pub type Lock<T> = spin::mutex::SpinMutex<T>;
 }

@@ -35,42 +35,32 @@ impl<S: AsMut<[[f64; 3]]>> Positions<S> {
     /// # Errors
     /// [`Error::WrongCount`], with nothing changed, if the number of vertices differs.
     pub fn set(&mut self, coordinates: CheckedCoordinates<'_>) -> Result<(), Error> {
-        self.set_on(coordinates, &Serial)
+        check_count(self.points.as_mut().len(), coordinates.count())?;
+        self.bounds = coordinates.write(0, self.points.as_mut(), &Serial);
+        Ok(())
     }
+}
 
-    /// [`set`](Self::set), on several threads if there are many vertices.
+impl CheckedCoordinates<'_> {
+    /// Fills `out` with the vertices from `first` on, as [`Positions`] hold them, and returns their box.
     #[doc(hidden)]
-    pub fn set_on(
-        &mut self,
-        coordinates: CheckedCoordinates<'_>,
-        executor: &dyn Executor,
-    ) -> Result<(), Error> {
-        let (points, all) = (self.points.as_mut(), Lock::new(Aabb::EMPTY));
-        check_count(points.len(), coordinates.count())?;
-        for_each(executor, points.chunks_mut(TASK).enumerate(), |(task, points)| {
-            let mut own = Aabb::EMPTY;
-            for (piece, points) in points.chunks_mut(PIECE).enumerate() {
-                coordinates.copy_to(task * TASK + piece * PIECE, points);
-                own = own.union(flush_and_bound(points));
-            }
+    pub fn write(self, first: usize, out: &mut [[f64; 3]], executor: &dyn Executor) -> Aabb {
+        let write = |first: usize, out: &mut [[f64; 3]]| {
+            out.chunks_mut(PIECE).enumerate().fold(Aabb::EMPTY, |bounds, (piece, points)| {
+                self.copy_to(first + piece * PIECE, points);
+                bounds.union(flush_and_bound(points))
+            })
+        };
+        if out.len() <= TASK {
+            return write(first, out);
+        }
+        let all = Lock::new(Aabb::EMPTY);
+        for_each(executor, out.chunks_mut(TASK).enumerate(), |(task, out)| {
+            let own = write(first + task * TASK, out);
             let mut all = all.lock();
             *all = all.union(own);
         });
-        self.bounds = all.into_inner();
-        Ok(())
-    }
-
-    /// Replaces the positions with those of `parts`, one after another. They are as many in all.
-    #[doc(hidden)]
-    pub fn join<'a>(&mut self, parts: impl Iterator<Item = Positions<&'a [[f64; 3]]>>) {
-        let (mut rest, mut bounds) = (self.points.as_mut(), Aabb::EMPTY);
-        for part in parts {
-            if let Some(out) = rest.split_off_mut(..part.points.len()) {
-                out.copy_from_slice(part.points);
-                bounds = bounds.union(part.bounds);
-            }
-        }
-        self.bounds = bounds.union(flush_and_bound(rest));
+        all.into_inner()
     }
 }
 
@@ -89,6 +79,13 @@ impl<S: AsRef<[[f64; 3]]>> Positions<S> {
 }
 
 impl<'a> Positions<&'a [[f64; 3]]> {
+    /// Views `points` that have been checked and flushed before, and a box around them.
+    #[doc(hidden)]
+    #[inline]
+    pub fn trusted(points: &'a [[f64; 3]], bounds: Aabb) -> Self {
+        Self { points, bounds }
+    }
+
     /// The positions themselves.
     #[inline]
     pub fn points(&self) -> &'a [[f64; 3]] {

@@ -33,27 +33,17 @@ pub struct Primitives<'a> {
     elements: Elements<&'a [u32]>,
     thickness: Thickness<'a>,
     margin: f64,
-    rounded: &'a [[f32; 4]],
+    rounded: [&'a [[f32; 4]]; 2],
 }
 
 #[derive(Debug, Clone, Copy)]
 enum Thickness<'a> {
     Uniform(f64),
-    PerVertex(&'a [f64]),
+    /// With a bound on them all, which is infinite if none is known.
+    PerVertex(&'a [f64], f64),
 }
 
 impl<'a> Primitives<'a> {
-    /// No primitives at all.
-    #[doc(hidden)]
-    pub const EMPTY: Self = Self {
-        start: &[],
-        end: None,
-        elements: Elements::EMPTY,
-        thickness: Thickness::Uniform(0.0),
-        margin: 0.0,
-        rounded: &[],
-    };
-
     /// Still elements with no thickness.
     ///
     /// # Errors
@@ -65,7 +55,8 @@ impl<'a> Primitives<'a> {
     ) -> Result<Self, Error> {
         let start = positions.points();
         check_count(elements.vertices(), start.len())?;
-        Ok(Self { start, elements, ..Self::EMPTY })
+        let thickness = Thickness::Uniform(0.0);
+        Ok(Self { start, end: None, elements, thickness, margin: 0.0, rounded: [&[]; 2] })
     }
 
     /// Moves each vertex in a straight line to `end`.
@@ -94,8 +85,15 @@ impl<'a> Primitives<'a> {
     /// [`Error::WrongCount`].
     #[inline]
     pub fn with_vertex_thickness(self, thickness: &'a [f64]) -> Result<Self, Error> {
+        self.with_bounded_thickness(thickness, f64::INFINITY)
+    }
+
+    /// [`with_vertex_thickness`](Self::with_vertex_thickness), where no element is thicker than `most`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn with_bounded_thickness(self, thickness: &'a [f64], most: f64) -> Result<Self, Error> {
         check_count(self.start.len(), thickness.len())?;
-        Ok(Self { thickness: Thickness::PerVertex(thickness), ..self })
+        Ok(Self { thickness: Thickness::PerVertex(thickness, most), ..self })
     }
 
     /// Grows every box by `margin` beyond its thickness.
@@ -107,11 +105,11 @@ impl<'a> Primitives<'a> {
         Ok(Self { margin: check_radius(margin, None)?, ..self })
     }
 
-    /// Lends the exact tests a copy of the positions, to speed them up: those at the start and then,
+    /// Lends the exact tests a copy of the positions, to speed them up: those at the start and,
     /// if swept, those at the end, each rounded to nearest and followed by a zero.
     #[doc(hidden)]
     #[inline]
-    pub fn with_rounded(self, rounded: &'a [[f32; 4]]) -> Self {
+    pub fn with_rounded(self, rounded: [&'a [[f32; 4]]; 2]) -> Self {
         Self { rounded, ..self }
     }
 
@@ -119,8 +117,8 @@ impl<'a> Primitives<'a> {
     #[doc(hidden)]
     #[inline]
     pub fn rounded(&self) -> Option<[&'a [[f32; 4]]; 2]> {
-        let (start, rest) = self.rounded.split_at_checked(self.start.len())?;
-        Some([start, if self.end.is_some() { rest.get(..start.len())? } else { start }])
+        let both = [self.rounded[0], self.rounded[usize::from(self.end.is_some())]];
+        both.iter().all(|rounded| rounded.len() == self.start.len()).then_some(both)
     }
 
     /// The elements.
@@ -156,12 +154,40 @@ impl<'a> Primitives<'a> {
         matches!(self.thickness, Thickness::Uniform(_)).then(|| self.radius(&[]))
     }
 
+    /// No primitive's [`radius`](Self::radius) is greater. It may be infinite.
+    #[doc(hidden)]
+    #[inline]
+    pub fn greatest_radius(&self) -> f64 {
+        let (Thickness::Uniform(most) | Thickness::PerVertex(_, most)) = self.thickness;
+        add_up(most, self.margin)
+    }
+
+    /// Splits off what all radii have in common, for an index to leave out and a search to add.
+    ///
+    /// Returns the primitives to index, and by how much at least and at most their boxes fall short
+    /// of these, apart from the rounding of each bound.
+    #[doc(hidden)]
+    #[inline]
+    pub fn split_radius(&self) -> (Self, [f64; 2]) {
+        match self.thickness {
+            Thickness::Uniform(_) => {
+                let bare = Self { thickness: Thickness::Uniform(0.0), margin: 0.0, ..*self };
+                (bare, [self.greatest_radius(); 2])
+            }
+            Thickness::PerVertex(_, most) if most.is_finite() && self.margin > 0.0 => {
+                let rounding = 2.0 * f64::EPSILON * (most + self.margin);
+                (Self { margin: 0.0, ..*self }, [self.margin, self.margin + rounding])
+            }
+            Thickness::PerVertex(..) => (*self, [0.0; 2]),
+        }
+    }
+
     /// The thickness of the thickest of `corners` plus the margin, rounded up.
     #[inline]
     pub fn radius(&self, corners: &[u32]) -> f64 {
         let thickness = match self.thickness {
             Thickness::Uniform(all) => all,
-            Thickness::PerVertex(each) => {
+            Thickness::PerVertex(each, _) => {
                 let radii = corners.iter().filter_map(|&vertex| each.get(vertex as usize));
                 radii.filter_map(|&own| check_radius(own, None).ok()).fold(0.0, f64::max)
             }

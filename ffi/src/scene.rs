@@ -13,7 +13,7 @@ use pliant::{
 use crate::boundary::handles::Table;
 use crate::boundary::{enter, pointers, sized};
 use crate::status::{Outcome, choose, fail};
-use crate::threads::{Host, Strict};
+use crate::threads::{Host, Pool};
 use crate::*;
 
 /// Bodies that collide.
@@ -98,8 +98,8 @@ impl pliant_scene_options {
             return Err(fail(PLIANT_ERROR_ARGUMENT, message));
         }
         scene.set_executor(match self.run {
-            Some(run) => Strict(Arc::new(Host { run, user: self.user, threads })),
-            None => Strict::own(threads)?,
+            Some(run) => Pool(Arc::new(Host { run, user: self.user, threads })),
+            None => Pool::own(threads)?,
         });
         scene.set_strategy(strategy);
         let caps = Caps::default().with_results(self.result_cap);

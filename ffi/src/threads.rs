@@ -1,4 +1,4 @@
-//! The host's thread pool, and the floating-point mode of workers.
+//! The host's thread pool, and Pliant's own.
 
 use std::any::Any;
 use std::ffi::c_void;
@@ -76,10 +76,10 @@ impl Executor for Host {
     }
 }
 
-/// An executor whose workers run in the default floating-point mode.
-pub(crate) struct Strict(pub Arc<dyn Executor + Send>);
+/// A pool that several scenes may hold.
+pub(crate) struct Pool(pub Arc<dyn Executor + Send>);
 
-impl Strict {
+impl Pool {
     /// A new pool, or for zero `threads` the shared one. That is not rayon's global pool, which would
     /// panic in the middle of a query if it could not start.
     pub(crate) fn own(threads: usize) -> Outcome<Self> {
@@ -101,13 +101,13 @@ impl Strict {
     }
 }
 
-impl Executor for Strict {
+impl Executor for Pool {
     fn threads(&self) -> usize {
         self.0.threads()
     }
 
     fn run(&self, count: usize, worker: &(dyn Fn() + Sync)) {
-        self.0.run(count, &|| float_mode::as_default(worker));
+        self.0.run(count, worker);
     }
 }
 

@@ -9,7 +9,7 @@
 //! ```
 
 use std::io;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use pliant_core::Executor;
@@ -18,7 +18,21 @@ use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 /// How long the calling thread stays awake for the last workers. Waking it takes about as long.
 const PATIENCE: Duration = Duration::from_micros(200);
 
+/// How long it spins before it offers its core to them. On a busy machine, that can cost a time slice.
+const SPIN: Duration = Duration::from_micros(50);
+
+/// The process in which rayon's global pool was first used from here, or zero.
+static GLOBAL_POOL_OWNER: AtomicU32 = AtomicU32::new(0);
+
+/// Tells a forked child from its parent, whose threads it does not have.
+fn process() -> u32 {
+    if cfg!(unix) { std::process::id() } else { 1 }
+}
+
 /// Runs workers on the calling thread and a rayon pool.
+///
+/// A child that is forked after a pool has started runs them on the calling thread alone. It can
+/// start a pool of its own by [`with_threads`](Self::with_threads).
 #[derive(Debug, Default)]
 pub struct Rayon(Pool);
 
@@ -26,7 +40,8 @@ pub struct Rayon(Pool);
 enum Pool {
     #[default]
     Ambient,
-    Own(ThreadPool),
+    /// With the process that started it.
+    Own(ThreadPool, u32),
     None,
 }
 
@@ -48,17 +63,37 @@ impl Rayon {
             _ => {
                 let builder = ThreadPoolBuilder::new().num_threads(threads - 1);
                 let builder = builder.thread_name(|i| format!("pliant-{i}"));
-                Pool::Own(builder.build().map_err(io::Error::other)?)
+                Pool::Own(builder.build().map_err(io::Error::other)?, process())
             }
         }))
     }
 }
 
+impl Drop for Rayon {
+    fn drop(&mut self) {
+        // Ending a pool takes locks, which a thread of the parent may have held at the fork.
+        if matches!(self.0, Pool::Own(_, owner) if owner != process()) {
+            std::mem::forget(std::mem::take(&mut self.0));
+        }
+    }
+}
+
+/// The process that the global pool is of. It is this one if the pool is only now about to start.
+fn global_pool_owner() -> u32 {
+    if GLOBAL_POOL_OWNER.load(Relaxed) == 0 {
+        GLOBAL_POOL_OWNER.store(process(), Relaxed);
+    }
+    GLOBAL_POOL_OWNER.load(Relaxed)
+}
+
 impl Executor for Rayon {
     fn threads(&self) -> usize {
         match &self.0 {
-            Pool::Ambient => rayon::current_num_threads(),
-            Pool::Own(pool) => pool.current_num_threads() + 1,
+            Pool::Ambient => {
+                global_pool_owner();
+                rayon::current_num_threads()
+            }
+            Pool::Own(pool, _) => pool.current_num_threads() + 1,
             Pool::None => 1,
         }
     }
@@ -66,9 +101,13 @@ impl Executor for Rayon {
     fn run(&self, count: usize, worker: &(dyn Fn() + Sync)) {
         let left = &AtomicUsize::new(count.saturating_sub(1));
         match &self.0 {
-            Pool::Ambient => rayon::in_place_scope(|scope| share(scope, count, worker, left)),
-            Pool::Own(pool) => pool.in_place_scope(|scope| share(scope, count, worker, left)),
-            Pool::None => pliant_core::Serial.run(count, worker),
+            Pool::Ambient if global_pool_owner() == process() => {
+                rayon::in_place_scope(|scope| share(scope, count, worker, left))
+            }
+            Pool::Own(pool, owner) if *owner == process() => {
+                pool.in_place_scope(|scope| share(scope, count, worker, left))
+            }
+            _ => pliant_core::Serial.run(count, worker),
         }
     }
 }
@@ -93,7 +132,7 @@ fn share<'a>(
     if rayon::current_thread_index().is_none() {
         let start = Instant::now();
         while left.load(Relaxed) > 0 && start.elapsed() < PATIENCE {
-            std::hint::spin_loop();
+            if start.elapsed() < SPIN { std::hint::spin_loop() } else { std::thread::yield_now() }
         }
     }
 }

@@ -8,8 +8,6 @@ use fearless_simd::{prelude::*, u32x8};
 use pliant_core::Block;
 use pliant_core::internal::{Lock, blocks_for};
 
-use crate::Side;
-
 /// Ascending second ids that share a first one.
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -19,8 +17,8 @@ pub(crate) struct Run {
     pub start: u32,
     /// Their number; once the runs are in order, the number of pairs up to this run's end.
     pub length: u32,
-    /// To be added to the second ids. It also tells which body they are of.
-    pub offset: u32,
+    /// The body of the second id, where only the lowest of each body is kept.
+    pub body: u32,
 }
 
 pub(crate) const RUN_WORDS: usize = size_of::<Run>() / size_of::<u32>();
@@ -52,16 +50,10 @@ impl<'a> Collector<'a> {
         Self { state: Lock::new((Counts::default(), free)) }
     }
 
-    /// Stores the pairs with `offsets` added to their ids, and returns how many pairs there are now.
+    /// Stores the pairs, and returns how many pairs there are now.
     /// Once the memory is full it only counts them.
     #[inline(always)]
-    pub(crate) fn push<S: Simd>(
-        &self,
-        simd: S,
-        mut firsts: &[u32],
-        mut seconds: &[u32],
-        offsets: [u32; 2],
-    ) -> usize {
+    pub(crate) fn push<S: Simd>(&self, simd: S, mut firsts: &[u32], mut seconds: &[u32]) -> usize {
         let mut total = 0;
         while !firsts.is_empty() {
             let mut ends = [0; 128];
@@ -72,13 +64,9 @@ impl<'a> Collector<'a> {
                 front.copy_from_slice(&seconds[..end]);
                 let mut start = 0;
                 for (run, end) in back.iter_mut().zip(ends) {
-                    let first = firsts[start as usize].wrapping_add(offsets[0]);
-                    *run = Run {
-                        first,
-                        start: before as u32 + start,
-                        length: end - start,
-                        offset: offsets[1],
-                    };
+                    let first = firsts[start as usize];
+                    *run =
+                        Run { first, start: before as u32 + start, length: end - start, body: 0 };
                     start = end;
                 }
             }
@@ -87,30 +75,17 @@ impl<'a> Collector<'a> {
         total
     }
 
-    /// As [`push`](Self::push), with a run for each pair, whose offset tells which of the bodies of
-    /// `side` its second id is of.
-    pub(crate) fn push_each(
-        &self,
-        firsts: &[u32],
-        seconds: &[u32],
-        offsets: [u32; 2],
-        side: &Side<'_>,
-    ) -> usize {
-        let (before, room) = self.reserve(Counts { pairs: firsts.len(), runs: firsts.len() });
+    /// As [`push`](Self::push), with a run for each pair, which comes with its second id's body.
+    pub(crate) fn push_each(&self, pairs: impl ExactSizeIterator<Item = [u32; 3]>) -> usize {
+        let count = pairs.len();
+        let (before, room) = self.reserve(Counts { pairs: count, runs: count });
         if let Some((front, back)) = room {
-            for (at, (stored, run)) in front.iter_mut().zip(back).enumerate() {
-                // No body is empty, so this stays below the offset of any later side.
-                let owner = side.owner(seconds[at]);
-                *stored = seconds[at].wrapping_sub(owner);
-                *run = Run {
-                    first: firsts[at].wrapping_add(offsets[0]),
-                    start: (before + at) as u32,
-                    length: 1,
-                    offset: offsets[1].wrapping_add(owner),
-                };
+            let slots = front.iter_mut().zip(back).zip(before as u32..);
+            for (((stored, run), start), [first, second, body]) in slots.zip(pairs) {
+                (*stored, *run) = (second, Run { first, start, length: 1, body });
             }
         }
-        before + firsts.len()
+        before + count
     }
 
     /// The number of pairs so far, and room for `more` if there is any.

@@ -3,7 +3,7 @@
 use pliant_core::Error;
 use pliant_core::internal::fuzz_scaled;
 
-use crate::run::Receiver;
+use crate::job::{Located, Receiver};
 use crate::{Job, Jobs, Pairs};
 
 /// Pairs per task.
@@ -18,30 +18,25 @@ pub(crate) fn replay(
     receive: &Receiver<'_>,
 ) -> Result<(), Error> {
     let mut pairs = kept.iter_from(task * TASK).take(TASK);
-    let (mut waiting, mut firsts, mut seconds) = ([(0, 0); BATCH], [0; BATCH], [0; BATCH]);
+    let (mut numbers, mut located) = ([(0, 0); BATCH], [Located::default(); BATCH]);
+    let (mut firsts, mut seconds) = ([0; BATCH], [0; BATCH]);
     while pairs.len() > 0 {
         let length = pairs.len().min(BATCH);
-        waiting.iter_mut().zip(&mut pairs).for_each(|(slot, pair)| *slot = pair);
-        let mut waiting = &mut waiting[..length];
-        while let Some(&(first, second)) = waiting.first() {
-            let job = jobs.find(first, second).map(|number| Job::of(jobs, number));
-            let Some(job) = job.filter(|job| job.ids(first, second).is_some()) else {
-                waiting = &mut waiting[1..];
-                continue;
-            };
-            let (mut taken, mut left) = (0, 0);
-            for at in 0..waiting.len() {
-                let (first, second) = waiting[at];
-                if let Some(ids) = job.ids(first, second) {
-                    (firsts[taken], seconds[taken]) = ids;
+        numbers.iter_mut().zip(&mut pairs).for_each(|(slot, pair)| *slot = pair);
+        let mut waiting = jobs.locate(&numbers[..length], &mut located[..length]);
+        while waiting > 0 {
+            let (job, mut taken, mut left) = (located[0].job, 0, 0);
+            for at in 0..waiting {
+                if located[at].job == job {
+                    [firsts[taken], seconds[taken]] = located[at].ids;
                     taken += 1;
                 } else {
-                    waiting[left] = (first, second);
+                    located[left] = located[at];
                     left += 1;
                 }
             }
-            receive(&job, &mut firsts[..taken], &mut seconds[..taken])?;
-            waiting = &mut waiting[..left];
+            receive(&Job::of(jobs, job as usize), &mut firsts[..taken], &mut seconds[..taken])?;
+            waiting = left;
         }
     }
     Ok(())

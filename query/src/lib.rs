@@ -32,18 +32,22 @@
 #![no_std]
 
 mod caps;
+mod collect;
 mod collector;
 mod job;
 mod kept;
 mod order;
 mod overlap;
 mod pairs;
+mod query;
 mod run;
 mod surfaces;
 
 pub use caps::Caps;
+#[doc(hidden)]
+pub use job::Located;
 pub use job::{Job, Jobs, Side};
 pub use overlap::IntersectionOptions;
 pub use pairs::Pairs;
-pub use run::Query;
+pub use query::Query;
 pub use surfaces::{ImpactOptions, PairImpact};

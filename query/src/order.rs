@@ -2,9 +2,8 @@
 
 use bytemuck::cast_slice_mut;
 use pliant_core::internal::{for_each, fuzz_scaled, radix_sort};
-use pliant_core::{Block, Error};
+use pliant_core::{Block, Error, Executor};
 
-use crate::Query;
 use crate::collector::{Counts, RUN_WORDS, Run};
 
 /// Runs per task.
@@ -13,10 +12,11 @@ const TASK: usize = fuzz_scaled(4096);
 /// Orders what a collector left in `memory`, and notes in its header where the runs are. With
 /// `lowest`, every run is one pair, and only the lowest per first id and body is kept.
 pub(crate) fn order(
-    query: &Query<'_>,
     memory: &mut [Block],
     counts: Counts,
     lowest: bool,
+    cap: usize,
+    executor: &dyn Executor,
 ) -> Result<(), Error> {
     if memory.len() < counts.blocks() {
         return Err(Error::OutputFull { needed: counts.blocks() });
@@ -31,7 +31,7 @@ pub(crate) fn order(
         cast_slice_mut(&mut spare[..counts.runs * RUN_WORDS]),
         bits,
         |run| run.first,
-        query.executor,
+        executor,
     );
 
     let (mut rest, mut free, mut at) = (&mut *runs, spare, counts.pairs);
@@ -42,7 +42,7 @@ pub(crate) fn order(
         at += length;
         Some((runs, free.split_off_mut(..length)?, at - length))
     });
-    for_each(query.executor, tasks, |(runs, free, mut at)| {
+    for_each(executor, tasks, |(runs, free, mut at)| {
         let start = at;
         for row in runs.chunk_by_mut(|a, b| a.first == b.first).filter(|row| row.len() > 1) {
             if lowest {
@@ -60,7 +60,6 @@ pub(crate) fn order(
         runs[kept] = Run { length: pairs, ..run };
         kept += usize::from(run.length > 0);
     }
-    let cap = query.caps.most_results();
     if pairs as usize > cap {
         return Err(Error::TooManyResults { cap });
     }
@@ -70,8 +69,8 @@ pub(crate) fn order(
 
 /// Empties all runs of a row but the lowest of each body.
 fn keep_lowest(row: &mut [Run], seconds: &[u32]) {
-    row.sort_unstable_by_key(|run| (run.offset, seconds[run.start as usize]));
-    for same in row.chunk_by_mut(|a, b| a.offset == b.offset) {
+    row.sort_unstable_by_key(|run| seconds[run.start as usize]);
+    for same in row.chunk_by_mut(|a, b| a.body == b.body) {
         same[1..].iter_mut().for_each(|run| run.length = 0);
     }
 }
@@ -79,20 +78,20 @@ fn keep_lowest(row: &mut [Run], seconds: &[u32]) {
 /// Puts the runs of a row in order. If they interleave, it joins them in `free`, which lies at
 /// `start`, and returns how much of that it took.
 fn merge(row: &mut [Run], seconds: &[u32], free: &mut [u32], start: u32) -> usize {
-    // Runs of different bodies never interleave.
-    if row.iter().any(|run| run.offset != row[0].offset) {
-        row.sort_unstable_by_key(|run| run.offset);
+    let ids = |run: &Run| &seconds[run.start as usize..][..run.length as usize];
+    // Long runs are mostly of different bodies, and then follow each other.
+    if row.iter().map(|run| run.length as usize).sum::<usize>() > 8 * row.len() {
+        row.sort_unstable_by_key(|run| ids(run).first());
+        if row.windows(2).all(|pair| ids(&pair[0]).last() < ids(&pair[1]).first()) {
+            return 0;
+        }
     }
     let mut used = 0;
-    for same in row.chunk_by_mut(|a, b| a.offset == b.offset).filter(|same| same.len() > 1) {
-        let from = used;
-        for run in &mut *same {
-            let ids = &seconds[run.start as usize..][..core::mem::take(&mut run.length) as usize];
-            free[used..].iter_mut().zip(ids).for_each(|(to, &id)| *to = id);
-            used += ids.len();
-        }
-        free[from..used].sort_unstable();
-        same[0] = Run { start: start + from as u32, length: (used - from) as u32, ..same[0] };
+    for run in &mut *row {
+        free[used..].iter_mut().zip(ids(run)).for_each(|(to, &id)| *to = id);
+        used += core::mem::take(&mut run.length) as usize;
     }
+    free[..used].sort_unstable();
+    row[0] = Run { start, length: used as u32, ..row[0] };
     used
 }

@@ -1,29 +1,12 @@
 //! The queries whose results are pairs of primitives that overlap.
 
 use pliant_core::internal::retain;
-use pliant_core::{Block, Error, dispatch};
+use pliant_core::{Block, Error};
 use pliant_narrow::batch::{self, Bodies};
 
-use crate::collector::Collector;
-use crate::run::{Plan, Wanted};
+use crate::collect::Keep;
+use crate::run::SearchMode;
 use crate::{Job, Jobs, Pairs, Query};
-
-/// A vertex's hits in one body mostly come in one batch, and all but the lowest are dropped there.
-/// This many more than the cap are allowed, so that the few others end no query early.
-const REPEATS: usize = 1 << 20;
-
-/// Moves the pairs of a batch that are results to the front, and returns their number.
-type Test<'a> = dyn Fn(&Job<'_>, &mut [u32], &mut [u32]) -> Result<usize, Error> + Sync + 'a;
-
-/// What becomes of the pairs that pass a test.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Keep {
-    All,
-    /// Only the lowest second id per first id and body.
-    Lowest,
-    /// All, each with its lower number first.
-    LowerFirst,
-}
 
 /// Options of [`Query::intersections`].
 #[derive(Debug, Clone, Copy, Default)]
@@ -59,8 +42,8 @@ impl Query<'_> {
         scratch: &mut [Block],
         output: &'s mut [Block],
     ) -> Result<Pairs<'s>, Error> {
-        let wanted = Wanted { only_meeting: true, ..Wanted::TESTED };
-        self.collect(jobs, wanted, Keep::Lowest, scratch, output, &|job, points, tets| {
+        let mode = SearchMode { only_meeting: true, ..SearchMode::TESTED };
+        self.collect(jobs, mode, Keep::Lowest, scratch, output, &|job, points, tets| {
             let bodies = if job.is_one_body() { Bodies::One } else { Bodies::Two };
             let mut hits = batch::points_in_tets(self.simd, job.sets(), bodies, points, tets)?;
             if job.is_mixed() {
@@ -84,8 +67,8 @@ impl Query<'_> {
         output: &'s mut [Block],
     ) -> Result<Pairs<'s>, Error> {
         let IntersectionOptions { skip_neighbours } = options;
-        let wanted = Wanted { skip_neighbours, only_meeting: true, ..Wanted::TESTED };
-        self.collect(jobs, wanted, Keep::LowerFirst, scratch, output, &|job, firsts, seconds| {
+        let mode = SearchMode { skip_neighbours, only_meeting: true, ..SearchMode::TESTED };
+        self.collect(jobs, mode, Keep::LowerFirst, scratch, output, &|job, firsts, seconds| {
             let [a, b] = job.sets();
             match (job.first.arity(), job.second.arity()) {
                 (2, _) => batch::segments_meeting_triangles(self.simd, [a, b], firsts, seconds),
@@ -109,7 +92,7 @@ impl Query<'_> {
         if !job.is_mixed() {
             return test(if job.is_one_body() { one } else { Bodies::Two }, firsts, seconds);
         }
-        let own = retain(firsts, seconds, |a, b| job.same_owner(a, b));
+        let own = retain(firsts, seconds, |a, b| job.same_body(a, b));
         let within = test(one, &mut firsts[..own], &mut seconds[..own])?;
         let between = test(Bodies::Two, &mut firsts[own..], &mut seconds[own..])?;
         firsts.copy_within(own..own + between, within);
@@ -129,8 +112,8 @@ impl Query<'_> {
         scratch: &mut [Block],
         output: &'s mut [Block],
     ) -> Result<Pairs<'s>, Error> {
-        let wanted = Wanted { final_pairs: true, ..Wanted::TESTED };
-        self.collect(jobs, wanted, Keep::All, scratch, output, &|_, firsts, _| Ok(firsts.len()))
+        let mode = SearchMode { final_pairs: true, ..SearchMode::TESTED };
+        self.collect(jobs, mode, Keep::All, scratch, output, &|_, firsts, _| Ok(firsts.len()))
     }
 
     /// The [`candidates`](Self::candidates) whose 26-DOPs overlap too: Jung's inner culling.
@@ -143,49 +126,10 @@ impl Query<'_> {
         scratch: &mut [Block],
         output: &'s mut [Block],
     ) -> Result<Pairs<'s>, Error> {
-        let wanted = Wanted { final_pairs: true, ..Wanted::TESTED };
-        self.collect(jobs, wanted, Keep::All, scratch, output, &|job, firsts, seconds| {
+        let mode = SearchMode { final_pairs: true, ..SearchMode::TESTED };
+        self.collect(jobs, mode, Keep::All, scratch, output, &|job, firsts, seconds| {
             Ok(batch::overlapping_dops(job.sets(), firsts, seconds))
         })
-    }
-
-    /// Collects the pairs that pass `test`.
-    pub(crate) fn collect<'s>(
-        &self,
-        jobs: &dyn Jobs,
-        wanted: Wanted,
-        keep: Keep,
-        scratch: &mut [Block],
-        output: &'s mut [Block],
-        test: &Test<'_>,
-    ) -> Result<Pairs<'s>, Error> {
-        let plan = Plan::new(*self, jobs);
-        let (cap, lowest) = (self.caps.most_results(), keep == Keep::Lowest);
-        let counts = plan.guard(wanted, scratch, |overlaps, searches| {
-            let collector = Collector::new(output);
-            let receive = |job: &Job<'_>, firsts: &mut [u32], seconds: &mut [u32]| {
-                let hits = test(job, firsts, seconds)?;
-                if hits == 0 {
-                    return Ok(());
-                }
-                let (firsts, seconds) = (&mut firsts[..hits], &mut seconds[..hits]);
-                let mut offsets = [job.first.offset, job.second.offset];
-                if keep == Keep::LowerFirst {
-                    lower_first(firsts, seconds, core::mem::take(&mut offsets));
-                }
-                let over = if lowest {
-                    collector.push_each(firsts, seconds, offsets, &job.second) > cap + REPEATS
-                } else {
-                    dispatch!(self.simd, simd => collector.push(simd, firsts, seconds, offsets))
-                        > cap
-                };
-                if over { Err(Error::TooManyResults { cap }) } else { Ok(()) }
-            };
-            plan.search(wanted, overlaps, searches, Some(&receive))?;
-            Ok(collector.counts())
-        })?;
-        crate::order::order(self, output, counts, lowest)?;
-        Ok(Pairs::open(output))
     }
 }
 
@@ -193,14 +137,14 @@ impl Query<'_> {
 fn on_own_corner(job: &Job<'_>, point: u32, tet: u32) -> bool {
     let [points, tets] = job.sets();
     let is_there = |&corner: &u32| tets.start()[corner as usize] == points.start()[point as usize];
-    job.same_owner(point, tet) && tets.corners(&tet).iter().any(is_there)
+    job.same_body(point, tet) && tets.corners(&tet).iter().any(is_there)
 }
 
 /// Of nearby pairs with the same first id and second body, keeps the one with the lowest second id.
 fn keep_lowest(job: &Job<'_>, firsts: &mut [u32], seconds: &mut [u32]) -> usize {
     let mut kept = 0_usize;
     for at in 0..firsts.len() {
-        let owner = |at: usize| job.second.owner(seconds[at]);
+        let owner = |at: usize| job.second.body(seconds[at]);
         let alike = |&other: &usize| firsts[other] == firsts[at] && owner(other) == owner(at);
         // The default strategy works on eight points at a time.
         if let Some(same) = (kept.saturating_sub(8)..kept).find(alike) {
@@ -211,12 +155,4 @@ fn keep_lowest(job: &Job<'_>, firsts: &mut [u32], seconds: &mut [u32]) -> usize 
         }
     }
     kept
-}
-
-/// Adds the offsets, and puts the lower number of each pair first.
-pub(crate) fn lower_first(firsts: &mut [u32], seconds: &mut [u32], offsets: [u32; 2]) {
-    for (first, second) in firsts.iter_mut().zip(seconds) {
-        let (a, b) = (first.wrapping_add(offsets[0]), second.wrapping_add(offsets[1]));
-        (*first, *second) = (a.min(b), a.max(b));
-    }
 }

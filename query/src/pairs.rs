@@ -66,7 +66,7 @@ impl<'a> Pairs<'a> {
                 run = Run { start: next.start.wrapping_sub(run.length), ..next };
             }
             let second = words.get(run.start.wrapping_add(at) as usize).copied().unwrap_or(0);
-            (run.first, second.wrapping_add(run.offset))
+            (run.first, second)
         })
     }
 }

@@ -1,12 +1,12 @@
 //! Running the broad phase over all jobs, in parallel and within the caps.
 
 use core::ops::{ControlFlow, Range};
-use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use pliant_core::internal::{Lock, Queue, fuzz_scaled, on_workers};
-use pliant_core::{Block, BroadPhase, Error, Executor, Pairing, Search, Serial, SimdLevel};
+use pliant_core::{Block, Error, Pairing, Search, Serial};
 
-use crate::{Caps, Job, Jobs, Pairs, kept};
+use crate::job::Receiver;
+use crate::{Job, Jobs, Query, kept};
 
 /// Jobs with fewer primitives than this in all are done sooner than a thread wakes.
 const PARALLEL_FROM: usize = fuzz_scaled(4096);
@@ -15,24 +15,9 @@ const MAX_WORKERS: usize = 256;
 /// Small jobs are handed out together, up to this many primitives.
 const TASK: usize = fuzz_scaled(8192);
 
-/// How queries are run: on which strategy, threads and instructions, and within which limits.
-///
-/// Every query can fail with [`Error::ScratchFull`] or [`Error::OutputFull`], which hold the
-/// length to retry with, [`Error::TooManyResults`], [`Error::TooManyOverlaps`], [`Error::Cancelled`],
-/// [`Error::NotIndexed`], or [`Error::WrongArity`] for a job of the wrong kinds of primitive.
-#[derive(Clone, Copy)]
-pub struct Query<'a> {
-    strategy: &'a dyn BroadPhase,
-    pub(crate) executor: &'a dyn Executor,
-    pub(crate) simd: SimdLevel,
-    pub(crate) caps: Caps,
-    cancel: Option<&'a AtomicBool>,
-    kept: Option<Pairs<'a>>,
-}
-
 /// What a query asks of the broad phase.
 #[derive(Clone, Copy)]
-pub(crate) struct Wanted {
+pub(crate) struct SearchMode {
     pub skip_neighbours: bool,
     /// Whether the pairs are the results, rather than input to an exact test.
     pub final_pairs: bool,
@@ -42,15 +27,11 @@ pub(crate) struct Wanted {
     pub only_meeting: bool,
 }
 
-impl Wanted {
+impl SearchMode {
     /// All overlapping boxes but those of neighbours, as input to a test.
     pub(crate) const TESTED: Self =
         Self { skip_neighbours: true, final_pairs: false, filter_late: false, only_meeting: false };
 }
-
-/// Takes a batch of one job's pairs.
-pub(crate) type Receiver<'a> =
-    dyn Fn(&Job<'_>, &mut [u32], &mut [u32]) -> Result<(), Error> + Sync + 'a;
 
 /// A query's jobs, measured and given scratch.
 pub(crate) struct Plan<'a> {
@@ -64,45 +45,10 @@ pub(crate) struct Plan<'a> {
     most_pairs: u64,
 }
 
-impl<'a> Query<'a> {
-    /// Queries with the best instructions and the default caps.
-    pub fn new(strategy: &'a dyn BroadPhase, executor: &'a dyn Executor) -> Self {
-        let (simd, caps) = (SimdLevel::best(), Caps::default());
-        Self { strategy, executor, simd, caps, cancel: None, kept: None }
-    }
-
-    /// Uses these instructions for the exact tests and for sorting.
-    pub fn with_simd(self, simd: SimdLevel) -> Self {
-        Self { simd, ..self }
-    }
-
-    /// Uses these caps.
-    pub fn with_caps(self, caps: Caps) -> Self {
-        Self { caps, ..self }
-    }
-
-    /// Stops with [`Error::Cancelled`] soon after another thread sets `flag`.
-    pub fn cancelled_by(self, flag: &'a AtomicBool) -> Self {
-        Self { cancel: Some(flag), ..self }
-    }
-
-    /// Tests only the `kept` pairs, which [`candidates`](Self::candidates) found for jobs with the
-    /// same elements and numbers, and searches nothing. The jobs' indexes may be empty.
-    pub fn kept(self, kept: Pairs<'a>) -> Self {
-        Self { kept: Some(kept), ..self }
-    }
-
+impl Query<'_> {
     /// The blocks of scratch that any query of `jobs` takes.
     pub fn scratch_size(&self, jobs: &dyn Jobs) -> usize {
         Plan::new(*self, jobs).scratch_size()
-    }
-
-    pub(crate) fn check_cancelled(&self) -> Result<(), Error> {
-        if self.cancel.is_some_and(|flag| flag.load(Relaxed)) {
-            Err(Error::Cancelled)
-        } else {
-            Ok(())
-        }
     }
 }
 
@@ -134,7 +80,7 @@ impl<'a> Plan<'a> {
     /// more overlaps than a sound mesh has, they are first counted alone, which takes seconds.
     pub(crate) fn guard<T>(
         &self,
-        wanted: Wanted,
+        mode: SearchMode,
         scratch: &mut [Block],
         mut attempt: impl FnMut(u64, &mut [Block]) -> Result<T, Error>,
     ) -> Result<T, Error> {
@@ -145,9 +91,9 @@ impl<'a> Plan<'a> {
         let cap = self.query.caps.overlaps;
         let suspicious = (128 * self.primitives as u64).max(1 << 22);
         let searches = self.query.kept.is_none();
-        if suspicious < cap && cap < self.most_pairs && !wanted.final_pairs && searches {
+        if suspicious < cap && cap < self.most_pairs && !mode.final_pairs && searches {
             match attempt(suspicious, scratch) {
-                Err(Error::TooManyOverlaps { .. }) => self.search(wanted, cap, scratch, None)?,
+                Err(Error::TooManyOverlaps { .. }) => self.search(mode, cap, scratch, None)?,
                 outcome => return outcome,
             }
         }
@@ -157,7 +103,7 @@ impl<'a> Plan<'a> {
     /// Hands all pairs that the jobs' filters allow to `receive`, unless more than `cap` boxes overlap.
     pub(crate) fn search(
         &self,
-        wanted: Wanted,
+        mode: SearchMode,
         cap: u64,
         scratch: &mut [Block],
         receive: Option<&Receiver<'_>>,
@@ -167,14 +113,14 @@ impl<'a> Plan<'a> {
             self.query.check_cancelled()?;
             progress.lock().advance(overlaps, cap)?;
             let Some(receive) = receive else { return Ok(()) };
-            let wanted_pairs = job.drop_own(firsts, seconds);
-            let firsts = &mut firsts[..wanted_pairs];
-            let kept = if wanted.filter_late {
-                firsts.len()
-            } else {
-                job.filter(self.jobs, firsts, seconds)
-            };
-            receive(job, &mut firsts[..kept], &mut seconds[..kept])
+            job.deliver(firsts, seconds, &|job, firsts, seconds| {
+                let kept = if mode.filter_late {
+                    firsts.len()
+                } else {
+                    job.filter(self.jobs, firsts, seconds)
+                };
+                receive(job, &mut firsts[..kept], &mut seconds[..kept])
+            })
         };
         let executor = if self.workers > 1 { self.query.executor } else { &Serial };
         let on_all = |worker: &(dyn Fn() -> Result<(), Error> + Sync)| {
@@ -198,12 +144,12 @@ impl<'a> Plan<'a> {
             let shares =
                 Queue::new((0..self.workers).map_while(|_| rest.split_off_mut(..self.share)));
             // Counting is quickest with the neighbours left in.
-            let wanted =
-                Wanted { skip_neighbours: wanted.skip_neighbours && receive.is_some(), ..wanted };
+            let mode =
+                SearchMode { skip_neighbours: mode.skip_neighbours && receive.is_some(), ..mode };
             on_all(&|| {
                 let Some(scratch) = shares.pop() else { return Ok(()) };
                 while let Some((mut jobs, part)) = tasks.pop() {
-                    jobs.try_for_each(|job| self.search_job(job, part, wanted, scratch, &take))?;
+                    jobs.try_for_each(|job| self.search_job(job, part, mode, scratch, &take))?;
                 }
                 Ok(())
             });
@@ -243,20 +189,20 @@ impl<'a> Plan<'a> {
         &self,
         number: usize,
         part: Option<usize>,
-        wanted: Wanted,
+        mode: SearchMode,
         scratch: &mut [Block],
         take: &impl Fn(&Job<'_>, &mut [u32], &mut [u32], usize) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let (job, strategy) = (Job::of(self.jobs, number), self.query.strategy);
-        let pairing = match (job.is_one_set(), wanted.final_pairs) {
+        let pairing = match (job.is_one_set(), mode.final_pairs) {
             (false, _) => Pairing::Across,
             (true, false) => Pairing::Within,
             (true, true) => Pairing::WithinAscending,
         };
         let mut search = Search::new(job.first.set, job.second.set, pairing);
-        search.skip_neighbours = job.one_body && wanted.skip_neighbours;
-        search.loose = !wanted.final_pairs;
-        search.only_meeting = wanted.only_meeting;
+        search.skip_neighbours = job.is_within && mode.skip_neighbours;
+        search.loose = !mode.final_pairs;
+        search.only_meeting = mode.only_meeting;
         let all = || 0..strategy.parts(job.first.count(), job.second.count());
         for part in part.map_or_else(all, |part| part..part + 1) {
             self.query.check_cancelled()?;

@@ -5,11 +5,11 @@ use pliant_core::{Block, Error};
 use pliant_narrow::batch::{Counters, Surfaces};
 use pliant_narrow::{Impact, ImpactStatus, Separation};
 
-use crate::overlap::{Keep, lower_first};
-use crate::run::{Plan, Wanted};
+use crate::collect::Keep;
+use crate::run::{Plan, SearchMode};
 use crate::{Job, Jobs, Pairs, Query};
 
-const WANTED: Wanted = Wanted { filter_late: true, ..Wanted::TESTED };
+const MODE: SearchMode = SearchMode { filter_late: true, ..SearchMode::TESTED };
 /// Hits that a worker gathers before it takes the lock.
 const GATHERED: usize = 32;
 
@@ -26,6 +26,20 @@ pub struct PairImpact {
 }
 
 impl PairImpact {
+    /// An empty [slot](Query::earliest_impacts), which takes any impact at or before `until`.
+    #[doc(hidden)]
+    pub fn vacant(until: f64) -> Self {
+        let mut slot = Self { first: u32::MAX, second: u32::MAX, impact: Impact::default() };
+        slot.impact.time = until;
+        slot
+    }
+
+    /// Whether it is such a slot.
+    #[doc(hidden)]
+    pub fn is_vacant(&self) -> bool {
+        self.pair() == u64::MAX
+    }
+
     fn pair(&self) -> u64 {
         u64::from(self.first) << 32 | u64::from(self.second)
     }
@@ -62,25 +76,23 @@ struct Found<'a> {
     output: &'a mut [PairImpact],
     /// It may exceed the output's length.
     count: usize,
-    /// Set if only the earliest is wanted.
-    until: Option<f64>,
-    earliest: Option<PairImpact>,
     counters: Counters,
 }
 
 impl Found<'_> {
-    fn add(&mut self, hits: &[PairImpact]) {
-        let Some(until) = &mut self.until else {
+    /// Appends `hits`, or has them compete for a `slot`.
+    fn add(&mut self, hits: &[PairImpact], slot: Option<usize>) {
+        let Some(slot) = slot else {
             if let Some(room) = self.output.get_mut(self.count..self.count + hits.len()) {
                 room.copy_from_slice(hits);
             }
             self.count += hits.len();
             return;
         };
+        let best = &mut self.output[slot];
         for hit in hits {
-            let wins_tie = || self.earliest.is_none_or(|best| hit.pair() < best.pair());
-            if hit.impact.time < *until || (hit.impact.time == *until && wins_tie()) {
-                (self.earliest, *until) = (Some(*hit), hit.impact.time);
+            if (hit.impact.time, hit.pair()) < (best.impact.time, best.pair()) {
+                *best = *hit;
             }
         }
     }
@@ -104,7 +116,7 @@ impl Query<'_> {
     ) -> Result<(Pairs<'s>, Counters), Error> {
         let total = Lock::new(Counters::default());
         let pairs =
-            self.collect(jobs, WANTED, Keep::All, scratch, output, &|job, firsts, seconds| {
+            self.collect(jobs, MODE, Keep::All, scratch, output, &|job, firsts, seconds| {
                 job.put_lower_first(firsts, seconds);
                 let near = Surfaces::new(job.sets())?.keep_near(self.simd, firsts, seconds)?;
                 let kept = job.filter(jobs, &mut firsts[..near], seconds);
@@ -127,32 +139,63 @@ impl Query<'_> {
         scratch: &mut [Block],
         output: &'s mut [PairImpact],
     ) -> Result<(&'s [PairImpact], Counters), Error> {
-        options.fraction.map(|fraction| Separation::ZERO.cap(fraction)).transpose()?;
-        let plan = Plan::new(*self, jobs);
-        let (count, counters) = plan.guard(WANTED, scratch, |overlaps, searches| {
-            let (until, counters) = (options.until, Counters::default());
-            let found = Lock::new(Found { output, count: 0, until, earliest: None, counters });
-            let receive = |job: &Job<'_>, firsts: &mut [u32], seconds: &mut [u32]| {
-                self.sweep_batch(jobs, job, options, [firsts, seconds], &found)
-            };
-            plan.search(WANTED, overlaps, searches, Some(&receive))?;
-            let mut found = found.into_inner();
-            found.until = None;
-            if let Some(earliest) = found.earliest {
-                found.add(&[earliest]);
+        let (count, counters) = match options.until {
+            None => self.sweep(jobs, (options, false), scratch, output)?,
+            Some(until) => {
+                let mut slot = [PairImpact::vacant(until)];
+                let counters = self.earliest_impacts(jobs, options, scratch, &mut slot)?;
+                let found = slot.iter().filter(|best| !best.is_vacant());
+                output.iter_mut().zip(found.clone()).for_each(|(out, best)| *out = *best);
+                (found.count(), counters)
             }
-            Ok((found.count, found.counters))
-        })?;
+        };
         let hits = output.get_mut(..count).ok_or(Error::OutputFull { needed: count })?;
         hits.sort_unstable_by_key(PairImpact::pair);
         Ok((hits, counters))
+    }
+
+    /// Replaces each of `slots` by the least impact of the jobs [in it](Job::in_slot), by time and then
+    /// by pair, if that is less.
+    ///
+    /// # Errors
+    /// As for [`impacts`](Self::impacts).
+    #[doc(hidden)]
+    pub fn earliest_impacts(
+        &self,
+        jobs: &dyn Jobs,
+        options: ImpactOptions,
+        scratch: &mut [Block],
+        slots: &mut [PairImpact],
+    ) -> Result<Counters, Error> {
+        self.sweep(jobs, (options, true), scratch, slots).map(|(_, counters)| counters)
+    }
+
+    /// Returns how many hits it appended, or would have. With `earliest`, `output` is the slots.
+    fn sweep(
+        &self,
+        jobs: &dyn Jobs,
+        (options, earliest): (ImpactOptions, bool),
+        scratch: &mut [Block],
+        output: &mut [PairImpact],
+    ) -> Result<(usize, Counters), Error> {
+        options.fraction.map(|fraction| Separation::ZERO.cap(fraction)).transpose()?;
+        let plan = Plan::new(*self, jobs);
+        plan.guard(MODE, scratch, |overlaps, searches| {
+            let found = Lock::new(Found { output, count: 0, counters: Counters::default() });
+            let receive = |job: &Job<'_>, firsts: &mut [u32], seconds: &mut [u32]| {
+                self.sweep_batch(jobs, job, (options, earliest), [firsts, seconds], &found)
+            };
+            plan.search(MODE, overlaps, searches, Some(&receive))?;
+            let found = found.into_inner();
+            Ok((found.count, found.counters))
+        })
     }
 
     fn sweep_batch(
         &self,
         jobs: &dyn Jobs,
         job: &Job<'_>,
-        options: ImpactOptions,
+        (options, earliest): (ImpactOptions, bool),
         [firsts, seconds]: [&mut [u32]; 2],
         found: &Lock<Found<'_>>,
     ) -> Result<(), Error> {
@@ -160,12 +203,13 @@ impl Query<'_> {
         if let Some(fraction) = options.fraction {
             surfaces = surfaces.cap(fraction)?;
         }
-        let until = options.until.and_then(|_| found.lock().until).unwrap_or(1.0);
+        let until = if earliest { found.lock().output[job.slot].impact.time } else { 1.0 };
         let mut counters = Counters::default();
         job.put_lower_first(firsts, seconds);
         let open = surfaces.cull(self.simd, until, firsts, seconds, &mut counters)?;
         let open = job.filter(jobs, &mut firsts[..open], seconds);
         counters.tested += open as u64;
+        let slot = earliest.then_some(job.slot);
         let (mut hits, mut count) = ([PairImpact::default(); GATHERED], 0);
         for (&first, &second) in firsts[..open].iter().zip(&*seconds) {
             let Some(impact) = surfaces.impact(first, second) else { continue };
@@ -173,26 +217,16 @@ impl Query<'_> {
                 counters.left_out += 1;
                 continue;
             }
-            let (first, second) =
-                (first.wrapping_add(job.first.offset), second.wrapping_add(job.second.offset));
+            let (first, second) = (job.first.number(first), job.second.number(second));
             hits[count] = PairImpact { first, second, impact };
             count = (count + 1) % GATHERED;
             if count == 0 {
-                found.lock().add(&hits);
+                found.lock().add(&hits, slot);
             }
         }
         let (mut found, cap) = (found.lock(), self.caps.most_results());
-        found.add(&hits[..count]);
+        found.add(&hits[..count], slot);
         found.counters += counters;
         if found.count > cap { Err(Error::TooManyResults { cap }) } else { Ok(()) }
-    }
-}
-
-impl Job<'_> {
-    /// Rounding depends on which comes first, and a strategy may find a pair either way round.
-    fn put_lower_first(&self, firsts: &mut [u32], seconds: &mut [u32]) {
-        if self.is_one_set() {
-            lower_first(firsts, seconds, [0; 2]);
-        }
     }
 }

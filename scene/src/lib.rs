@@ -27,31 +27,26 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
-mod body;
-mod crowd;
-mod depths;
-mod error;
-mod exclusions;
-mod id;
-mod indexes;
-mod islands;
-mod neighbourhood;
-mod numbering;
-mod packs;
-mod plan;
-mod queries;
-mod results;
-mod scene;
-mod scope;
-mod state;
-mod strategy;
-mod topology;
-mod volumes;
+// Each folder uses only those above it, and a query passes through them from the bottom up.
+// `docs/architecture.md` follows one.
+mod types;
 
-pub use body::{Body, Mesh};
-pub use error::Error;
-pub use id::BodyId;
-pub use pliant_core::{Coordinates, Error as Cause, Executor, Scalar, Serial, SimdLevel};
+mod mesh;
+
+mod store;
+
+mod broad;
+
+mod pipeline;
+
+mod stages;
+
+mod api;
+
+pub use api::{Canceller, Picker, Scene};
+pub use pliant_core::{
+    Coordinates, Error as Cause, Executor, Scalar, Serial, SimdLevel, Transform,
+};
 pub use pliant_depth::{DepthMethod, Penetration};
 pub use pliant_ldi::{Region, Span};
 #[cfg(feature = "gpu")]
@@ -61,12 +56,20 @@ pub use pliant_narrow::{ImpactStatus, PairKind};
 #[cfg(feature = "parallel")]
 pub use pliant_parallel::Rayon;
 pub use pliant_query::Caps;
-pub use queries::*;
-pub use results::{Results, ResultsIter};
-pub use scene::{Canceller, Scene};
-pub use scope::Scope;
-pub use strategy::Strategy;
-pub use volumes::Backend;
+pub use types::body::{Body, Mesh};
+pub use types::candidates::{
+    Candidate, CandidateKind, CandidateOptions, Candidates, KeptCandidates,
+};
+pub use types::contacts::{Contact, ContactOptions};
+pub use types::error::Error;
+pub use types::id::BodyId;
+pub use types::intersections::{Intersection, IntersectionOptions};
+pub use types::picks::{PickOptions, Ray, SurfacePoint, TetPoint};
+pub use types::results::{Results, ResultsIter};
+pub use types::scope::Scope;
+pub use types::strategy::Strategy;
+pub use types::surfaces::{Impact, ImpactOptions, Proximity, ProximityOptions};
+pub use types::volumes::{Backend, Volume, VolumeOptions, Volumes};
 
 /// The parameters of the papers' [strategies](Strategy).
 pub mod hash {

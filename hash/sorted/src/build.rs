@@ -6,21 +6,30 @@ use pliant_core::{Block, Error, Executor, Primitives, SimdLevel};
 
 use crate::fit::{Fit, Quality};
 use crate::layout::{Entry, Header, Parts, Shape};
-use crate::order::Order;
+use crate::order::Sorter;
 
 /// An order that serves this many more frames repays being tightened.
 const LASTING: u32 = 3;
-/// Groups per task.
+/// Nodes per task.
 const CHUNK: usize = fuzz_scaled(1024);
 
-/// With `reuse`, keeps the order that `index` holds for as long as its groups stay compact.
+/// Where an index gets the order of its primitives from.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Order {
+    Sort,
+    /// The one that it holds, for as long as its nodes stay compact.
+    Reuse,
+    AsGiven,
+}
+
 pub(crate) fn build(
     simd: SimdLevel,
     primitives: &Primitives<'_>,
     index: &mut [Block],
-    reuse: bool,
+    order: Order,
     executor: &dyn Executor,
 ) -> Result<(), Error> {
+    let primitives = &primitives.split_radius().0;
     let shape = Shape::of(primitives);
     let full = |fine: bool| Error::ScratchFull { needed: shape.blocks(fine) };
     let mut parts = Parts::carve(&shape, index).ok_or(full(false))?;
@@ -28,44 +37,47 @@ pub(crate) fn build(
     let before = core::mem::replace(parts.header, Header::zeroed());
     let fit = Fit { simd, primitives, shape: &shape, executor };
 
-    let known = reuse && before.precision_for(&shape).is_some();
+    let known = order == Order::Reuse && before.precision_for(&shape).is_some();
     let refitted = if known { fit_boxes(&fit, &mut parts, false) } else { None };
     let (quality, refits) = match refitted.filter(|quality| !quality.drifted) {
         Some(quality) => (quality, before.refits.saturating_add(1)),
         None => {
             // The next order will probably last about as long as this one did.
-            sort(&fit, &mut parts, !known || before.refits >= LASTING).ok_or(full(false))?;
+            sort(&fit, &mut parts, order, !known || before.refits >= LASTING).ok_or(full(false))?;
             (fit_boxes(&fit, &mut parts, true).ok_or(full(true))?, 0)
         }
     };
-    *parts.header = Header { refits, ..shape.header(quality.blurred) };
+    *parts.header = Header { refits, ..shape.header(quality.needs_f64) };
     Ok(())
 }
 
-/// Fits in `f32`, and in `f64` too if that blurs the boxes; `None` if there is no room to.
+/// Fits in `f32`, and in `f64` too if that cannot tell the boxes apart; `None` if there is no room to.
 fn fit_boxes(fit: &Fit<'_>, parts: &mut Parts<'_>, record: bool) -> Option<Quality> {
-    let vertices = CarverMut(parts.temporary).take(fit.shape.vertices)?;
+    let vertices = CarverMut(parts.temporary).take(fit.shape.vertex_boxes())?;
     let coarse = fit.run::<f32>(parts.corners, vertices, parts.coarse, parts.sizes, record);
-    if !coarse.blurred {
+    if !coarse.needs_f64 {
         return Some(coarse);
     }
-    let (groups, vertices) = parts.fine.as_mut()?;
+    let (nodes, vertices) = parts.fine.as_mut()?;
     Some(Quality {
-        blurred: true,
-        ..fit.run::<f64>(parts.corners, vertices, groups, parts.sizes, record)
+        needs_f64: true,
+        ..fit.run::<f64>(parts.corners, vertices, nodes, parts.sizes, record)
     })
 }
 
 /// Sorts the primitives, and stores their ids and corners in that order. A `lasting` order is
 /// worth more care.
-fn sort(fit: &Fit<'_>, parts: &mut Parts<'_>, lasting: bool) -> Option<()> {
+fn sort(fit: &Fit<'_>, parts: &mut Parts<'_>, order: Order, lasting: bool) -> Option<()> {
     let Fit { simd, primitives, shape, executor } = *fit;
     let both: &mut [Entry] = CarverMut(parts.temporary).take(2 * shape.count)?;
     let (entries, spare) = both.split_at_mut(shape.count);
-    let order = Order { simd, primitives };
-    order.sort(entries, spare, executor);
-    if lasting {
-        order.tighten(entries, executor);
+    let sorter = Sorter { simd, primitives };
+    sorter.list(entries);
+    if order != Order::AsGiven {
+        sorter.sort(entries, spare, executor);
+        if lasting {
+            sorter.tighten(entries, executor);
+        }
     }
 
     let ids = parts.ids[shape.level(0)].chunks_mut(CHUNK);

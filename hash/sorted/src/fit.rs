@@ -1,17 +1,18 @@
-//! Computing every box of an index whose order is settled.
+//! Refitting: computing every box of an index whose order is settled.
 
 use fearless_simd::prelude::*;
 use pliant_core::internal::{Lock, for_each, fuzz_scaled};
 use pliant_core::{Aabb, Executor, Primitives, SimdLevel, dispatch};
 
 use crate::lanes::{Packed, Real, load, pack, transpose};
-use crate::layout::{Group, Shape, planes, union};
+use crate::layout::{Node, Shape, planes, union};
 
-/// Groups per task.
+/// Nodes per task.
 const CHUNK: usize = fuzz_scaled(512);
 
 pub(crate) struct Fit<'a> {
     pub simd: SimdLevel,
+    /// Without a radius that all have in common.
     pub primitives: &'a Primitives<'a>,
     pub shape: &'a Shape,
     pub executor: &'a dyn Executor,
@@ -21,34 +22,36 @@ pub(crate) struct Fit<'a> {
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Quality {
     /// Too many primitives are too small for `f32`, which would make them all overlap.
-    pub blurred: bool,
-    /// The groups have changed size so much since the sort that another one would pay.
+    pub needs_f64: bool,
+    /// The nodes have changed size so much since the sort that another one would pay.
     pub drifted: bool,
 }
 
 #[derive(Default)]
 struct Tally {
-    blurred: usize,
+    unresolved: usize,
     drift: f64,
 }
 
 impl Fit<'_> {
-    /// Fills `groups`. With `record` it stores their sizes in `sizes`; without, it compares them.
+    /// Fills `nodes`. With `record` it stores their sizes in `sizes`; without, it compares them.
     pub(crate) fn run<T: Real>(
         &self,
         corners: &[[i32; 8]],
         vertices: &mut [Packed<T>],
-        groups: &mut [Group<T>],
+        nodes: &mut [Node<T>],
         sizes: &mut [f64],
         record: bool,
     ) -> Quality {
+        // An element is as thick as its thickest corner, so its box is not that of its corners' boxes.
+        let vertices = if self.primitives.common_radius().is_some() { vertices } else { &mut [] };
         for_each(self.executor, vertices.chunks_mut(8 * CHUNK).enumerate(), |(chunk, out)| {
             dispatch!(self.simd, _ => self.box_vertices(chunk * 8 * CHUNK, out));
         });
         let mut quality = Quality::default();
         for level in 0..self.shape.levels {
             let range = self.shape.level(level);
-            let (below, above) = groups.split_at_mut(range.start);
+            let (below, above) = nodes.split_at_mut(range.start);
             let below = &below[self.shape.starts[level.saturating_sub(1)] as usize..];
             let tasks =
                 above[..range.len()].chunks_mut(CHUNK).zip(sizes[range.clone()].chunks_mut(CHUNK));
@@ -57,40 +60,40 @@ impl Fit<'_> {
                 let first = chunk * CHUNK;
                 let own = dispatch!(self.simd, simd => {
                     match (level, self.shape.arity) {
-                        (0, _) if self.primitives.common_radius().is_none() => {
+                        (0, _) if vertices.is_empty() => {
                             self.box_one_by_one(simd, corners, first, out);
                         }
                         (0, 1) => self.box_primitives::<_, T, 1>(simd, corners, vertices, first, out),
                         (0, 2) => self.box_primitives::<_, T, 2>(simd, corners, vertices, first, out),
                         (0, 3) => self.box_primitives::<_, T, 3>(simd, corners, vertices, first, out),
                         (0, _) => self.box_primitives::<_, T, 4>(simd, corners, vertices, first, out),
-                        _ => box_groups(simd, &below[8 * first..], out),
+                        _ => box_nodes(simd, &below[8 * first..], out),
                     }
                     let mut tally = measure(out, sizes, record);
                     if level == 0 {
-                        tally.blurred = self.count_blurred(&corners[first * self.shape.arity..], out);
+                        tally.unresolved = self.count_unresolved(&corners[first * self.shape.arity..], out);
                     }
                     tally
                 });
                 let mut total = total.lock();
-                total.blurred += own.blurred;
+                total.unresolved += own.unresolved;
                 total.drift += own.drift;
             });
             let total = total.into_inner();
-            // A blurred group may overlap all of another index, which is linear work for only a few.
-            quality.blurred |= total.blurred > 2;
+            // An unresolved node may overlap all of another index, which is linear work for only a few.
+            quality.needs_f64 |= total.unresolved > 2;
             quality.drifted |= total.drift > 2.0 * range.len() as f64;
         }
         quality
     }
 
-    /// The groups that `f32` squeezes into a few steps: along all axes, or along one on which they
+    /// The nodes that `f32` squeezes into a few steps: along all axes, or along one on which they
     /// are a stack and not quite flat. One sheet that is almost flat comes to no harm.
     #[inline(always)]
-    fn count_blurred<T: Real>(&self, corners: &[[i32; 8]], groups: &[Group<T>]) -> usize {
+    fn count_unresolved<T: Real>(&self, corners: &[[i32; 8]], nodes: &[Node<T>]) -> usize {
         let mut count = 0;
-        for (group, corners) in groups.iter().zip(corners.chunks(self.shape.arity)) {
-            let bounds = union(group);
+        for (node, corners) in nodes.iter().zip(corners.chunks(self.shape.arity)) {
+            let bounds = union(node);
             // Under 128 steps, or near where `f32` underflows.
             let narrow = |k: usize| {
                 bounds[k] + bounds[k + 3]
@@ -102,7 +105,7 @@ impl Fit<'_> {
                 let mut all = corners.as_flattened().iter().filter_map(|&v| points.get(v as usize));
                 all.next().is_some_and(|first| all.any(|point| point[k] != first[k]))
             };
-            let squeezed = (0..3).any(|k| narrow(k) && uneven(k)) && may_be_stack(group, corners);
+            let squeezed = (0..3).any(|k| narrow(k) && uneven(k)) && may_be_stack(node, corners);
             count += usize::from(squeezed || (0..3).all(narrow));
         }
         count
@@ -114,22 +117,21 @@ impl Fit<'_> {
             for (out, &point) in out.iter_mut().zip(&self.primitives.start()[first..]) {
                 *out = pack(Aabb::point(point));
             }
-        } else if let Some(radius) = self.primitives.common_radius() {
+        } else {
             let ends = self.primitives.start()[first..].iter().zip(&self.primitives.end()[first..]);
             for (out, (&start, &end)) in out.iter_mut().zip(ends) {
-                *out = pack(Aabb::point(start).union(Aabb::point(end)).grown(radius));
+                *out = pack(Aabb::point(start).union(Aabb::point(end)));
             }
         }
     }
 
-    /// An element is as thick as its thickest corner, so its box is not that of its corners' boxes.
     #[inline(always)]
     fn box_one_by_one<S: Simd, T: Real>(
         &self,
         simd: S,
         corners: &[[i32; 8]],
         first: usize,
-        out: &mut [Group<T>],
+        out: &mut [Node<T>],
     ) {
         for (out, corners) in out.iter_mut().zip(corners.chunks(self.shape.arity).skip(first)) {
             let mut boxes = [load(simd, &[T::EMPTY; 8]); 8];
@@ -140,7 +142,7 @@ impl Fit<'_> {
                 own.iter_mut().zip(corners).for_each(|(own, corner)| *own = corner[lane] as u32);
                 *bounds = load(simd, &pack::<T>(self.primitives.bounds_of(&own[..corners.len()])));
             }
-            *out = group::<S, T>(boxes);
+            *out = node::<S, T>(boxes);
         }
     }
 
@@ -151,7 +153,7 @@ impl Fit<'_> {
         corners: &[[i32; 8]],
         vertices: &[Packed<T>],
         first: usize,
-        out: &mut [Group<T>],
+        out: &mut [Node<T>],
     ) {
         let empty = [T::EMPTY; 8];
         for (out, corners) in out.iter_mut().zip(&corners.as_chunks::<N>().0[first..]) {
@@ -163,19 +165,19 @@ impl Fit<'_> {
                     *all = all.max(load(simd, vertex));
                 }
             }
-            *out = group::<S, T>(boxes);
+            *out = node::<S, T>(boxes);
         }
     }
 }
 
-/// Whether the group is of points, or most of its boxes overlap though they share no vertex.
+/// Whether the node is of points, or most of its boxes overlap though they share no vertex.
 #[inline(always)]
-fn may_be_stack<T: Real>(group: &Group<T>, corners: &[[i32; 8]]) -> bool {
+fn may_be_stack<T: Real>(node: &Node<T>, corners: &[[i32; 8]]) -> bool {
     let mut strangers = 0;
     for own in 0..8 {
         let mut meets = [true; 8];
-        for (k, plane) in planes(group).iter().enumerate() {
-            let bound = group[(k + 3) % 6][own];
+        for (k, plane) in planes(node).iter().enumerate() {
+            let bound = node[(k + 3) % 6][own];
             meets.iter_mut().zip(plane).for_each(|(meets, &x)| *meets &= x + bound >= T::ZERO);
         }
         for (ours, theirs) in corners.iter().flat_map(|a| corners.iter().map(move |b| (a[own], b)))
@@ -188,33 +190,33 @@ fn may_be_stack<T: Real>(group: &Group<T>, corners: &[[i32; 8]]) -> bool {
 }
 
 #[inline(always)]
-fn box_groups<S: Simd, T: Real>(simd: S, below: &[Group<T>], out: &mut [Group<T>]) {
+fn box_nodes<S: Simd, T: Real>(simd: S, below: &[Node<T>], out: &mut [Node<T>]) {
     for (out, below) in out.iter_mut().zip(below.chunks(8)) {
         let mut boxes = [load(simd, &[T::EMPTY; 8]); 8];
-        for (slot, group) in boxes.iter_mut().zip(below) {
-            *slot = load(simd, union(group));
+        for (slot, node) in boxes.iter_mut().zip(below) {
+            *slot = load(simd, union(node));
         }
-        *out = group::<S, T>(boxes);
+        *out = node::<S, T>(boxes);
     }
 }
 
 #[inline(always)]
-fn group<S: Simd, T: Real>(b: [T::Lanes<S>; 8]) -> Group<T> {
+fn node<S: Simd, T: Real>(b: [T::Lanes<S>; 8]) -> Node<T> {
     let all = b[0].max(b[1]).max(b[2].max(b[3])).max(b[4].max(b[5]).max(b[6].max(b[7])));
     let [p0, p1, p2, p3, p4, p5] = transpose::<S, T>(b);
     [p0, p1, p2, p3, p4, p5, all.to_array()]
 }
 
 #[inline(always)]
-fn measure<T: Real>(groups: &[Group<T>], sizes: &mut [f64], record: bool) -> Tally {
+fn measure<T: Real>(nodes: &[Node<T>], sizes: &mut [f64], record: bool) -> Tally {
     let mut tally = Tally::default();
-    for (group, sorted) in groups.iter().zip(sizes) {
-        let bound = |k: usize| -> f64 { union(group)[k].into() };
+    for (node, sorted) in nodes.iter().zip(sizes) {
+        let bound = |k: usize| -> f64 { union(node)[k].into() };
         let size = bound(0) + bound(3) + (bound(1) + bound(4)) + (bound(2) + bound(5));
         if record {
             *sorted = size;
         } else {
-            // Squared, as a group meets others in proportion to its area at least. Shrinking counts
+            // Squared, as a node meets others in proportion to its area at least. Shrinking counts
             // too, or a mesh that shrank could then be shuffled unnoticed.
             let (small, large) = if size < *sorted { (size, *sorted) } else { (*sorted, size) };
             let ratio = (large + 1e-120) / (small + 1e-120);

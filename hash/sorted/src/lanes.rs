@@ -21,12 +21,16 @@ pub(crate) trait Real: SimdFloatElement + Pod + Send + Sync + Into<f64> {
     const ZERO: Self;
     /// A width that can still be divided by.
     const LEAST_WIDTH: f64;
+    /// A share of a bound that covers its own rounding, and that of growing it.
+    const ALLOWANCE: f64;
+    /// Covers the rounding of a bound that underflows.
+    const LEAST_NORMAL: f64;
 
     fn round(x: f64) -> Self;
     fn narrow<S: Simd>(a: Self::Lanes<S>) -> f32x8<S>;
     /// A value with the sign bit set where either has it, in the cheapest way.
     fn either_negative<S: Simd>(a: Self::Lanes<S>, b: Self::Lanes<S>) -> Self::Lanes<S>;
-    /// Integers with the signs of `a`, which are zero only where a rounded `a` is.
+    /// Integers with the signs of `a` and, where positive, its order, which are zero only where a rounded `a` is.
     fn signs<S: Simd>(a: Self::Lanes<S>) -> i32x8<S>;
 }
 
@@ -34,6 +38,8 @@ impl Real for f32 {
     type Lanes<S: Simd> = f32x8<S>;
     const EMPTY: Self = f32::NEG_INFINITY;
     const LEAST_WIDTH: f64 = 1e-33;
+    const ALLOWANCE: f64 = 2.0 * f32::EPSILON as f64;
+    const LEAST_NORMAL: f64 = f32::MIN_POSITIVE as f64;
     const ZERO: Self = 0.0;
 
     #[inline(always)]
@@ -61,6 +67,8 @@ impl Real for f64 {
     type Lanes<S: Simd> = f64x8<S>;
     const EMPTY: Self = f64::NEG_INFINITY;
     const LEAST_WIDTH: f64 = 1e-200;
+    const ALLOWANCE: f64 = 8.0 * f64::EPSILON;
+    const LEAST_NORMAL: f64 = f64::MIN_POSITIVE;
     const ZERO: Self = 0.0;
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! Where the parts of an index lie in its memory.
 //!
-//! Level 0 holds the primitives, eight to a group. Lane `i` of group `g` on any higher level stands
-//! for group `8 g + i` of the level below, so no links are stored. The top level is one group.
+//! Level 0 holds the primitives, eight to a leaf. Lane `i` of node `g` on any higher level stands
+//! for node `8 g + i` of the level below, so no links are stored. The top level is one node.
 
 use bytemuck::{Pod, Zeroable};
 use pliant_core::internal::{Carver, CarverMut, blocks_for};
@@ -13,20 +13,20 @@ use crate::lanes::{Packed, Real};
 pub(crate) const MAX_LEVELS: usize = 10;
 
 /// Eight boxes as six planes, then their union. Unused lanes hold an empty box.
-pub(crate) type Group<T> = [[T; 8]; 7];
+pub(crate) type Node<T> = [[T; 8]; 7];
 
-/// All groups of an index in `f64`.
-type Fine = [Group<f64>];
+/// All nodes of an index in `f64`.
+type Fine = [Node<f64>];
 
 #[inline(always)]
-pub(crate) fn planes<T>(group: &Group<T>) -> &[[T; 8]; 6] {
-    let [planes @ .., _] = group;
+pub(crate) fn planes<T>(node: &Node<T>) -> &[[T; 8]; 6] {
+    let [planes @ .., _] = node;
     planes
 }
 
 #[inline(always)]
-pub(crate) fn union<T>(group: &Group<T>) -> &Packed<T> {
-    &group[6]
+pub(crate) fn union<T>(node: &Node<T>) -> &Packed<T> {
+    &node[6]
 }
 
 /// A primitive and its place on the curve.
@@ -63,7 +63,7 @@ pub(crate) struct Shape {
     pub arity: usize,
     pub vertices: usize,
     pub levels: usize,
-    /// Where each level's groups start, and where the last one's end.
+    /// Where each level's nodes start, and where the last one's end.
     pub starts: [u32; MAX_LEVELS + 1],
 }
 
@@ -72,8 +72,8 @@ pub(crate) fn levels(count: usize) -> usize {
     (count.max(2) - 1).ilog2() as usize / 3 + 1
 }
 
-/// The number of groups on `level`.
-pub(crate) fn groups(count: usize, level: usize) -> usize {
+/// The number of nodes on `level`.
+pub(crate) fn nodes(count: usize, level: usize) -> usize {
     let shift = 3 * level + 3;
     (count + (1 << shift) - 1) >> shift
 }
@@ -85,7 +85,7 @@ impl Shape {
         let (count, levels) = (elements.count(), levels(elements.count()));
         let mut starts = [0; MAX_LEVELS + 1];
         for level in 0..levels {
-            starts[level + 1] = starts[level] + groups(count, level) as u32;
+            starts[level + 1] = starts[level] + nodes(count, level) as u32;
         }
         Self { count, arity: elements.arity(), vertices: elements.vertices(), levels, starts }
     }
@@ -94,7 +94,7 @@ impl Shape {
         self.starts[level] as usize..self.starts[level + 1] as usize
     }
 
-    fn groups(&self) -> usize {
+    fn nodes(&self) -> usize {
         self.starts[self.levels] as usize
     }
 
@@ -107,23 +107,28 @@ impl Shape {
         Header { sizes, precision: if fine { 64 } else { 32 }, refits: 0 }
     }
 
+    /// The vertices whose boxes a refit computes first: all, or none if the primitives use only a few.
+    pub(crate) fn vertex_boxes(&self) -> usize {
+        if self.vertices / 2 > self.count * self.arity { 0 } else { self.vertices }
+    }
+
     /// Sorting and fitting never run at once, so their temporary arrays share these blocks.
     fn temporary(&self) -> usize {
-        blocks_for::<[Entry; 2]>(self.count).max(blocks_for::<Packed<f32>>(self.vertices))
+        blocks_for::<[Entry; 2]>(self.count).max(blocks_for::<Packed<f32>>(self.vertex_boxes()))
     }
 
     /// The length of an index, with or without its `f64` copy of the boxes.
     pub(crate) fn blocks(&self, fine: bool) -> usize {
-        let groups = self.groups();
+        let nodes = self.nodes();
         let parts = [
             blocks_for::<Header>(1),
-            blocks_for::<Group<f32>>(groups),
-            blocks_for::<[i32; 8]>(groups),
+            blocks_for::<Node<f32>>(nodes),
+            blocks_for::<[i32; 8]>(nodes),
             blocks_for::<[i32; 8]>(self.corners()),
-            blocks_for::<f64>(groups),
+            blocks_for::<f64>(nodes),
             self.temporary(),
-            if fine { blocks_for::<Group<f64>>(groups) } else { 0 },
-            if fine { blocks_for::<Packed<f64>>(self.vertices) } else { 0 },
+            if fine { blocks_for::<Node<f64>>(nodes) } else { 0 },
+            if fine { blocks_for::<Packed<f64>>(self.vertex_boxes()) } else { 0 },
         ];
         parts.into_iter().fold(0, usize::saturating_add)
     }
@@ -132,29 +137,29 @@ impl Shape {
 /// An index while it is built.
 pub(crate) struct Parts<'a> {
     pub header: &'a mut Header,
-    pub coarse: &'a mut [Group<f32>],
-    /// Per group: the primitives' ids, or on higher levels the greatest id under each lane.
+    pub coarse: &'a mut [Node<f32>],
+    /// Per node: the primitives' ids, or on higher levels the greatest id under each lane.
     pub ids: &'a mut [[i32; 8]],
-    /// Per group of level 0, and per corner: the vertex indices.
+    /// Per node of level 0, and per corner: the vertex indices.
     pub corners: &'a mut [[i32; 8]],
-    /// Per group: its size when the primitives were last sorted.
+    /// Per node: its size when the primitives were last sorted.
     pub sizes: &'a mut [f64],
     pub temporary: &'a mut [Block],
-    /// The groups and the vertices' boxes in `f64`, if there is room for them.
+    /// The nodes and the vertices' boxes in `f64`, if there is room for them.
     pub fine: Option<(&'a mut Fine, &'a mut [Packed<f64>])>,
 }
 
 impl<'a> Parts<'a> {
     pub(crate) fn carve(shape: &Shape, memory: &'a mut [Block]) -> Option<Self> {
-        let (mut memory, groups) = (CarverMut(memory), shape.groups());
+        let (mut memory, nodes) = (CarverMut(memory), shape.nodes());
         Some(Self {
             header: memory.take(1)?.first_mut()?,
-            coarse: memory.take(groups)?,
-            ids: memory.take(groups)?,
+            coarse: memory.take(nodes)?,
+            ids: memory.take(nodes)?,
             corners: memory.take(shape.corners())?,
-            sizes: memory.take(groups)?,
+            sizes: memory.take(nodes)?,
             temporary: memory.take(shape.temporary())?,
-            fine: memory.take(groups).zip(memory.take(shape.vertices)),
+            fine: memory.take(nodes).zip(memory.take(shape.vertex_boxes())),
         })
     }
 }
@@ -163,7 +168,7 @@ impl<'a> Parts<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Index<'a, T> {
     pub shape: Shape,
-    pub groups: &'a [Group<T>],
+    pub nodes: &'a [Node<T>],
     pub ids: &'a [[i32; 8]],
     pub corners: &'a [[i32; 8]],
 }
@@ -178,16 +183,16 @@ impl<T> Index<'_, T> {
 }
 
 impl<'a> Index<'a, f32> {
-    /// The index, and its `f64` groups if it has them.
+    /// The index, and its `f64` nodes if it has them.
     #[inline(always)]
     pub(crate) fn open(set: &Indexed<'a>) -> Result<(Self, Option<&'a Fine>), Error> {
         let shape = Shape::of(&set.primitives);
-        let (mut memory, count) = (Carver(set.index), shape.groups());
+        let (mut memory, count) = (Carver(set.index), shape.nodes());
         let mut carve = || {
             let header: Header = *memory.take(1)?.first()?;
-            let (groups, ids) = (memory.take(count)?, memory.take(count)?);
+            let (nodes, ids) = (memory.take(count)?, memory.take(count)?);
             let corners = memory.take(shape.corners())?;
-            let index = Self { shape, groups, ids, corners };
+            let index = Self { shape, nodes, ids, corners };
             if !header.precision_for(&shape)? {
                 return Some((index, None));
             }
@@ -198,7 +203,7 @@ impl<'a> Index<'a, f32> {
         carve().ok_or(Error::NotIndexed)
     }
 
-    pub(crate) fn with<T: Real>(self, groups: &'a [Group<T>]) -> Index<'a, T> {
-        Index { shape: self.shape, groups, ids: self.ids, corners: self.corners }
+    pub(crate) fn with<T: Real>(self, nodes: &'a [Node<T>]) -> Index<'a, T> {
+        Index { shape: self.shape, nodes, ids: self.ids, corners: self.corners }
     }
 }

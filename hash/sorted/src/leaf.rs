@@ -1,8 +1,9 @@
-//! Testing one group of primitives against many, without a branch.
+//! Testing one node of primitives against many, without a branch.
 //!
-//! A first pass lists which own primitives overlap which group as a whole; a second tests each such
-//! primitive against the eight of that group. Both are flat loops whose lengths are known.
+//! A first pass lists which own primitives overlap which node as a whole; a second tests each such
+//! primitive against the eight of that node. Both are flat loops whose lengths are known.
 
+use core::mem::MaybeUninit;
 use core::ops::ControlFlow::{self, Continue};
 
 use fearless_simd::{i32x8, prelude::*};
@@ -11,9 +12,9 @@ use pliant_core::{Pairing, kernel};
 use crate::lanes::{Probe, Real, append, iota, negative};
 use crate::layout::{planes, union};
 use crate::output::{Output, TIE};
-use crate::search::Walk;
+use crate::traversal::Traversal;
 
-/// Groups per round. A round has at most 64 pairs per group, which a batch must have room for.
+/// Nodes per round. A round has at most 64 pairs per node, which a batch must have room for.
 pub(crate) const ROUND: usize = 16;
 
 /// Row `i` is negative up to lane `i`, and the last row nowhere.
@@ -26,12 +27,12 @@ const UP_TO: [[i32; 8]; 9] = {
     rows
 };
 
-impl<S: Simd, T: Real> Walk<'_, S, T> {
-    /// Pairs the primitives of the own `group` with those of `others`.
+impl<S: Simd, T: Real> Traversal<'_, S, T> {
+    /// Pairs the primitives of the own `node` with those of `others`.
     #[inline(always)]
     pub(crate) fn pair(
         &self,
-        group: usize,
+        node: usize,
         others: &[i32],
         output: &mut Output<'_>,
     ) -> ControlFlow<()> {
@@ -42,14 +43,14 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
             (0, 0)
         };
         match (search.loose && search.pairing != Pairing::WithinAscending, arities) {
-            (true, (0, 0)) => kernel!(simd, self.pair_as::<0, 0, false>(group, others, output)),
-            (true, (1, 3)) => kernel!(simd, self.pair_as::<1, 3, false>(group, others, output)),
-            (true, (1, 4)) => kernel!(simd, self.pair_as::<1, 4, false>(group, others, output)),
-            (true, (2, 2)) => kernel!(simd, self.pair_as::<2, 2, false>(group, others, output)),
-            (true, (3, 3)) => kernel!(simd, self.pair_as::<3, 3, false>(group, others, output)),
-            (false, (0, 0)) => kernel!(simd, self.pair_as::<0, 0, true>(group, others, output)),
-            (false, (3, 3)) => kernel!(simd, self.pair_as::<3, 3, true>(group, others, output)),
-            _ => kernel!(simd, self.pair_as::<4, 4, true>(group, others, output)),
+            (true, (0, 0)) => kernel!(simd, self.pair_as::<0, 0, false>(node, others, output)),
+            (true, (1, 3)) => kernel!(simd, self.pair_as::<1, 3, false>(node, others, output)),
+            (true, (1, 4)) => kernel!(simd, self.pair_as::<1, 4, false>(node, others, output)),
+            (true, (2, 2)) => kernel!(simd, self.pair_as::<2, 2, false>(node, others, output)),
+            (true, (3, 3)) => kernel!(simd, self.pair_as::<3, 3, false>(node, others, output)),
+            (false, (0, 0)) => kernel!(simd, self.pair_as::<0, 0, true>(node, others, output)),
+            (false, (3, 3)) => kernel!(simd, self.pair_as::<3, 3, true>(node, others, output)),
+            _ => kernel!(simd, self.pair_as::<4, 4, true>(node, others, output)),
         }
     }
 
@@ -58,26 +59,32 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
     #[inline(always)]
     fn pair_as<const M: usize, const N: usize, const CAREFUL: bool>(
         &self,
-        group: usize,
+        node: usize,
         others: &[i32],
         output: &mut Output<'_>,
     ) -> ControlFlow<()> {
-        let Self { simd, search, first, second } = *self;
+        let Self { simd, search, first, second, padding } = *self;
         let (m, n) = if M == 4 { (first.shape.arity, second.shape.arity) } else { (M, N) };
-        let (own, own_ids) = (planes(&first.groups[group]), &first.ids[group]);
-        let own_corners = &first.corners[group * m..][..m];
+        let copy = &mut MaybeUninit::uninit();
+        let grown = padding.apply(simd, &first.nodes[node], copy);
+        let (own, own_ids) = (planes(grown), &first.ids[node]);
+        let tied_up_to = match padding.tolerance(grown).filter(|_| CAREFUL) {
+            Some(tolerance) => T::signs(T::Lanes::<S>::splat(simd, T::round(tolerance))),
+            None => i32x8::splat(simd, 0),
+        };
+        let own_corners = &first.corners[node * m..][..m];
         let count = second.shape.starts[1] as usize;
-        let (groups, ids, corners) =
-            (&second.groups[..count], &second.ids[..count], &second.corners[..count * n]);
-        // The first test of the group against itself, or a number that no test is near.
-        let diagonal = if search.pairing == Pairing::Within { 8 * group as u32 } else { 1 << 31 };
+        let (nodes, ids, corners) =
+            (&second.nodes[..count], &second.ids[..count], &second.corners[..count * n]);
+        // The first test of the node against itself, or a number that no test is near.
+        let diagonal = if search.pairing == Pairing::Within { 8 * node as u32 } else { 1 << 31 };
         let ascending = -i32::from(search.pairing == Pairing::WithinAscending);
 
         for others in others.chunks(ROUND) {
             let tests = &mut *output.tests;
             let mut length = 0;
             for &other in others {
-                let misses = Probe::of_box(simd, union(&groups[other as usize])).misses(simd, own);
+                let misses = Probe::of_box(simd, union(&nodes[other as usize])).misses(simd, own);
                 length = append(tests, length, iota(simd) + 8 * other, !misses);
             }
             output.make_room(8 * length)?;
@@ -89,14 +96,15 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
                 // With the bounds checked first, the rest is one block that the compiler arranges well.
                 let (first_slots, second_slots) =
                     (&mut firsts[at..at + 8], &mut seconds[at..at + 8]);
-                let (probe, boxes) = (Probe::of_lane(simd, own, lane), planes(&groups[other]));
+                let (probe, boxes) = (Probe::of_lane(simd, own, lane), planes(&nodes[other]));
                 let (id, mut other_ids) =
                     (i32x8::splat(simd, own_ids[lane]), i32x8::load_array_ref(simd, &ids[other]));
                 let mut misses;
                 if CAREFUL {
                     let slack = probe.slack(simd, boxes);
                     misses = slack | (other_ids - id - 1) & ascending;
-                    other_ids |= slack.simd_eq(0).to_vector() & if search.loose { 0 } else { TIE };
+                    other_ids |=
+                        slack.simd_le(tied_up_to).to_vector() & if search.loose { 0 } else { TIE };
                 } else {
                     misses = probe.misses(simd, boxes);
                 }

@@ -1,15 +1,18 @@
-//! Walking one index from a point or along a ray, nearest box first.
+//! Traversing one index from a point or along a ray, nearest box first.
 //!
 //! The arithmetic is in `f64`, where no square overflows or vanishes. Bounds were rounded to the
 //! nearest, by an error that is relative to them. That is at most the same share of the probe's
 //! coordinate, by which the probe is padded, plus that share of the gap, which [`SLACK`] allows for.
+
+use core::borrow::Borrow;
 
 use fearless_simd::{f64x8, prelude::*};
 use pliant_core::{Error, Indexed, Locator, Visit, dispatch};
 
 use crate::Sorted;
 use crate::lanes::Real;
-use crate::layout::{Group, Index, MAX_LEVELS};
+use crate::layout::{Index, MAX_LEVELS, Node};
+use crate::placed::{Placed, Tree};
 
 const SLACK: f64 = 1.0 + 1e-6;
 /// Stands for one over zero. Times any padded gap it is beyond every hit, and never NaN.
@@ -48,13 +51,57 @@ impl Sorted {
         visit: &mut Visit<'_>,
     ) -> Result<(), Error> {
         let (index, fine) = Index::open(set)?;
+        let radius = set.primitives.split_radius().1[1] * SLACK;
         if index.shape.count == 0 {
-        } else if let Some(groups) = fine {
-            let probe = Probe::<RAY>::new(origin, direction, 2.0 * f64::EPSILON, 1e-110);
-            dispatch!(self.simd, simd => probe.walk(simd, &index.with(groups), reach, visit));
+        } else if let Some(nodes) = fine {
+            let probe = Probe::<RAY>::new(origin, direction, 2.0 * f64::EPSILON, radius + 1e-110);
+            dispatch!(self.simd, simd => probe.traverse(simd, &index, |at| &nodes[at], reach, visit));
         } else {
-            let probe = Probe::<RAY>::new(origin, direction, f32::EPSILON.into(), 3e-45);
-            dispatch!(self.simd, simd => probe.walk(simd, &index, reach, visit));
+            let probe = Probe::<RAY>::new(origin, direction, f32::EPSILON.into(), radius + 3e-45);
+            dispatch!(self.simd, simd => probe.traverse(simd, &index, |at| &index.nodes[at], reach, visit));
+        }
+        Ok(())
+    }
+}
+
+impl pliant_core::internal::Sealed for Placed<'_> {}
+
+/// It searches its own index, where that is in the world, whichever set it is given.
+impl Locator for Placed<'_> {
+    fn near(
+        &self,
+        _: &Indexed<'_>,
+        point: [f64; 3],
+        reach: f64,
+        visit: &mut Visit<'_>,
+    ) -> Result<(), Error> {
+        self.locate::<false>(point, [0.0; 3], reach, visit)
+    }
+
+    fn along(
+        &self,
+        _: &Indexed<'_>,
+        origin: [f64; 3],
+        direction: [f64; 3],
+        reach: f64,
+        visit: &mut Visit<'_>,
+    ) -> Result<(), Error> {
+        self.locate::<true>(origin, direction, reach, visit)
+    }
+}
+
+impl Placed<'_> {
+    fn locate<const RAY: bool>(
+        &self,
+        origin: [f64; 3],
+        direction: [f64; 3],
+        reach: f64,
+        visit: &mut Visit<'_>,
+    ) -> Result<(), Error> {
+        let (tree, probe) =
+            (Tree::open(self)?, Probe::<RAY>::new(origin, direction, 2.0 * f64::EPSILON, 1e-110));
+        if tree.index.shape.count > 0 {
+            dispatch!(self.simd, simd => probe.traverse(simd, &tree.index, #[inline(always)] |at| tree.node(simd, at), reach, visit));
         }
         Ok(())
     }
@@ -62,7 +109,7 @@ impl Sorted {
 
 /// A point, or with `RAY` a ray.
 struct Probe<const RAY: bool> {
-    /// Per plane of a group: added to a bound, it tells how far that lies beyond the padded origin.
+    /// Per plane of a node: added to a bound, it tells how far that lies beyond the padded origin.
     offsets: [f64; 6],
     /// Per axis: the planes through which a ray enters and leaves, and one over its speed.
     slabs: [(usize, usize, f64); 3],
@@ -91,22 +138,22 @@ impl<const RAY: bool> Probe<RAY> {
     }
 
     #[inline(always)]
-    fn beyond<S: Simd, T: Real>(&self, simd: S, group: &Group<T>, plane: usize) -> f64x8<S> {
+    fn beyond<S: Simd, T: Real>(&self, simd: S, node: &Node<T>, plane: usize) -> f64x8<S> {
         let mut bounds = [0.0; 8];
-        bounds.iter_mut().zip(&group[plane % 6]).for_each(|(out, &bound)| *out = bound.into());
+        bounds.iter_mut().zip(&node[plane % 6]).for_each(|(out, &bound)| *out = bound.into());
         f64x8::load_array(simd, bounds) + self.offsets[plane % 6]
     }
 
     /// Per box: where the ray enters it, or its squared distance. Also a bit for each within `limit`.
     #[inline(always)]
-    fn keys<S: Simd, T: Real>(&self, simd: S, group: &Group<T>, limit: f64) -> ([f64; 8], u64) {
+    fn keys<S: Simd, T: Real>(&self, simd: S, node: &Node<T>, limit: f64) -> ([f64; 8], u64) {
         let (mut keys, mut limits) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, limit));
         for (k, &(enter, leave, pace)) in self.slabs.iter().enumerate() {
             if RAY {
-                keys = keys.max(self.beyond(simd, group, enter) * -pace);
-                limits = limits.min(self.beyond(simd, group, leave) * (pace * SLACK));
+                keys = keys.max(self.beyond(simd, node, enter) * -pace);
+                limits = limits.min(self.beyond(simd, node, leave) * (pace * SLACK));
             } else {
-                let gap = self.beyond(simd, group, k).min(self.beyond(simd, group, k + 3)).min(0.0);
+                let gap = self.beyond(simd, node, k).min(self.beyond(simd, node, k + 3)).min(0.0);
                 keys += gap * gap;
             }
         }
@@ -114,30 +161,31 @@ impl<const RAY: bool> Probe<RAY> {
     }
 
     #[inline(always)]
-    fn walk<S: Simd, T: Real>(
+    fn traverse<S: Simd, T: Real, N: Borrow<Node<T>>>(
         &self,
         simd: S,
-        index: &Index<'_, T>,
+        index: &Index<'_, f32>,
+        nodes: impl Fn(usize) -> N,
         reach: f64,
         visit: &mut Visit<'_>,
     ) {
         let top = index.shape.levels - 1;
-        let (mut level, mut group, mut limit) = (top, 0, Self::limit(reach));
-        // Per level: the keys of the group that the walk is in, and its lanes that are left.
+        let (mut level, mut node, mut limit) = (top, 0, Self::limit(reach));
+        // Per level: the keys of the node that it is in, and its lanes that are left.
         let mut path = [([0.0; 8], 0); MAX_LEVELS];
         loop {
-            let boxes = &index.groups[index.shape.starts[level] as usize + group];
-            path[level] = self.keys(simd, boxes, limit);
+            let boxes = nodes(index.shape.starts[level] as usize + node);
+            path[level] = self.keys(simd, boxes.borrow(), limit);
             loop {
                 let (keys, left) = &mut path[level];
                 match take_least(keys, left, limit) {
                     Some(lane) if level > 0 => {
-                        (level, group) = (level - 1, 8 * group + lane);
+                        (level, node) = (level - 1, 8 * node + lane);
                         break;
                     }
-                    Some(lane) => limit = Self::limit(visit(index.ids[group][lane] as u32)),
+                    Some(lane) => limit = Self::limit(visit(index.ids[node][lane] as u32)),
                     None if level == top => return,
-                    None => (level, group) = (level + 1, group / 8),
+                    None => (level, node) = (level + 1, node / 8),
                 }
             }
         }

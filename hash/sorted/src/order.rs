@@ -19,22 +19,26 @@ const SAMPLES: usize = 64;
 /// ten get this deep. The limit bounds the stack; it can cost speed, never a pair.
 const MAX_DEPTH: u32 = 24;
 
-pub(crate) struct Order<'a> {
+pub(crate) struct Sorter<'a> {
     pub simd: SimdLevel,
     pub primitives: &'a Primitives<'a>,
 }
 
-impl Order<'_> {
-    /// Fills `entries` with the primitives in order. `spare` is as long.
-    pub(crate) fn sort(&self, entries: &mut [Entry], spare: &mut [Entry], executor: &dyn Executor) {
+impl Sorter<'_> {
+    /// Fills `entries` with the primitives as they are given.
+    pub(crate) fn list(&self, entries: &mut [Entry]) {
         let points = self.primitives.elements().arrays::<1>();
         for (i, entry) in entries.iter_mut().enumerate() {
             entry.id = points.get(i).map_or(i as u32, |point| point[0]);
         }
+    }
+
+    /// Puts `entries` in order. `spare` is as long.
+    pub(crate) fn sort(&self, entries: &mut [Entry], spare: &mut [Entry], executor: &dyn Executor) {
         self.refine(entries, spare, 0, executor);
     }
 
-    /// Tightens the groups within each stretch of the curve, by halving it along its longest axis
+    /// Tightens the nodes within each stretch of the curve, by halving it along its longest axis
     /// again and again. That costs more than the sort, and spares each search a quarter of its tests.
     pub(crate) fn tighten(&self, entries: &mut [Entry], executor: &dyn Executor) {
         for_each(executor, entries.chunks_mut(STRETCH), |entries| {

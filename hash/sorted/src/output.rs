@@ -16,10 +16,10 @@ const USUAL: usize = 1024;
 pub(crate) struct Output<'a> {
     pub search: &'a Search<'a>,
     pub receive: &'a mut dyn FnMut(Batch<'_>) -> ControlFlow<()>,
-    /// Both hold every primitive of one list of groups, and 64 more.
+    /// Both hold every primitive of one list of nodes, and 64 more.
     pub firsts: &'a mut [i32],
     pub seconds: &'a mut [i32],
-    /// Room for one round of [`Walk::pair`](crate::search::Walk::pair).
+    /// Room for one round of the tests of leaves.
     pub tests: &'a mut [i32],
     /// Whether a pair may be marked as a [`TIE`].
     pub tied: bool,

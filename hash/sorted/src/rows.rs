@@ -1,10 +1,11 @@
 //! Finding the partners of 64 primitives at once, each one's in ascending order.
 //!
 //! When every overlapping pair is a result, putting them in order costs more than finding them. So
-//! the primitives near a group of level 1 are sorted by id once, and each of the group's own is then
-//! tested against that whole list. Boxes are rounded to 16 bits across the group's own box, which
+//! the primitives near a node of level 1 are sorted by id once, and each of the node's own is then
+//! tested against that whole list. Boxes are rounded to 16 bits across the node's own box, which
 //! tests sixteen at a time. That rounding never reverses an order either, so only ties are in doubt.
 
+use core::mem::MaybeUninit;
 use core::ops::ControlFlow::{self, Continue};
 
 use fearless_simd::{i16x16, i32x8, prelude::*};
@@ -15,7 +16,7 @@ use crate::lanes::{Packed, Probe, Real, append, iota, load};
 use crate::layout::{planes, union};
 use crate::neighbours::{ENTRIES, OwnVertices};
 use crate::output::Output;
-use crate::search::Walk;
+use crate::traversal::Traversal;
 
 /// The greatest rounded bound. The sum of two fits 16 bits.
 const LIMIT: f32 = 16_383.0;
@@ -36,9 +37,9 @@ pub(crate) struct RowScratch<'a> {
 }
 
 impl<'a> RowScratch<'a> {
-    /// The blocks for the primitives of `groups` groups.
-    pub(crate) fn blocks(groups: usize) -> usize {
-        let words = groups / 8 + 1;
+    /// The blocks for the primitives of `nodes` nodes.
+    pub(crate) fn blocks(nodes: usize) -> usize {
+        let words = nodes / 8 + 1;
         2 * blocks_for::<i32>(64 * words)
             + blocks_for::<[i32; 2]>(128 * words)
             + blocks_for::<Planes<i16>>(words)
@@ -46,8 +47,8 @@ impl<'a> RowScratch<'a> {
             + blocks_for::<OwnVertices>(1)
     }
 
-    pub(crate) fn carve(memory: &mut CarverMut<'a>, groups: usize) -> Option<Self> {
-        let words = groups / 8 + 1;
+    pub(crate) fn carve(memory: &mut CarverMut<'a>, nodes: usize) -> Option<Self> {
+        let words = nodes / 8 + 1;
         Some(Self {
             ids: memory.take(64 * words)?,
             places: memory.take(64 * words)?,
@@ -74,6 +75,12 @@ impl<T: Real> Frame<T> {
         Self { shift: [centre[0], centre[1], centre[2], -centre[0], -centre[1], -centre[2]], scale }
     }
 
+    /// The most that two rounded bounds can differ by if they were within `length`. It saturates, as
+    /// their difference does.
+    fn steps(&self, length: f64) -> i8 {
+        (self.scale.iter().map(|&scale| scale.into()).fold(0.0, f64::max) * length + 3.0) as i8
+    }
+
     /// Each step is odd and monotonic, so negated least bounds get the same map as greatest ones.
     #[inline(always)]
     fn round<S: Simd>(&self, simd: S, boxes: &Planes<T>, out: &mut Planes<i16>) {
@@ -91,9 +98,9 @@ impl<T: Real> Frame<T> {
     }
 }
 
-/// Bit masks of the 64 `boxes` that `own` overlaps, and of those that it only ties with.
+/// Bit masks of the 64 `boxes` that `own` overlaps, and of those that it overlaps by `tie` at most.
 #[inline(always)]
-fn test<S: Simd>(simd: S, own: &[i16x16<S>; 6], boxes: &Planes<i16>) -> (u64, u64) {
+fn test<S: Simd>(simd: S, own: &[i16x16<S>; 6], boxes: &Planes<i16>, tie: i8) -> (u64, u64) {
     let (mut misses, mut ties) = (0, 0);
     for half in 0..2 {
         let mut slack = [i16x16::splat(simd, i16::MAX); 2];
@@ -106,38 +113,40 @@ fn test<S: Simd>(simd: S, own: &[i16x16<S>; 6], boxes: &Planes<i16>) -> (u64, u6
         }
         let slack = slack[0].saturating_narrow(slack[1]);
         misses |= slack.simd_lt(0).to_bitmask() << (32 * half);
-        ties |= slack.simd_eq(0).to_bitmask() << (32 * half);
+        ties |= slack.simd_le(tie).to_bitmask() << (32 * half);
     }
     (!misses, ties)
 }
 
-impl<S: Simd, T: Real> Walk<'_, S, T> {
-    /// Whether 16 bits across the own `group` of level 1 resolve its primitives well.
-    pub(crate) fn is_compact(&self, group: usize) -> bool {
-        let size =
-            |bounds: &Packed<T>| -> f64 { bounds[..6].iter().map(|&bound| bound.into()).sum() };
-        let whole = size(union(&self.first.groups[self.first.shape.starts[1] as usize + group]));
-        let leaves =
-            self.first.groups[8 * group..self.first.shape.starts[1] as usize].iter().take(8);
+impl<S: Simd, T: Real> Traversal<'_, S, T> {
+    /// Whether 16 bits across the own `node` of level 1 resolve its primitives well.
+    pub(crate) fn is_compact(&self, node: usize) -> bool {
+        let size = |bounds: &Packed<T>| -> f64 {
+            bounds[..6].iter().map(|&bound| bound.into() + self.padding.amount.into()).sum()
+        };
+        let whole = size(union(&self.first.nodes[self.first.shape.starts[1] as usize + node]));
+        let leaves = self.first.nodes[8 * node..self.first.shape.starts[1] as usize].iter().take(8);
         leaves.filter(|leaf| 64.0 * size(union(leaf)) < whole).count() <= 1
     }
 
-    /// Pairs the primitives under the own `group` of level 1 with those of `others`, of level 0.
+    /// Pairs the primitives under the own `node` of level 1 with those of `others`, of level 0.
     pub(crate) fn rows(
         &self,
-        group: usize,
+        node: usize,
         others: &[i32],
         scratch: &mut RowScratch<'_>,
         output: &mut Output<'_>,
     ) -> ControlFlow<()> {
         let first = self.first;
-        let own_group = &first.groups[first.shape.starts[1] as usize + group];
-        let own = 64 * group..first.shape.count.min(64 * group + 64);
+        let (own_node, copy) =
+            (&first.nodes[first.shape.starts[1] as usize + node], &mut MaybeUninit::uninit());
+        let own_node = kernel!(self.simd, self.padding.apply(self.simd, own_node, copy));
+        let own = 64 * node..first.shape.count.min(64 * node + 64);
         let own_ids = &first.ids.as_flattened()[own.clone()];
         let ascending = self.search.pairing == Pairing::WithinAscending;
         let least =
             if ascending { own_ids.iter().copied().fold(i32::MAX, i32::min) + 1 } else { 0 };
-        let count = kernel!(self.simd, self.list(planes(own_group), least, others, scratch));
+        let count = kernel!(self.simd, self.list(planes(own_node), least, others, scratch));
         if count == 0 {
             return Continue(());
         }
@@ -154,18 +163,20 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
         }
 
         kernel!(self.simd, {
-            let (simd, frame) = (self.simd, Frame::over(union(own_group)));
+            let (simd, frame) = (self.simd, Frame::over(union(own_node)));
+            let tie = self.padding.tolerance(own_node).map_or(0, |length| frame.steps(length));
             let (mut boxes, mut own_boxes) = ([[T::EMPTY; 64]; 6], [[0; 64]; 6]);
-            for (i, leaf) in first.groups[8 * group..own.end.div_ceil(8)].iter().enumerate() {
+            for (i, leaf) in first.nodes[8 * node..own.end.div_ceil(8)].iter().enumerate() {
+                let copy = &mut MaybeUninit::uninit();
                 boxes
                     .iter_mut()
-                    .zip(leaf)
+                    .zip(self.padding.apply(simd, leaf, copy))
                     .for_each(|(to, from)| to[8 * i..][..8].copy_from_slice(from));
             }
             frame.round(simd, &boxes, &mut own_boxes);
             for (places, out) in scratch.places[..count].chunks(64).zip(&mut *scratch.boxes) {
                 for (i, place) in (0..64).zip(places.iter().map(|&place| place as usize)) {
-                    let from = planes(&self.second.groups[place / 8]);
+                    let from = planes(&self.second.nodes[place / 8]);
                     (0..6).for_each(|k| boxes[k][i] = from[k][place % 8]);
                 }
                 frame.round(simd, &boxes, out);
@@ -184,7 +195,7 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
                 let (from, mut wanted) = (output.length, u64::MAX << (start % 64));
                 for word in start / 64..words {
                     let ids = &scratch.ids.as_chunks::<64>().0[word];
-                    let (mut hits, ties) = test(simd, &probe, &scratch.boxes[word]);
+                    let (mut hits, ties) = test(simd, &probe, &scratch.boxes[word], tie);
                     hits &= core::mem::replace(&mut wanted, u64::MAX)
                         & u64::MAX >> (64 * word + 64).saturating_sub(count);
                     output.overlaps += hits.count_ones() as usize;
@@ -220,7 +231,7 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
         for &other in others {
             let own_ids = i32x8::load_array_ref(simd, &self.second.ids[other as usize]);
             let (boxes, mut misses) =
-                (planes(&self.second.groups[other as usize]), i32x8::splat(simd, -1));
+                (planes(&self.second.nodes[other as usize]), i32x8::splat(simd, -1));
             for lane in 0..8 {
                 misses &= Probe::of_lane(simd, own, lane).misses(simd, boxes);
             }

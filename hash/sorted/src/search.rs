@@ -1,9 +1,10 @@
 //! Finding the overlapping pairs of two indexes.
 //!
-//! The search walks down the first index, and carries along a list of the second's groups that
+//! The search descends the first index, and carries along a list of the second's nodes that
 //! are near the place it is at. Every step tests one box against eight and appends the hits without
-//! a branch. At the bottom, [`Walk::pair`] tests a group of primitives against its whole list.
+//! a branch. At the bottom, [`Traversal::pair`] tests a node of primitives against its whole list.
 
+use core::mem::MaybeUninit;
 use core::ops::ControlFlow::{self, Continue};
 
 use fearless_simd::{i32x8, prelude::*};
@@ -11,26 +12,28 @@ use pliant_core::internal::{CarverMut, blocks_for, fuzz_scaled, prefetch};
 use pliant_core::{Batch, Block, Error, Pairing, Search, SimdLevel, dispatch, kernel};
 
 use crate::lanes::{Probe, Real, append, iota, negative};
-use crate::layout::{self, Group, Index, planes, union};
+use crate::layout::{self, Index, Node, planes, union};
 use crate::leaf::ROUND;
 use crate::output::Output;
+use crate::padding::Padding;
 use crate::rows::RowScratch;
+use crate::traversal::Traversal;
 
 /// The longest list. A longer one is worked off in pieces.
 const MAX_LIST: usize = 1024;
-/// A list this long is of groups much smaller than the first index's, which is then split first.
+/// A list this long is of nodes much smaller than the first index's, which is then split first.
 const LONG: usize = 64;
 
 /// A list this short gives too few pairs to repay sorting it for rows.
 const FEW: usize = fuzz_scaled(40);
 
-/// The level of the first index whose groups are the parts, and their number.
+/// The level of the first index whose nodes are the parts, and their number.
 pub(crate) fn split(first: usize, second: usize) -> (usize, usize) {
     let most = (first.max(second) / fuzz_scaled(256)).clamp(1, 1024);
     let most = if first.max(second) < fuzz_scaled(2048) { 1 } else { most };
     let top = layout::levels(first) - 1;
-    let level = (1..top).find(|&level| layout::groups(first, level) <= most).unwrap_or(top);
-    (level, if second == 0 { 0 } else { layout::groups(first, level) })
+    let level = (1..top).find(|&level| layout::nodes(first, level) <= most).unwrap_or(top);
+    (level, if second == 0 { 0 } else { layout::nodes(first, level) })
 }
 
 /// The lengths of a search's scratch arrays. Small sets get by with little.
@@ -44,7 +47,7 @@ struct Room {
 
 impl Room {
     fn new(first: usize, second: usize) -> Self {
-        let list = layout::groups(second, 0).min(MAX_LIST) + 8;
+        let list = layout::nodes(second, 0).min(MAX_LIST) + 8;
         Self {
             list,
             lists: list * (2 * layout::levels(first) + layout::levels(second)),
@@ -95,10 +98,8 @@ pub(crate) fn search(
     if part >= parts {
         return Ok(());
     }
-    let (own, top) = (
-        Place { level: start, index: part },
-        Near { level: second.shape.levels - 1, groups: &[0] },
-    );
+    let (own, top) =
+        (Place { level: start, index: part }, Near { level: second.shape.levels - 1, nodes: &[0] });
     let work = &mut Work {
         list: room.list,
         rows,
@@ -114,11 +115,11 @@ pub(crate) fn search(
         },
     };
     let flow = if let (Some(a), Some(b)) = (first_fine, second_fine) {
-        let (first, second) = (&first.with(a), &second.with(b));
-        dispatch!(level, simd => Walk { simd, search, first, second }.visit(own, top, lists, work))
+        let (first, second, padding) = (&first.with(a), &second.with(b), Padding::of(search));
+        dispatch!(level, simd => Traversal { simd, search, first, second, padding }.visit(own, top, lists, work))
     } else {
-        let (first, second) = (&first, &second);
-        dispatch!(level, simd => Walk { simd, search, first, second }.visit(own, top, lists, work))
+        let (first, second, padding) = (&first, &second, Padding::of(search));
+        dispatch!(level, simd => Traversal { simd, search, first, second, padding }.visit(own, top, lists, work))
     };
     if flow.is_continue() {
         let _ = work.output.flush();
@@ -126,29 +127,21 @@ pub(crate) fn search(
     Ok(())
 }
 
-/// A group of the first index, by its level and its number there.
+/// A node of the first index, by its level and its number there.
 #[derive(Clone, Copy)]
 struct Place {
     level: usize,
     index: usize,
 }
 
-/// Groups of one level of the second index.
+/// Nodes of one level of the second index.
 #[derive(Clone, Copy)]
 struct Near<'a> {
     level: usize,
-    groups: &'a [i32],
+    nodes: &'a [i32],
 }
 
-/// One search, on one set of instructions and in one precision.
-pub(crate) struct Walk<'a, S, T> {
-    pub simd: S,
-    pub search: &'a Search<'a>,
-    pub first: &'a Index<'a, T>,
-    pub second: &'a Index<'a, T>,
-}
-
-impl<S: Simd, T: Real> Walk<'_, S, T> {
+impl<S: Simd, T: Real> Traversal<'_, S, T> {
     /// Finds the pairs between everything under `own` and everything under `near`, by splitting
     /// whichever is the coarser.
     fn visit(
@@ -160,38 +153,38 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
     ) -> ControlFlow<()> {
         kernel!(self.simd, {
             if own.level == 0 && near.level == 0 {
-                return self.pair(own.index, near.groups, &mut work.output);
+                return self.pair(own.index, near.nodes, &mut work.output);
             }
             let (list, lists) = lists.split_at_mut(work.list);
             let in_rows = own.level == 1 && near.level <= 1 && self.wants_rows(own.index, near);
             if in_rows && near.level == 0 {
                 return self.rows_unless_few(own, near, list, lists, work);
             }
-            if own.level > 0 && !in_rows && (near.level <= own.level || near.groups.len() > LONG) {
+            if own.level > 0 && !in_rows && (near.level <= own.level || near.nodes.len() > LONG) {
                 return self.split_own(own, near, list, lists, work);
             }
             let mut rest = near;
-            while !rest.groups.is_empty() {
-                let groups = self.split_near(own, &mut rest, list);
-                if groups.is_empty() {
+            while !rest.nodes.is_empty() {
+                let nodes = self.split_near(own, &mut rest, list);
+                if nodes.is_empty() {
                 } else if in_rows {
                     let (list, lists) = lists.split_at_mut(work.list);
-                    self.rows_unless_few(own, Near { level: 0, groups }, list, lists, work)?;
+                    self.rows_unless_few(own, Near { level: 0, nodes }, list, lists, work)?;
                 } else {
-                    self.visit(own, Near { level: near.level - 1, groups }, lists, work)?;
+                    self.visit(own, Near { level: near.level - 1, nodes }, lists, work)?;
                 }
             }
             Continue(())
         })
     }
 
-    /// Whether the own `group` of level 1 is best paired with `near` in sorted rows.
-    fn wants_rows(&self, group: usize, near: Near<'_>) -> bool {
+    /// Whether the own `node` of level 1 is best paired with `near` in sorted rows.
+    fn wants_rows(&self, node: usize, near: Near<'_>) -> bool {
         let all_kept = !self.search.loose && self.search.pairing != Pairing::Within;
-        all_kept && near.groups.len() <= 4 * LONG && self.is_compact(group)
+        all_kept && near.nodes.len() <= 4 * LONG && self.is_compact(node)
     }
 
-    /// Pairs the own group of level 1 with groups of level 0.
+    /// Pairs the own node of level 1 with nodes of level 0.
     fn rows_unless_few(
         &self,
         own: Place,
@@ -200,18 +193,18 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
         lists: &mut [i32],
         work: &mut Work<'_>,
     ) -> ControlFlow<()> {
-        if near.groups.len() > FEW {
-            return self.rows(own.index, near.groups, &mut work.rows, &mut work.output);
+        if near.nodes.len() > FEW {
+            return self.rows(own.index, near.nodes, &mut work.rows, &mut work.output);
         }
         kernel!(self.simd, self.split_own(own, near, list, lists, work))
     }
 
     #[inline(always)]
-    fn group(&self, own: Place) -> &Group<T> {
-        &self.first.groups[self.first.shape.starts[own.level] as usize + own.index]
+    fn node(&self, own: Place) -> &Node<T> {
+        &self.first.nodes[self.first.shape.starts[own.level] as usize + own.index]
     }
 
-    /// Visits the groups under `own` that overlap one of `near`.
+    /// Visits the nodes under `own` that overlap one of `near`.
     #[inline(always)]
     fn split_own(
         &self,
@@ -221,52 +214,54 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
         lists: &mut [i32],
         work: &mut Work<'_>,
     ) -> ControlFlow<()> {
-        let (group, others) =
-            (self.group(own), &self.second.groups[self.second.shape.level(near.level)]);
+        let copy = &mut MaybeUninit::uninit();
+        let node = self.padding.apply(self.simd, self.node(own), copy);
+        let others = &self.second.nodes[self.second.shape.level(near.level)];
         let (masks, lists) = lists.split_at_mut(list.len());
         let mut lanes = 0;
-        for (mask, &other) in masks.iter_mut().zip(near.groups) {
+        for (mask, &other) in masks.iter_mut().zip(near.nodes) {
             let probe = Probe::of_box(self.simd, union(&others[other as usize]));
-            *mask = negative(!probe.misses(self.simd, planes(group))) as i32;
+            *mask = negative(!probe.misses(self.simd, planes(node))) as i32;
             lanes |= *mask;
         }
-        // Among many small bodies, a search mostly waits for groups that it has not seen before.
+        // Among many small bodies, a search mostly waits for nodes that it has not seen before.
         let mut wanted = lanes;
         while wanted != 0 {
             let index = 8 * own.index + wanted.trailing_zeros() as usize;
-            let group = self.group(Place { level: own.level - 1, index });
-            prefetch(group);
-            prefetch(&union(group)[5]);
+            let node = self.node(Place { level: own.level - 1, index });
+            prefetch(node);
+            prefetch(&union(node)[5]);
             wanted &= wanted - 1;
         }
         while lanes != 0 {
             let (lane, mut length) = (lanes.trailing_zeros() as usize, 0);
             lanes &= lanes - 1;
-            for (&other, mask) in near.groups.iter().zip(&*masks) {
+            for (&other, mask) in near.nodes.iter().zip(&*masks) {
                 list[length] = other;
                 length += (mask >> lane & 1) as usize;
             }
             let below = Place { level: own.level - 1, index: 8 * own.index + lane };
-            let mut near = Near { groups: &list[..length], ..near };
+            let mut near = Near { nodes: &list[..length], ..near };
             if (below.level, near.level) != (0, 1) {
                 self.visit(below, near, lists, work)?;
                 continue;
             }
             // The usual step at the bottom, which is too frequent to go through `visit`.
-            while !near.groups.is_empty() {
-                let groups = self.split_near(below, &mut near, &mut lists[..work.list]);
-                self.pair(below.index, groups, &mut work.output)?;
+            while !near.nodes.is_empty() {
+                let nodes = self.split_near(below, &mut near, &mut lists[..work.list]);
+                self.pair(below.index, nodes, &mut work.output)?;
             }
         }
         Continue(())
     }
 
-    /// Takes groups off `near` while `list` has room for those under them that overlap `own`.
+    /// Takes nodes off `near` while `list` has room for those under them that overlap `own`.
     #[inline(always)]
     fn split_near<'l>(&self, own: Place, near: &mut Near<'_>, list: &'l mut [i32]) -> &'l [i32] {
-        let (simd, group) = (self.simd, self.group(own));
+        let (simd, copy) = (self.simd, &mut MaybeUninit::uninit());
+        let node = self.padding.apply(simd, self.node(own), copy);
         let level = self.second.shape.level(near.level);
-        let (others, greatest_ids) = (&self.second.groups[level.clone()], &self.second.ids[level]);
+        let (others, greatest_ids) = (&self.second.nodes[level.clone()], &self.second.ids[level]);
         // Within one set, a pair belongs to its first primitive in the index, or to its lower id.
         let (least_place, least_id) = match self.search.pairing {
             Pairing::Within => ((own.index << (3 * own.level) >> (3 * (near.level - 1))) as i32, 0),
@@ -278,18 +273,18 @@ impl<S: Simd, T: Real> Walk<'_, S, T> {
             _ => (0, 0),
         };
         // Primitives that are far apart for the second index's scale are better tested one by one.
-        let sparse = own.level == 0 && near.level > 1 && near.groups.len() > 8;
-        let whole = Probe::of_box(simd, union(group));
+        let sparse = own.level == 0 && near.level > 1 && near.nodes.len() > 8;
+        let whole = Probe::of_box(simd, union(node));
         let mut length = 0;
         while length + 8 <= list.len()
-            && let Some(&other) = near.groups.split_off_first()
+            && let Some(&other) = near.nodes.split_off_first()
         {
             let boxes = planes(&others[other as usize]);
             let mut misses = whole.misses(simd, boxes);
             if sparse {
                 misses = i32x8::splat(simd, -1);
                 for lane in 0..8 {
-                    misses &= Probe::of_lane(simd, planes(group), lane).misses(simd, boxes);
+                    misses &= Probe::of_lane(simd, planes(node), lane).misses(simd, boxes);
                 }
             }
             let (below, greatest) = (

@@ -41,13 +41,16 @@ pub struct Counters {
     pub tested: u64,
     /// Pairs that a capped separation left out, as they are at distance zero at the start.
     pub left_out: u64,
+    /// Pairs that were taken from kept candidates. It is zero if those did not cover the query, which
+    /// then searched afresh.
+    pub replayed: u64,
 }
 
 impl Counters {
     /// Of pairs that all get the full test.
     #[doc(hidden)]
     pub fn unculled(n: u64) -> Self {
-        Self { candidates: n, boxes: n, dops: n, planes: n, edges: n, tested: n, left_out: 0 }
+        Self { candidates: n, boxes: n, dops: n, planes: n, edges: n, tested: n, ..Self::default() }
     }
 }
 
@@ -60,6 +63,7 @@ impl AddAssign for Counters {
         self.edges += other.edges;
         self.tested += other.tested;
         self.left_out += other.left_out;
+        self.replayed += other.replayed;
     }
 }
 
@@ -150,9 +154,10 @@ impl<'a, S: Simd, const M: usize, const N: usize> Batch<'a, S, M, N> {
 
     /// Drops pairs by their boxes in `f32`, if the sets have rounded positions.
     pub(super) fn coarse(&self, firsts: &mut [u32], seconds: &mut [u32]) -> usize {
-        let Self { simd, sets, meshes, horizon, reach } = *self;
-        match (meshes.0.rounded(sets[0]), meshes.1.rounded(sets[1]), reach) {
-            (Some(a), Some(b), Some(reach)) => {
+        let Self { simd, sets, meshes, horizon, .. } = *self;
+        let reach = add_up(sets[0].greatest_radius(), sets[1].greatest_radius());
+        match (meshes.0.rounded(sets[0]), meshes.1.rounded(sets[1])) {
+            (Some(a), Some(b)) if reach.is_finite() => {
                 coarse::boxes(simd, (a, b), [reach * SPARE, horizon], firsts, seconds)
             }
             _ => firsts.len(),

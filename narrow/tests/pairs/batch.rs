@@ -59,7 +59,7 @@ impl<'a> Batches<'a> {
                 let mut firsts: Vec<u32> = cases.iter().copied().map(first_id).collect();
                 let mut seconds = cases.to_vec();
                 let lent = if length % 4 == 1 { &[][..] } else { &rounded };
-                let sets = sets.each_ref().map(|set| self.primitives(set).with_rounded(lent));
+                let sets = sets.each_ref().map(|set| self.primitives(set).with_rounded([lent; 2]));
                 let kept = keep(simd, sets.each_ref(), &mut firsts, &mut seconds).unwrap();
                 let mut hits = firsts.into_iter().zip(seconds).take(kept).peekable();
                 for &number in cases {

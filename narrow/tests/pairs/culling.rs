@@ -23,16 +23,19 @@ pub fn with_sets<T>(
     });
     let radii: Vec<f64> = radii.iter().flat_map(|&radius| [radius; 4]).collect();
     let ends = [&start, &end].map(|positions| rounded(positions.view().points()));
-    let rounded = ends[..=usize::from(swept)].concat();
+    let rounded = ends.each_ref().map(Vec::as_slice);
     let sets = corners.each_ref().map(|elements| {
         let set = Primitives::new(start.view(), elements.view()).unwrap();
         let set = if swept { set.swept_to(end.view()).unwrap() } else { set };
         match radii[..] {
-            [] => set.with_rounded(&rounded),
+            [] => set.with_rounded(rounded),
             [first, ..] if radii.iter().all(|&radius| radius == first) => {
-                set.with_thickness(first).unwrap().with_rounded(&rounded)
+                set.with_thickness(first).unwrap().with_rounded(rounded)
             }
-            _ => set.with_vertex_thickness(&radii).unwrap(),
+            _ => {
+                let most = radii.iter().copied().fold(0.0, f64::max);
+                set.with_bounded_thickness(&radii, most).unwrap().with_rounded(rounded)
+            }
         }
     });
     let ids = corners.each_ref().map(|elements| match elements.arity() {
@@ -64,7 +67,7 @@ pub fn check_batch(motions: &[Motion], radii: &[f64]) -> bool {
             let first = kept.next().unwrap();
             assert!(kept.all(|other| other == first));
             // The filter in `f32` changes nothing. It would give up on a long batch of such pairs.
-            let bare = sets.map(|set| set.with_rounded(&[]));
+            let bare = sets.map(|set| set.with_rounded([&[]; 2]));
             for surfaces in [surfaces, Surfaces::new(bare.each_ref()).unwrap()] {
                 let pieces = ids[0].chunks(64).zip(ids[1].chunks(64)).flat_map(|(a, b)| {
                     let (mut a, mut b, simd) = (a.to_vec(), b.to_vec(), SimdLevel::best());

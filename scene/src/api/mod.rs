@@ -1,0 +1,11 @@
+//! [`Scene`]'s methods, which check their input and call the stages.
+
+mod bodies;
+mod picker;
+mod queries;
+mod scene;
+mod settings;
+mod volumes;
+
+pub use picker::Picker;
+pub use scene::{Canceller, Scene};

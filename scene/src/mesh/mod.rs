@@ -1,0 +1,12 @@
+//! What follows from a body's cells alone, and so can be shared by many bodies.
+
+mod adjacency;
+mod closed;
+mod derive;
+mod neighbourhood;
+mod topology;
+
+pub(crate) use adjacency::{Adjacencies, AdjacencyKind};
+pub(crate) use closed::Closed;
+pub(crate) use neighbourhood::Neighbourhood;
+pub(crate) use topology::Topology;

@@ -1,0 +1,254 @@
+//! Bringing the columns up to date for a query, and keeping them compact.
+
+use core::ops::Range;
+
+use pliant_core::Aabb;
+use pliant_core::internal::{Lock, for_each, fuzz_scaled};
+
+use super::body::{Current, StoredBody};
+use super::columns::Columns;
+use super::motion::for_vertices;
+use super::table::Store;
+use crate::mesh::AdjacencyKind;
+use crate::types::memory::Buffer;
+use crate::types::primitive::PrimitiveKind;
+use crate::types::surfaces::Skip;
+use crate::{Cause, Error, Executor};
+
+/// Vertices per task.
+const TASK: usize = fuzz_scaled(8192);
+
+/// What a query reads of some bodies, beyond their positions at the start.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Refresh {
+    /// The positions at the end, even of the bodies that stand still.
+    pub end: bool,
+    pub rounded: bool,
+    /// What is read where bodies share an index: whose each vertex is, and its number.
+    pub owners: bool,
+    pub radii: bool,
+}
+
+impl Store {
+    /// Fills in the columns of `bodies`, given by their indices.
+    pub(crate) fn refresh(
+        &mut self,
+        bodies: impl Iterator<Item = u32> + Clone,
+        wanted: Refresh,
+        executor: &dyn Executor,
+    ) -> Result<(), Cause> {
+        for index in bodies.clone() {
+            if self[index].offset.is_none() {
+                self.body_mut(index as usize).offset = Some(self.append(self[index].vertices)?);
+            }
+        }
+        for end in 0..=usize::from(wanted.end) {
+            let length = self.columns.len();
+            self.columns.positions[end].lengthen(length, &self.budget)?;
+            bodies.clone().for_each(|index| self.refresh_positions(index, end, executor));
+            if wanted.rounded {
+                self.columns.derived.rounded[end].lengthen(length, &self.budget)?;
+                self.round(bodies.clone(), end, executor);
+            }
+        }
+        if wanted.owners {
+            self.refresh_owners(bodies.clone())?;
+        }
+        if wanted.radii {
+            self.refresh_radii(bodies)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn refresh_positions(&mut self, index: u32, end: usize, executor: &dyn Executor) {
+        let body = &self[index];
+        if body.current.positions[end] {
+            return;
+        }
+        let (range, mut bounds) = (body.range(), body.bounds[end]);
+        if let Some(placement) = body.placement {
+            let (all, transform) = (Lock::new(Aabb::EMPTY), placement.transforms[end]);
+            let (local, executor) =
+                (self.locals[placement.local].at(end).0, for_vertices(range.len(), executor));
+            let tasks = self.columns.positions[end][range].chunks_mut(TASK).zip(local.chunks(TASK));
+            for_each(executor, tasks, |(out, local)| {
+                let own = out.iter_mut().zip(local).fold(Aabb::EMPTY, |own, (out, &point)| {
+                    *out = transform.apply_flushed(point);
+                    own.union(Aabb::point(*out))
+                });
+                let mut all = all.lock();
+                *all = all.union(own);
+            });
+            bounds = all.into_inner();
+        } else {
+            let [starts, ends] = &mut self.columns.positions;
+            ends[range.clone()].copy_from_slice(&starts[range]);
+        }
+        let body = self.body_mut(index as usize);
+        (body.bounds[end], body.current.positions[end]) = (bounds, true);
+    }
+
+    /// Bodies that follow each other in the columns are rounded together, and so can be on all threads.
+    fn round(
+        &mut self,
+        bodies: impl Iterator<Item = u32> + Clone,
+        end: usize,
+        executor: &dyn Executor,
+    ) {
+        let Columns { positions, derived, .. } = &mut self.columns;
+        let mut round = |range: Range<usize>| {
+            let out = derived.rounded[end][range.clone()].chunks_mut(TASK);
+            let executor = for_vertices(range.len(), executor);
+            for_each(executor, out.zip(positions[end][range].chunks(TASK)), |(out, points)| {
+                for (out, &[x, y, z]) in out.iter_mut().zip(points) {
+                    *out = [x as f32, y as f32, z as f32, 0.0];
+                }
+            });
+        };
+        let mut run = 0..0;
+        let all = bodies.clone().filter_map(|index| self.bodies[index as usize].as_ref());
+        for range in all.filter(|body| !body.current.rounded[end]).map(StoredBody::range) {
+            if range.start != run.end {
+                round(core::mem::replace(&mut run, range.start..range.start));
+            }
+            run.end = range.end;
+        }
+        round(run);
+        bodies.for_each(|index| self.body_mut(index as usize).current.rounded[end] = true);
+    }
+
+    fn refresh_owners(&mut self, bodies: impl Iterator<Item = u32>) -> Result<(), Cause> {
+        let (numbering, length) = (self.numbering()?, self.columns.len());
+        self.columns.derived.owners.lengthen(length, &self.budget)?;
+        self.columns.derived.numbers.lengthen(length, &self.budget)?;
+        for index in bodies {
+            if !core::mem::replace(&mut self.body_mut(index as usize).current.owners, true) {
+                let (range, derived) = (self[index].range(), &mut self.columns.derived);
+                let first = numbering.of(PrimitiveKind::Vertices).start(index as usize);
+                derived.owners[range.clone()].fill(index);
+                derived.numbers[range]
+                    .iter_mut()
+                    .zip(first..)
+                    .for_each(|(out, number)| *out = number);
+            }
+        }
+        Ok(())
+    }
+
+    fn refresh_radii(&mut self, bodies: impl Iterator<Item = u32>) -> Result<(), Cause> {
+        let length = self.columns.len();
+        self.columns.derived.radii.lengthen(length, &self.budget)?;
+        for index in bodies {
+            if !core::mem::replace(&mut self.body_mut(index as usize).current.radii, true) {
+                let body = self[index];
+                let out = &mut self.columns.derived.radii[body.range()];
+                if body.has_radii {
+                    out.copy_from_slice(&self.meshes[body.mesh].radii);
+                } else {
+                    out.fill(body.settings.thickness);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Has the columns hold a body's positions at the start.
+    #[inline]
+    pub(crate) fn require_positions(
+        &mut self,
+        index: u32,
+        executor: &dyn Executor,
+    ) -> Result<(), Cause> {
+        match self[index].current.positions[0] {
+            true => Ok(()),
+            false => self.refresh([index].into_iter(), Refresh::default(), executor),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn require_adjacency(
+        &mut self,
+        index: u32,
+        kind: AdjacencyKind,
+    ) -> Result<(), Cause> {
+        let key = self[index].mesh;
+        let mesh = &mut self.meshes[key];
+        mesh.neighbourhood.adjacencies.require(kind, &mesh.topology, &self.budget)
+    }
+
+    /// Requires a body's triangles to enclose a volume.
+    pub(crate) fn check_closed(&mut self, index: u32) -> Result<(), Error> {
+        let (id, key) = (self[index].id, self[index].mesh);
+        let mesh = &mut self.meshes[key];
+        mesh.closed.check(&mesh.topology, &self.budget).map_err(Error::of(id))
+    }
+
+    /// Makes the lists that tell which of a body's pairs `skip` leaves out.
+    pub(crate) fn prepare_to_skip(&mut self, index: u32, skip: Skip) -> Result<(), Error> {
+        let (id, key) = (self[index].id, self[index].mesh);
+        let mesh = &mut self.meshes[key];
+        mesh.neighbourhood.prepare(&mesh.topology, skip, &self.budget).map_err(Error::of(id))
+    }
+
+    /// As [`append`](Self::append), but it may move the other bodies to close gaps.
+    pub(super) fn allocate(&mut self, vertices: usize) -> Result<usize, Cause> {
+        if self.columns.unused > self.columns.len() / 2 {
+            self.compact()?;
+        }
+        self.append(vertices)
+    }
+
+    /// Makes room for so many `vertices` at the end of the columns, and returns where it starts.
+    fn append(&mut self, vertices: usize) -> Result<usize, Cause> {
+        let offset = self.columns.len();
+        self.columns.positions[0].lengthen(offset + vertices, &self.budget).map(|()| offset)
+    }
+
+    /// Has the small bodies lie in the order of their indices, as an index that they share requires.
+    pub(crate) fn put_in_order(&mut self) -> Result<(), Cause> {
+        let wasteful = self.columns.unused > self.columns.len() / 2;
+        if self.columns.scattered || wasteful { self.compact() } else { Ok(()) }
+    }
+
+    /// Lays the columns out anew without gaps: first the large bodies, and then the small ones.
+    fn compact(&mut self) -> Result<(), Cause> {
+        let length = self.columns.len() - self.columns.unused;
+        let ends = if self.columns.positions[1].is_empty() { 0 } else { length };
+        let mut positions = [Buffer::default(), Buffer::default()];
+        positions[0].lengthen(length, &self.budget)?;
+        positions[1].lengthen(ends, &self.budget)?;
+        let mut offset = 0;
+        for small in [false, true] {
+            let present = self.bodies.iter_mut().flatten().filter(|body| body.offset.is_some());
+            for body in present.filter(|body| body.is_small() == small) {
+                for end in (0..2).filter(|&end| body.current.positions[end]) {
+                    let old = &self.columns.positions[end][body.range()];
+                    positions[end][offset..][..old.len()].copy_from_slice(old);
+                }
+                body.offset = Some(offset);
+                body.current = Current { positions: body.current.positions, ..Current::default() };
+                offset += body.vertices;
+            }
+        }
+        self.columns = Columns { positions, ..Columns::default() };
+        self.clock.change_layout();
+        Ok(())
+    }
+
+    /// Frees all that a later query can work out again.
+    pub(crate) fn trim(&mut self) {
+        self.columns.derived = Default::default();
+        for mesh in self.meshes.values_mut() {
+            (mesh.neighbourhood, mesh.closed) = Default::default();
+        }
+        for body in self.bodies.iter_mut().flatten() {
+            body.current = Current { positions: body.current.positions, ..Current::default() };
+        }
+        (0..self.indices()).for_each(|index| self.evict(index));
+        if self.columns.unused > 0 {
+            // If there is no room even for that, the gaps stay.
+            let _ = self.compact();
+        }
+    }
+}
