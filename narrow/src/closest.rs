@@ -2,12 +2,10 @@
 
 use glam::DVec3;
 
-use crate::gap::{Gap, Motion, PairKind};
+use crate::gap::{Gap, Motion};
 use crate::int::scale;
-use crate::polygon::{self, Polygon, Spot};
-
-/// 2⁻⁴⁵: the most by which a distance is off, in the units of a normalized [`Gap`].
-pub(crate) const SLACK: f64 = 128.0 * f64::EPSILON;
+use crate::kind::PairKind;
+use crate::polygon::{self, Polygon, SLACK, Spot};
 
 /// Where two primitives are closest.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]

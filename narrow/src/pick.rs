@@ -8,9 +8,12 @@ use core::fmt;
 use glam::DVec3;
 use pliant_core::{Error, Indexed, Locator, Primitives, Visit};
 
-use crate::closest::SLACK;
+use crate::kind::PairKind;
+use crate::pierce::ray_piercing;
+use crate::polygon::SLACK;
+use crate::read::read;
 use crate::segment::meets_triangle;
-use crate::{PairKind, closest, point_in_tet, ray_piercing, read};
+use crate::single::{closest, point_in_tet};
 
 /// Primitives without motion or thickness, their index, and the locator that reads it.
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::orient::{exact_determinant, mixed, rounded_determinant, sign};
-use crate::read;
+use crate::read::read;
 
 /// A vector, as its tail and its head, so that it need not be rounded.
 type Vector = [DVec3; 2];

@@ -3,10 +3,11 @@
 
 use pliant_core::piece;
 
-use crate::closest::SLACK;
-use crate::gap::PairKind;
+use crate::kind::PairKind;
 use crate::number::{Number, Triple};
 
+/// 2⁻⁴⁵: the most by which a distance is off, in the units of a normalized polygon.
+pub(crate) const SLACK: f64 = 128.0 * f64::EPSILON;
 /// Squared lengths under this count as zero. They are far below the rounding errors of a gap.
 const NEGLIGIBLE: f64 = 1e-100;
 

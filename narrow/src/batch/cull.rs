@@ -13,8 +13,9 @@ use super::lanes::{LANES, Mask, Real, Vector};
 use super::mesh::Mesh;
 use super::motion::Pairs;
 use super::round::{Ids, for_each_bit};
-use crate::gap::{Motion, PairKind};
+use crate::gap::Motion;
 use crate::int::scale;
+use crate::kind::PairKind;
 
 /// A pair within this multiple of its separation may be a hit, so no filter may clear it.
 const SPARE: f64 = 1.001;

@@ -4,13 +4,15 @@
 //! order, and returns how many there are. SIMD filters with error bounds decide nearly all pairs,
 //! and the single-pair tests the rest. `docs/exactness.md` derives the bounds.
 
+mod bodies;
 mod coarse;
-mod cull;
+pub(crate) mod cull;
 mod distance;
 mod lanes;
 mod mesh;
 mod motion;
 mod near;
+mod reach;
 mod round;
 mod sieve;
 mod surfaces;
@@ -18,25 +20,13 @@ mod tet;
 mod triangle;
 mod zip;
 
+pub use bodies::Bodies;
 pub use cull::Counters;
-pub(crate) use cull::cleared_until;
 use pliant_core::{Error, Primitives, SimdLevel, dispatch};
 #[doc(hidden)]
 pub use surfaces::Surfaces;
 
 use crate::{Closest, PairKind};
-
-/// Whether two sets of primitives belong to one body, in which neighbours do not collide.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Bodies {
-    /// They belong to different bodies.
-    Two,
-    /// They belong to one body.
-    One,
-    /// They belong to one body, and pairs that share a corner are rare. This only affects speed.
-    OneWithoutNeighbours,
-}
 
 /// Keeps the pairs of a point and a tet that holds it. In one body, a tet does not hold a point at
 /// the position of one of its corners.

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use pliant_core::piece;
 
 use super::lanes::{Mask, Real, Signs, Vector};
-use crate::gap::{Difference, PairKind};
+use crate::kind::{Difference, PairKind};
 
 /// Four pairs of one kind.
 pub(super) struct Pairs<S: Simd> {

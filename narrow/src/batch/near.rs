@@ -9,7 +9,7 @@ use pliant_core::{Error, Primitives};
 use super::cull::{Batch, own_reaches};
 use super::lanes::{LANES, Real, Vector};
 use super::sieve::Verdict;
-use crate::closest::SLACK;
+use crate::polygon::SLACK;
 
 /// Moves the pairs that are within their reach to the front, and returns their number. `near`
 /// settles those that are too close to it for the rounding to be left out of account.

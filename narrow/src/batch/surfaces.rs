@@ -1,13 +1,15 @@
 //! Proximities and impacts of pairs that are given by their ids.
 
 use glam::DVec3;
-use pliant_core::internal::{add_up, retain};
+use pliant_core::internal::retain;
 use pliant_core::{Error, Primitives, SimdLevel, dispatch};
 
 use super::cull::{self, Counters};
 use super::near::keep_near;
-use crate::closest::{SLACK, nearest};
+pub(super) use super::reach::reach;
+use crate::closest::nearest;
 use crate::gap::{Gap, Motion};
+use crate::polygon::SLACK;
 use crate::{Impact, PairKind, Separation};
 
 /// Two sets of primitives whose pairs are of one [`PairKind`].
@@ -125,9 +127,4 @@ impl<'a> Surfaces<'a> {
         }
         Some(points)
     }
-}
-
-#[inline]
-pub(super) fn reach([a, b]: [&Primitives<'_>; 2], first: u32, second: u32) -> f64 {
-    add_up(a.radius(a.corners(&first)), b.radius(b.corners(&second)))
 }

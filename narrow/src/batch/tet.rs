@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use pliant_core::{Error, Primitives};
 
-use super::Bodies;
+use super::bodies::Bodies;
 use super::lanes::{Vector, signs_by_squares};
 use super::sieve::{self, Verdict};
 

@@ -3,10 +3,11 @@
 use fearless_simd::prelude::*;
 use pliant_core::{Error, Primitives};
 
+use super::bodies::Bodies;
+use super::coarse;
 use super::lanes::{HUGE, Mask, Real, Signs, Vector, bound, signs_by_squares};
 use super::mesh::Mesh;
 use super::sieve::{self, Verdict};
-use super::{Bodies, coarse};
 use crate::{segment, triangle};
 
 type Triangle<S> = [Vector<S>; 3];

@@ -7,9 +7,10 @@
 use glam::DVec3;
 use libm::sqrt;
 
-use super::{Impact, ImpactStatus};
-use crate::closest::{SLACK, direction, nearest};
+use super::outcome::{Impact, ImpactStatus};
+use crate::closest::{direction, nearest};
 use crate::gap::{Gap, Motion};
+use crate::polygon::SLACK;
 
 /// 1 + 2⁻¹⁰: a gap up to this multiple of the separation may be reported as a hit.
 const BAND: f64 = 1.0 + 1.0 / 1024.0;

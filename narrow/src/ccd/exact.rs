@@ -1,9 +1,10 @@
 //! The first touch in integer arithmetic, for any motion at all.
 
-use super::Impact;
 use super::algebraic::{Curve, Root, trimmed};
-use crate::gap::{Difference, Motion};
+use super::outcome::Impact;
+use crate::gap::Motion;
 use crate::int::{Int, decompose, scale};
+use crate::kind::Difference;
 use crate::orient::{Sign, mixed};
 
 /// The limbs that suffice if each difference and each velocity is under 2 to the `bits`.

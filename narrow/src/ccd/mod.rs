@@ -5,51 +5,18 @@
 mod advance;
 mod algebraic;
 mod exact;
+mod outcome;
 mod rounded;
 
+pub use outcome::{Impact, ImpactStatus};
 use pliant_core::Error;
 use pliant_core::internal::check_radius;
 
-use crate::closest::{SLACK, nearest};
+use crate::batch::cull::cleared_until;
+use crate::closest::nearest;
 use crate::gap::Motion;
 use crate::int::scale;
-
-/// What is known of an [`Impact`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
-#[non_exhaustive]
-pub enum ImpactStatus {
-    /// The pair meets. With no separation, the time is early by less than a relative 1e-6, or 2⁻¹⁰⁵².
-    /// With one, the gap at that time is at most 0.1% over it.
-    #[default]
-    Hit,
-    /// The pair is within its separation at the start.
-    Touching,
-    /// The pair is clear until the time, where a limit on precision or work was reached. Treat it
-    /// as a hit. This never happens without a separation.
-    Unresolved,
-}
-
-/// When a pair meets.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
-#[non_exhaustive]
-pub struct Impact {
-    /// From 0 to 1, and never later than the true time.
-    pub time: f64,
-    /// What is known.
-    pub status: ImpactStatus,
-}
-
-impl Impact {
-    const TOUCHING: Self = Self { time: 0.0, status: ImpactStatus::Touching };
-
-    fn hit(time: f64) -> Self {
-        Self { time, status: ImpactStatus::Hit }
-    }
-
-    fn unresolved(time: f64) -> Self {
-        Self { time, status: ImpactStatus::Unresolved }
-    }
-}
+use crate::polygon::SLACK;
 
 /// The Euclidean distance at which a pair counts as meeting.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -121,7 +88,7 @@ pub(crate) fn impact(motion: &Motion, separation: Separation) -> Option<Impact> 
         return Some(Impact::TOUCHING);
     }
     // A batch drops the pairs that its filters clear, so they have the last word here too.
-    let cleared = crate::batch::cleared_until(motion, separation.distance, found.time);
+    let cleared = cleared_until(motion, separation.distance, found.time);
     (cleared < Some(1.0)).then(|| Impact::unresolved(cleared.unwrap_or(found.time)))
 }
 
