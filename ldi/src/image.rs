@@ -4,10 +4,8 @@ use pliant_core::internal::{CarverMut, blocks_for};
 use pliant_core::{Block, Error};
 
 use crate::region::Lengths;
+use crate::view::LEVELS;
 use crate::{Region, View};
-
-/// The levels of depth across a view.
-pub const LEVELS: u32 = 1 << 29;
 
 /// Where a ray crosses a surface: the pixel, then the level of depth times 4, plus 2 for the second
 /// surface, plus 1 if the triangle faces along the ray.

@@ -37,6 +37,7 @@ pub use view::View;
 /// What `pliant-ldi-gpu` shares with this crate. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::image::{Fragment, LEVELS, assemble, assembled_size};
+    pub use crate::image::{Fragment, assemble, assembled_size};
     pub use crate::region::Lengths;
+    pub use crate::view::LEVELS;
 }

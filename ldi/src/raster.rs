@@ -8,7 +8,8 @@
 use bytemuck::{Pod, Zeroable};
 use pliant_core::{SimdLevel, dispatch};
 
-use crate::image::{Fragment, LEVELS};
+use crate::image::Fragment;
+use crate::view::LEVELS;
 
 type Point = [f64; 3];
 

@@ -4,7 +4,8 @@ use core::array::from_fn;
 
 use pliant_core::{Aabb, Error, MAX_COORDINATE};
 
-use crate::image::LEVELS;
+/// The levels of depth across a view.
+pub const LEVELS: u32 = 1 << 29;
 
 /// The most rays along each side of a view.
 const MAX_RESOLUTION: u32 = 4096;

@@ -9,7 +9,7 @@ use pliant_core::{Aabb, Block, Error, Executor, HashFunction, Primitives};
 
 use crate::directory::{Directory, Tenant, chains};
 use crate::layout::{Bucket, CHUNK, Header, id, identity};
-use crate::{LEVELS, Record, Scheme, Shape};
+use crate::{LEVELS, Record, Shape};
 
 /// Stamps start again after this one. That costs a clearing of the table every 32,767 updates.
 const LAST_STAMP: u32 = u16::MAX as u32;
@@ -89,15 +89,17 @@ impl Table<'_> {
 }
 
 impl<'a> Draft<'a> {
-    /// Starts an index. With `reuse`, a table that `memory` holds gets a new stamp and no clearing.
-    pub fn new<S: Scheme>(
-        scheme: &S,
+    /// Starts an index for the strategy with this `tag`. With `reuse`, a table that `memory` holds
+    /// gets a new stamp and no clearing.
+    pub fn new(
+        tag: u64,
+        shape: Shape,
         primitives: &Primitives<'a>,
         memory: &'a mut [Block],
         reuse: bool,
         executor: &dyn Executor,
     ) -> Result<Self, Error> {
-        let (shape, count) = (Shape::of(scheme, primitives), primitives.elements().count());
+        let count = primitives.elements().count();
         let full = Error::ScratchFull { needed: shape.usual_blocks(primitives) };
         let mut memory = CarverMut(memory);
         let stored = memory.take(1).and_then(<[Header]>::first_mut).ok_or(full)?;
@@ -107,7 +109,7 @@ impl<'a> Draft<'a> {
         let chunks: &mut [Aabb] = memory.take(count.div_ceil(CHUNK)).ok_or(full)?;
 
         let mut header = Header {
-            identity: identity(S::TAG, primitives),
+            identity: identity(tag, primitives),
             buckets: shape.buckets as u32,
             djb2: u32::from(shape.hash == HashFunction::Djb2),
             bounds: fit(primitives, records, chunks, executor),

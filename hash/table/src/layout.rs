@@ -6,7 +6,6 @@ use bytemuck::{Pod, Zeroable};
 use pliant_core::internal::{Carver, Cell, Grid, blocks_for};
 use pliant_core::{Aabb, Error, HashFunction, Indexed, MAX_PRIMITIVES, Primitives};
 
-use crate::Scheme;
 use crate::directory::{self, Directory, Tenant};
 
 /// The levels that a primitive can have. Sides of boxes lie between 2⁻³⁵¹ and 2¹⁰³.
@@ -41,11 +40,6 @@ impl Shape {
     /// The same with a directory, in which cells are [housed](crate::Table::house).
     pub fn with_directory(self) -> Self {
         Self { directory: true, ..self }
-    }
-
-    /// The choices of `scheme`.
-    pub fn of(scheme: &impl Scheme, primitives: &Primitives<'_>) -> Self {
-        scheme.shape(primitives.elements().count(), primitives.elements().arity())
     }
 
     /// The blocks that an index of `primitives` usually takes.

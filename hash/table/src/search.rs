@@ -3,12 +3,12 @@
 use core::array::from_fn;
 use core::ops::ControlFlow;
 
-use pliant_core::internal::{CarverMut, blocks_for, fuzz_scaled};
-use pliant_core::{Aabb, Batch, Block, Error, Pairing, Search};
+use pliant_core::internal::fuzz_scaled;
+use pliant_core::{Aabb, Pairing, Search};
 
 use crate::layout::CHUNK;
 use crate::output::Output;
-use crate::{Index, Probe, Scheme};
+use crate::{Index, Probe};
 
 /// The most primitives that the cost of a search is estimated from.
 const SAMPLE: usize = 32;
@@ -18,47 +18,12 @@ pub fn parts(first: usize, second: usize) -> usize {
     if first.min(second) == 0 { 0 } else { (first.max(second) / fuzz_scaled(1024)).clamp(1, 64) }
 }
 
-/// The most pairs in a batch. Small sets get by with little scratch.
-fn batch(count: usize) -> usize {
-    count.clamp(16, 1024)
-}
-
-/// The blocks of scratch for a search.
-pub fn scratch_size(scheme: &impl Scheme, first: usize, second: usize) -> usize {
-    let count = first.max(second);
-    2 * blocks_for::<u32>(batch(count)) + scheme.own_scratch(count)
-}
-
-/// `BroadPhase::search` for a scheme.
-pub fn search<S: Scheme>(
-    scheme: &S,
-    search: &Search<'_>,
-    part: usize,
-    scratch: &mut [Block],
-    receive: &mut dyn FnMut(Batch<'_>) -> ControlFlow<()>,
-) -> Result<(), Error> {
-    let indexes = [Index::open(S::TAG, &search.first)?, Index::open(S::TAG, &search.second)?];
-    let [m, n] = [0, 1].map(|side| indexes[side].records.len());
-    let needed = scratch_size(scheme, m, n);
-    let full = Error::ScratchFull { needed };
-    let mut scratch = CarverMut(scratch.get_mut(..needed).ok_or(full)?);
-    let probes = scratch.take(batch(m.max(n))).ok_or(full)?;
-    let others = scratch.take(probes.len()).ok_or(full)?;
-    let parts = parts(m, n);
-    if part < parts {
-        let output =
-            Output { search, receive, probes, others, swapped: false, length: 0, tests: 0 };
-        let _ = scheme.find(&mut Finder { indexes, part, parts, output }, scratch.0);
-    }
-    Ok(())
-}
-
 /// One part of a search.
 pub struct Finder<'a> {
-    indexes: [Index<'a>; 2],
-    part: usize,
-    parts: usize,
-    output: Output<'a>,
+    pub(crate) indexes: [Index<'a>; 2],
+    pub(crate) part: usize,
+    pub(crate) parts: usize,
+    pub(crate) output: Output<'a>,
 }
 
 impl<'a> Finder<'a> {

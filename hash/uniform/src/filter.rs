@@ -17,8 +17,6 @@ use crate::traversal;
 /// Only primitives within this many cells of the origin are filtered. Rounding a coordinate there
 /// moves it by at most 2⁻²⁴ of a cell.
 const RANGE: f64 = (1 << 29) as f64;
-/// Filters take cells to be larger by this on every side, which covers over a hundred roundings.
-pub(crate) const SLACK: f64 = 1.0 / (1 << 16) as f64;
 
 pub(crate) struct Filters<'a> {
     grid: Grid,

@@ -32,6 +32,7 @@
 #![no_std]
 
 mod filter;
+mod margin;
 mod plane;
 mod traversal;
 

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use pliant_core::internal::Cell;
 
-use crate::filter::SLACK;
+use crate::margin::SLACK;
 
 /// 2⁻⁴⁴, or 512 roundings.
 const ERROR: f64 = 1.0 / (1_u64 << 44) as f64;

@@ -10,7 +10,7 @@ use core::ops::ControlFlow::{self, Continue};
 use glam::DVec3;
 use pliant_core::internal::{Cell, Cells, floor};
 
-use crate::filter::SLACK;
+use crate::margin::SLACK;
 
 /// Calls `visit` once on each cell that the segment, given in units of cells, may meet.
 pub(crate) fn visit(
