@@ -6,7 +6,7 @@
 use fearless_simd::{f32x4, f32x8, prelude::*};
 use pliant_core::kernel;
 
-use super::mesh::Mesh;
+use super::mesh::{Id, Mesh};
 use super::round::for_each_bit;
 use super::zip::zip_f32;
 
@@ -19,10 +19,10 @@ type Rounded = [f32; 4];
 /// Moves the pairs that `clears` does not clear to the front, and returns their number. It is given
 /// eight pairs and returns a bit for each. Fewer than eight at the end are kept.
 #[inline(always)]
-fn retain(
-    firsts: &mut [u32],
-    seconds: &mut [u32],
-    clears: impl Fn(&[u32; WIDTH], &[u32; WIDTH]) -> u64,
+fn retain<'a, 'b>(
+    firsts: &mut [Id<'a>],
+    seconds: &mut [Id<'b>],
+    clears: impl Fn(&[Id<'a>; WIDTH], &[Id<'b>; WIDTH]) -> u64,
 ) -> usize {
     let (length, mut seen, mut kept) = (firsts.len(), 0, 0);
     while length - seen >= WIDTH && 3 * kept <= 2 * seen {
@@ -51,12 +51,12 @@ fn side_by_side<S: Simd>(simd: S, a: &Rounded, b: &Rounded) -> f32x8<S> {
 
 /// Drops pairs that an axis parts by more than `reach` at the start and at the `horizon`.
 #[inline(always)]
-pub(super) fn boxes<S: Simd, const M: usize, const N: usize>(
+pub(super) fn boxes<'a, 'b, S: Simd, const M: usize, const N: usize>(
     simd: S,
-    (a, b): (Mesh<'_, M, Rounded>, Mesh<'_, N, Rounded>),
+    (a, b): (Mesh<'_, 'a, M, Rounded>, Mesh<'_, 'b, N, Rounded>),
     [reach, horizon]: [f64; 2],
-    firsts: &mut [u32],
-    seconds: &mut [u32],
+    firsts: &mut [Id<'a>],
+    seconds: &mut [Id<'b>],
 ) -> usize {
     // A gap is off by 3 × 2⁻²⁴ of its lower bound's magnitude, which is taken off, and by a few
     // 2⁻²⁴ of itself, which the margins here cover.
@@ -141,15 +141,19 @@ fn clearance<S: Simd>(normal: Wide<S>, [w, u, v]: [Wide<S>; 3]) -> f32x8<S> {
 
 /// Drops pairs of triangles of which one lies wholly on one side of the other's plane.
 #[inline(always)]
-pub(super) fn planes<S: Simd>(
+pub(super) fn planes<'a, 'b, S: Simd>(
     simd: S,
-    meshes: (Mesh<'_, 3, Rounded>, Mesh<'_, 3, Rounded>),
-    firsts: &mut [u32],
-    seconds: &mut [u32],
+    meshes: (Mesh<'_, 'a, 3, Rounded>, Mesh<'_, 'b, 3, Rounded>),
+    firsts: &mut [Id<'a>],
+    seconds: &mut [Id<'b>],
 ) -> usize {
     /// A triangle's first corner, and the sides from there.
     #[inline(always)]
-    fn frames<S: Simd>(simd: S, mesh: &Mesh<'_, 3, Rounded>, ids: &[u32; WIDTH]) -> [Wide<S>; 3] {
+    fn frames<'m, S: Simd>(
+        simd: S,
+        mesh: &Mesh<'_, 'm, 3, Rounded>,
+        ids: &[Id<'m>; WIDTH],
+    ) -> [Wide<S>; 3] {
         let [a, b, c, d, e, f, g, h] = *ids;
         let of = |id| mesh.points(id);
         let all = [of(a), of(b), of(c), of(d), of(e), of(f), of(g), of(h)];

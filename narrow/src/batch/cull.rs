@@ -10,9 +10,9 @@ use pliant_core::{Error, Primitives, kernel};
 
 use super::coarse;
 use super::lanes::{LANES, Mask, Real, Vector};
-use super::mesh::Mesh;
+use super::mesh::{CheckedPairs, Id, Ids, Meshes};
 use super::motion::Pairs;
-use super::round::{Ids, for_each_bit};
+use super::round::for_each_bit;
 use crate::gap::Motion;
 use crate::int::scale;
 use crate::kind::PairKind;
@@ -73,10 +73,10 @@ fn horizon_after(time: f64) -> f64 {
 
 /// One batch of pairs of `M` and `N` corners.
 #[derive(Clone, Copy)]
-pub(super) struct Batch<'a, S, const M: usize, const N: usize> {
+pub(super) struct Batch<'s, 'a, 'b, S, const M: usize, const N: usize> {
     simd: S,
-    sets: [&'a Primitives<'a>; 2],
-    meshes: (Mesh<'a, M>, Mesh<'a, N>),
+    sets: [&'s Primitives<'s>; 2],
+    meshes: Meshes<'s, 'a, 'b, M, N>,
     horizon: f64,
     /// The reach of all pairs, if they have the same.
     pub reach: Option<f64>,
@@ -90,7 +90,19 @@ pub(super) fn cull<S: Simd, const M: usize, const N: usize>(
     seconds: &mut [u32],
     counters: &mut Counters,
 ) -> Result<usize, Error> {
-    let batch = Batch::<S, M, N>::new(simd, sets, until, firsts, seconds)?;
+    let pairs = kernel!(simd, CheckedPairs::<M, N>::new(sets, firsts, seconds))?;
+    Ok(pairs.with(|meshes, firsts, seconds| {
+        run_filters(Batch::new(simd, sets, meshes, until), firsts, seconds, counters)
+    }))
+}
+
+/// Moves the pairs that no filter clears to the front, and returns their number.
+fn run_filters<'a, 'b, S: Simd, const M: usize, const N: usize>(
+    batch: Batch<'_, 'a, 'b, S, M, N>,
+    firsts: &mut [Id<'a>],
+    seconds: &mut [Id<'b>],
+    counters: &mut Counters,
+) -> usize {
     counters.candidates += firsts.len() as u64;
     let mut open = batch.coarse(firsts, seconds);
     open = batch.drop(
@@ -125,10 +137,10 @@ pub(super) fn cull<S: Simd, const M: usize, const N: usize>(
         );
     }
     counters.edges += open as u64;
-    Ok(open)
+    open
 }
 
-impl<'a, S: Simd, const M: usize, const N: usize> Batch<'a, S, M, N> {
+impl<'s, 'a, 'b, S: Simd, const M: usize, const N: usize> Batch<'s, 'a, 'b, S, M, N> {
     pub(super) const KIND: PairKind = match (M, N) {
         (1, 3) => PairKind::VertexFace,
         (2, 2) => PairKind::EdgeEdge,
@@ -136,21 +148,18 @@ impl<'a, S: Simd, const M: usize, const N: usize> Batch<'a, S, M, N> {
         _ => PairKind::VertexVertex,
     };
 
-    /// Only ids of these pairs may be passed to its methods.
     pub(super) fn new(
         simd: S,
-        sets: [&'a Primitives<'a>; 2],
+        sets: [&'s Primitives<'s>; 2],
+        meshes: Meshes<'s, 'a, 'b, M, N>,
         until: f64,
-        firsts: &[u32],
-        seconds: &[u32],
-    ) -> Result<Self, Error> {
-        let meshes = kernel!(simd, Mesh::pair(sets, firsts, seconds))?;
+    ) -> Self {
         let reach = sets[0].common_radius().zip(sets[1].common_radius()).map(|(a, b)| add_up(a, b));
-        Ok(Self { simd, sets, meshes, horizon: horizon_after(until.min(1.0)), reach })
+        Self { simd, sets, meshes, horizon: horizon_after(until.min(1.0)), reach }
     }
 
     /// Drops pairs by their boxes in `f32`, if the sets have rounded positions.
-    pub(super) fn coarse(&self, firsts: &mut [u32], seconds: &mut [u32]) -> usize {
+    pub(super) fn coarse(&self, firsts: &mut [Id<'a>], seconds: &mut [Id<'b>]) -> usize {
         let Self { simd, sets, meshes, horizon, reach } = *self;
         match (meshes.0.rounded(sets[0]), meshes.1.rounded(sets[1]), reach) {
             (Some(a), Some(b), Some(reach)) => {
@@ -162,7 +171,7 @@ impl<'a, S: Simd, const M: usize, const N: usize> Batch<'a, S, M, N> {
 
     /// The points of four pairs at the start of the step.
     #[inline(always)]
-    pub(super) fn start(&self, a: &Ids, b: &Ids) -> [Vector<S>; 4] {
+    pub(super) fn start(&self, a: &Ids<'a>, b: &Ids<'b>) -> [Vector<S>; 4] {
         join(self.meshes.0.gather(self.simd, a), self.meshes.1.gather(self.simd, b))
     }
 
@@ -170,8 +179,8 @@ impl<'a, S: Simd, const M: usize, const N: usize> Batch<'a, S, M, N> {
     #[inline(always)]
     fn drop(
         self,
-        firsts: &mut [u32],
-        seconds: &mut [u32],
+        firsts: &mut [Id<'a>],
+        seconds: &mut [Id<'b>],
         filter: impl Fn(&Pairs<S>) -> Mask<S>,
     ) -> usize {
         let Self { simd, sets, meshes, horizon, reach } = self;
@@ -194,9 +203,9 @@ impl<'a, S: Simd, const M: usize, const N: usize> Batch<'a, S, M, N> {
     #[inline(always)]
     pub(super) fn drop_ids(
         self,
-        firsts: &mut [u32],
-        seconds: &mut [u32],
-        clears: impl Fn(&Ids, &Ids) -> u64,
+        firsts: &mut [Id<'a>],
+        seconds: &mut [Id<'b>],
+        clears: impl Fn(&Ids<'a>, &Ids<'b>) -> u64,
     ) -> usize {
         kernel!(self.simd, {
             let mut kept = 0;
@@ -227,7 +236,7 @@ fn join<T: Copy, const M: usize, const N: usize>(a: [T; M], b: [T; N]) -> [T; 4]
 
 /// Up to 64 ids, and then the first again.
 #[inline(always)]
-fn padded(ids: &[u32]) -> [Ids; 64 / LANES] {
+fn padded<'m>(ids: &[Id<'m>]) -> [Ids<'m>; 64 / LANES] {
     let mut all = [[ids[0]; LANES]; _];
     match ids.first_chunk::<64>() {
         Some(ids) => all.as_flattened_mut().copy_from_slice(ids),

@@ -4,10 +4,11 @@
 //! bounds the distance from above, and the polygon's clearance in its direction from below.
 
 use fearless_simd::prelude::*;
-use pliant_core::{Error, Primitives};
+use pliant_core::{Error, Primitives, kernel};
 
 use super::cull::{Batch, own_reaches};
 use super::lanes::{LANES, Real, Vector};
+use super::mesh::CheckedPairs;
 use super::sieve::Verdict;
 use crate::polygon::SLACK;
 
@@ -20,24 +21,28 @@ pub(super) fn keep_near<S: Simd, const M: usize, const N: usize>(
     seconds: &mut [u32],
     near: &dyn Fn(u32, u32) -> bool,
 ) -> Result<usize, Error> {
-    let batch = Batch::<S, M, N>::new(simd, sets, 1.0, firsts, seconds)?;
-    let open = batch.coarse(firsts, seconds);
-    Ok(batch.drop_ids(
-        &mut firsts[..open],
-        seconds,
-        #[inline(always)]
-        |a, b| {
-            let reaches =
-                batch.reach.map_or_else(|| own_reaches(sets, a, b), |reach| [reach; LANES]);
-            let reach = Real::load_array(simd, reaches);
-            let Verdict { hit, miss } = within(M == 1, batch.start(a, b), reach);
-            let mut far = miss.to_bitmask();
-            if !(hit | miss).all_true() {
-                far = (0..LANES).map(|lane| u64::from(!near(a[lane], b[lane])) << lane).sum();
-            }
-            far
-        },
-    ))
+    let pairs = kernel!(simd, CheckedPairs::<M, N>::new(sets, firsts, seconds))?;
+    Ok(pairs.with(|meshes, firsts, seconds| {
+        let batch = Batch::new(simd, sets, meshes, 1.0);
+        let open = batch.coarse(firsts, seconds);
+        batch.drop_ids(
+            &mut firsts[..open],
+            seconds,
+            #[inline(always)]
+            |a, b| {
+                let reaches =
+                    batch.reach.map_or_else(|| own_reaches(sets, a, b), |reach| [reach; LANES]);
+                let reach = Real::load_array(simd, reaches);
+                let Verdict { hit, miss } = within(M == 1, batch.start(a, b), reach);
+                let mut far = miss.to_bitmask();
+                if !(hit | miss).all_true() {
+                    let is_far = |lane: usize| !near(a[lane].into(), b[lane].into());
+                    far = (0..LANES).map(|lane| u64::from(is_far(lane)) << lane).sum();
+                }
+                far
+            },
+        )
+    }))
 }
 
 /// The polygon's points are `w + s u + t v`, with `s` and `t` from 0 to 1. A face's add up to 1 at most.

@@ -1,19 +1,18 @@
 //! The pairs that are still open, as a series of filters decides them four at a time.
 
 use super::lanes::LANES;
+use super::mesh::{Id, Ids};
 
 /// Pairs per round: few enough that their vertices stay in cache from filter to filter.
 pub(super) const ROUND: usize = 256;
 
-pub(super) type Ids = [u32; LANES];
-
 /// A bit for each pair of a round.
 pub(super) type Bits = [u64; ROUND / 64];
 
-/// Every id in it, also beyond the open pairs, is one that it was made from.
-pub(super) struct Round {
-    firsts: [u32; ROUND],
-    seconds: [u32; ROUND],
+/// Up to [`ROUND`] undecided pairs. The places beyond them hold ids too, which fill spare lanes.
+pub(super) struct Round<'a, 'b> {
+    firsts: [Id<'a>; ROUND],
+    seconds: [Id<'b>; ROUND],
     /// Where each pair was at first.
     places: [u8; ROUND],
     length: usize,
@@ -30,10 +29,10 @@ pub(super) fn for_each_bit<const N: usize>(bits: [u64; N], mut visit: impl FnMut
     }
 }
 
-impl Round {
+impl<'a, 'b> Round<'a, 'b> {
     /// The first pairs of two slices that are equally long and not empty.
     #[inline(always)]
-    pub(super) fn new(firsts: &[u32], seconds: &[u32]) -> Self {
+    pub(super) fn new(firsts: &[Id<'a>], seconds: &[Id<'b>]) -> Self {
         let length = firsts.len().min(ROUND);
         let places = core::array::from_fn(|place| place as u8);
         let mut round = Self { firsts: [firsts[0]; _], seconds: [seconds[0]; _], places, length };
@@ -49,14 +48,18 @@ impl Round {
 
     /// The open pairs: their ids, and where they were at first.
     #[inline(always)]
-    pub(super) fn pairs(&self) -> impl Iterator<Item = (u32, u32, usize)> {
+    pub(super) fn pairs(&self) -> impl Iterator<Item = (Id<'a>, Id<'b>, usize)> {
         (0..self.length).map(|at| (self.firsts[at], self.seconds[at], usize::from(self.places[at])))
     }
 
     /// Closes the pairs that `decide` is certain of, and marks those that it says are hits in `hits`.
     /// It returns a bit per lane for each.
     #[inline(always)]
-    pub(super) fn decide(&mut self, hits: &mut Bits, decide: impl Fn(&Ids, &Ids) -> (u64, u64)) {
+    pub(super) fn decide(
+        &mut self,
+        hits: &mut Bits,
+        decide: impl Fn(&Ids<'a>, &Ids<'b>) -> (u64, u64),
+    ) {
         let (mut open, mut found) = (Bits::default(), Bits::default());
         let (firsts, seconds) = (self.firsts.as_chunks().0, self.seconds.as_chunks().0);
         for (word, start) in (0..self.length.min(ROUND)).step_by(64).enumerate() {

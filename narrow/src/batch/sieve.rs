@@ -5,7 +5,7 @@ use glam::DVec3;
 use pliant_core::{Error, Primitives, kernel};
 
 use super::lanes::{Mask, Signs, Vector};
-use super::mesh::Mesh;
+use super::mesh::{CheckedPairs, Meshes};
 use super::round::{Bits, ROUND, Round, for_each_bit};
 
 /// What a filter is certain of. No lane is in both masks.
@@ -28,14 +28,14 @@ impl<S: Simd> Verdict<S> {
 }
 
 /// One round of pairs.
-pub(super) struct Sieve<'a, S, const M: usize, const N: usize> {
+pub(super) struct Sieve<'s, 'a, 'b, S, const M: usize, const N: usize> {
     simd: S,
-    meshes: (Mesh<'a, M>, Mesh<'a, N>),
-    round: Round,
+    meshes: Meshes<'s, 'a, 'b, M, N>,
+    round: Round<'a, 'b>,
     hits: Bits,
 }
 
-impl<S: Simd, const M: usize, const N: usize> Sieve<'_, S, M, N> {
+impl<S: Simd, const M: usize, const N: usize> Sieve<'_, '_, '_, S, M, N> {
     /// Decides the pairs that `filter` is certain of.
     #[inline(always)]
     pub(super) fn filter(&mut self, filter: impl Fn([Vector<S>; M], [Vector<S>; N]) -> Verdict<S>) {
@@ -64,23 +64,27 @@ pub(super) fn keep<S: Simd, const M: usize, const N: usize>(
     sets: [&Primitives<'_>; 2],
     firsts: &mut [u32],
     seconds: &mut [u32],
-    filters: impl Fn(&mut Sieve<'_, S, M, N>),
+    filters: impl Fn(&mut Sieve<'_, '_, '_, S, M, N>),
     exact: impl Fn([DVec3; M], [DVec3; N]) -> bool,
 ) -> Result<usize, Error> {
-    let meshes = Mesh::pair(sets, firsts, seconds)?;
-    let mut kept = 0;
-    for start in (0..firsts.len()).step_by(ROUND) {
-        let round = Round::new(&firsts[start..], &seconds[start..]);
-        let mut sieve = Sieve { simd, meshes, round, hits: [0; _] };
-        filters(&mut sieve);
-        for (a, b, place) in sieve.round.pairs() {
-            let hit = exact(meshes.0.corners(a), meshes.1.corners(b));
-            sieve.hits[place / 64] |= u64::from(hit) << (place % 64);
-        }
-        for_each_bit(sieve.hits, |place| {
-            (firsts[kept], seconds[kept]) = (firsts[start + place], seconds[start + place]);
-            kept += 1;
-        });
-    }
-    Ok(kept)
+    Ok(CheckedPairs::new(sets, firsts, seconds)?.with(
+        #[inline(always)]
+        |meshes, firsts, seconds| {
+            let mut kept = 0;
+            for start in (0..firsts.len()).step_by(ROUND) {
+                let round = Round::new(&firsts[start..], &seconds[start..]);
+                let mut sieve = Sieve { simd, meshes, round, hits: [0; _] };
+                filters(&mut sieve);
+                for (a, b, place) in sieve.round.pairs() {
+                    let hit = exact(meshes.0.corners(a), meshes.1.corners(b));
+                    sieve.hits[place / 64] |= u64::from(hit) << (place % 64);
+                }
+                for_each_bit(sieve.hits, |place| {
+                    (firsts[kept], seconds[kept]) = (firsts[start + place], seconds[start + place]);
+                    kept += 1;
+                });
+            }
+            kept
+        },
+    ))
 }

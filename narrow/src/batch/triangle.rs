@@ -6,7 +6,7 @@ use pliant_core::{Error, Primitives};
 use super::bodies::Bodies;
 use super::coarse;
 use super::lanes::{HUGE, Mask, Real, Signs, Vector, bound, signs_by_squares};
-use super::mesh::Mesh;
+use super::mesh::CheckedPairs;
 use super::sieve::{self, Verdict};
 use crate::{segment, triangle};
 
@@ -26,13 +26,18 @@ pub(super) fn keep_triangles<S: Simd>(
     seconds: &mut [u32],
 ) -> Result<usize, Error> {
     let one = bodies != Bodies::Two;
-    let (meshes, mut open) = (Mesh::pair(sets, firsts, seconds)?, firsts.len());
-    // It cannot tell which corners are common.
-    if bodies != Bodies::One
-        && let Some(rounded) = meshes.0.rounded(sets[0]).zip(meshes.1.rounded(sets[1]))
-    {
-        open = coarse::planes(simd, rounded, firsts, seconds);
-    }
+    let open = CheckedPairs::new(sets, firsts, seconds)?.with(
+        #[inline(always)]
+        |meshes, firsts, seconds| {
+            // The coarse filter cannot tell which corners are common.
+            if bodies != Bodies::One
+                && let Some(rounded) = meshes.0.rounded(sets[0]).zip(meshes.1.rounded(sets[1]))
+            {
+                return coarse::planes(simd, rounded, firsts, seconds);
+            }
+            firsts.len()
+        },
+    );
     // If it cleared most pairs, the same test in `f64` would clear few more.
     let sifted = 2 * open < firsts.len();
     sieve::keep(
