@@ -6,8 +6,8 @@ use pliant_ldi::internal::{Fragment, Lengths};
 use wgpu::{BufferUsages as Usage, ComputePipeline, ShaderStages};
 
 use crate::device::{Device, dispatch, storage};
+use crate::job::{COARSER, Job};
 use crate::project::Projector;
-use crate::{COARSER, Job};
 
 /// The most layers on a ray, as in `compute.wgsl`.
 const MAX_LAYERS: usize = 1024;

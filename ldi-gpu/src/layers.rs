@@ -7,8 +7,8 @@ use wgpu::{
     BufferUsages as Usage, CompareFunction, LoadOp, StencilOperation, TextureAspect, TextureFormat,
 };
 
-use crate::Job;
 use crate::device::{Device, storage};
+use crate::job::Job;
 use crate::project::Projector;
 
 /// A stencil that reaches this has stopped counting.

@@ -8,7 +8,8 @@ use pliant_ldi::internal::LEVELS;
 use wgpu::{BufferUsages as Usage, ShaderStages};
 
 use crate::device::{Device, dispatch, storage};
-use crate::{COARSER, Job, MAX_RESOLUTION, Mesh};
+use crate::job::{COARSER, Job, MAX_RESOLUTION};
+use crate::mesh::Mesh;
 
 /// Steps per pixel, as in `common.wgsl`.
 const STEPS: f64 = 256.0;
