@@ -2,10 +2,10 @@
 
 use glam::DVec3;
 
-use crate::gap::{Gap, Motion};
 use crate::int::scale;
 use crate::kind::PairKind;
-use crate::polygon::{self, Polygon, SLACK, Spot};
+use crate::minkowski::{MinkowskiDifference, Motion};
+use crate::polygon::{self, DISTANCE_ERROR, Polygon, PolygonPoint};
 
 /// Where two primitives are closest.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -22,7 +22,7 @@ pub struct Closest {
     pub weights: [f64; 4],
 }
 
-/// A point of a [`Gap`], and the direction to it from the origin.
+/// A point of a [`MinkowskiDifference`], and the direction to it from the origin.
 #[derive(Clone, Copy)]
 pub(crate) struct Nearest {
     pub distance: f64,
@@ -31,9 +31,9 @@ pub(crate) struct Nearest {
     place: [f64; 2],
 }
 
-impl From<Spot<f64>> for Nearest {
+impl From<PolygonPoint<f64>> for Nearest {
     #[inline(always)]
-    fn from(Spot { distance, normal, place }: Spot<f64>) -> Self {
+    fn from(PolygonPoint { distance, normal, place }: PolygonPoint<f64>) -> Self {
         Self { distance, normal: normal.0.into(), place }
     }
 }
@@ -59,16 +59,16 @@ pub(crate) fn direction(vector: DVec3) -> Option<DVec3> {
     exists.then_some(unit.0.into())
 }
 
-/// The point of the polygon that is nearest to the origin.
-pub(crate) fn nearest(gap: &Gap) -> Nearest {
+/// The point of a Minkowski difference that is nearest to the origin.
+pub(crate) fn nearest(difference: &MinkowskiDifference) -> Nearest {
     // Any direction at right angles to a polygon that has no area.
     let across = |_| {
-        let along = gap.sides().iter().find_map(|&side| direction(side));
+        let along = difference.sides().iter().find_map(|&side| direction(side));
         along.map_or(DVec3::Z, |along| along.any_orthonormal_vector()).into()
     };
-    let polygon = gap.polygon();
+    let polygon = difference.polygon();
     // With a constant kind, the loops are worked out at compile time.
-    Nearest::from(match gap.kind {
+    Nearest::from(match difference.kind {
         kind @ PairKind::VertexFace => Polygon { kind, ..polygon }.nearest(across),
         kind @ PairKind::EdgeEdge => Polygon { kind, ..polygon }.nearest(across),
         _ => polygon.nearest(across),
@@ -77,14 +77,14 @@ pub(crate) fn nearest(gap: &Gap) -> Nearest {
 
 /// Where a pair is closest.
 pub(crate) fn of_pair(kind: PairKind, points: &[DVec3; 4]) -> Closest {
-    let (gap, unit) = Gap::normalized(kind, points);
-    nearest(&gap).describe(kind, unit)
+    let (difference, unit) = MinkowskiDifference::normalized(kind, points);
+    nearest(&difference).describe(kind, unit)
 }
 
 /// The closest points at `time`. If the pair touches then, the normal is that of a moment before.
 pub(crate) fn during(motion: &Motion, time: f64) -> Closest {
     let mut now = nearest(&motion.at(time));
-    if now.distance < 16.0 * SLACK {
+    if now.distance < 16.0 * DISTANCE_ERROR {
         // The shortest moment that opens a gap wide enough to have a direction.
         let earlier =
             [1e-8, 1e-4, 1.0].into_iter().map(|moment| nearest(&motion.at(time - moment)));

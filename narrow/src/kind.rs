@@ -14,8 +14,8 @@ pub enum PairKind {
     VertexVertex,
 }
 
-/// Two of a pair's points, which stand for the first less the second.
-pub(crate) type Difference = [usize; 2];
+/// The numbers of two of a pair's points. They stand for the first point minus the second.
+pub(crate) type IndexPair = [usize; 2];
 
 impl PairKind {
     /// All kinds, in the order in which results come.
@@ -32,8 +32,8 @@ impl PairKind {
         }
     }
 
-    /// The polygon's corners, in order around it.
-    pub(crate) const fn corners(self) -> &'static [Difference] {
+    /// The corners of the Minkowski difference, in order around it.
+    pub(crate) const fn corners(self) -> &'static [IndexPair] {
         match self {
             Self::VertexFace => &[[0, 1], [0, 2], [0, 3]],
             Self::EdgeEdge => &[[0, 2], [1, 2], [1, 3], [0, 3]],
@@ -44,7 +44,7 @@ impl PairKind {
 
     /// The sides, each from the corner of its number to the next. They are differences of points
     /// too, so that a short side is accurate however far away it is.
-    pub(crate) const fn sides(self) -> &'static [Difference] {
+    pub(crate) const fn sides(self) -> &'static [IndexPair] {
         match self {
             Self::VertexFace => &[[1, 2], [2, 3], [3, 1]],
             Self::EdgeEdge => &[[1, 0], [2, 3], [0, 1], [3, 2]],
@@ -53,7 +53,7 @@ impl PairKind {
         }
     }
 
-    /// Whether the polygon can have an area.
+    /// Whether the Minkowski difference can have an area.
     pub(crate) const fn spans_a_plane(self) -> bool {
         self.corners().len() > 2
     }

@@ -17,10 +17,10 @@
 pub mod batch;
 mod ccd;
 mod closest;
-mod gap;
 mod int;
 mod kind;
 mod locate;
+mod minkowski;
 mod number;
 mod orient;
 pub mod pick;

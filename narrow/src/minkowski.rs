@@ -1,7 +1,7 @@
-//! A pair of primitives as one polygon: the differences of their points.
+//! The Minkowski difference of a pair: every point of one primitive minus every point of the other.
 //!
-//! The pair touches where the polygon holds the origin, and its distance is the polygon's from the
-//! origin. A vertex and a face give a triangle, and two edges a parallelogram.
+//! It is a polygon: a triangle for a vertex and a face, and a parallelogram for two edges. The pair
+//! touches where the polygon holds the origin, and its distance is the polygon's from the origin.
 
 use glam::DVec3;
 
@@ -9,15 +9,15 @@ use crate::int::scale;
 use crate::kind::PairKind;
 use crate::polygon::Polygon;
 
-/// The polygon at one moment. Entries beyond those of the kind are zero.
+/// A pair's Minkowski difference at one moment. Entries beyond those of the kind are zero.
 #[derive(Clone, Copy)]
-pub(crate) struct Gap {
+pub(crate) struct MinkowskiDifference {
     pub kind: PairKind,
     corners: [DVec3; 4],
     sides: [DVec3; 4],
 }
 
-impl Gap {
+impl MinkowskiDifference {
     #[inline(always)]
     fn new(kind: PairKind, points: &[DVec3; 4]) -> Self {
         // With a constant kind, the tables are worked out at compile time.
@@ -30,18 +30,20 @@ impl Gap {
 
     #[inline(always)]
     fn of_kind(kind: PairKind, points: &[DVec3; 4]) -> Self {
-        let mut gap = Self { kind, corners: [DVec3::ZERO; 4], sides: [DVec3::ZERO; 4] };
-        for (out, pairs) in [(&mut gap.corners, kind.corners()), (&mut gap.sides, kind.sides())] {
+        let mut difference = Self { kind, corners: [DVec3::ZERO; 4], sides: [DVec3::ZERO; 4] };
+        for (out, pairs) in
+            [(&mut difference.corners, kind.corners()), (&mut difference.sides, kind.sides())]
+        {
             out.iter_mut().zip(pairs).for_each(|(out, &[i, j])| *out = points[i] - points[j]);
         }
-        gap
+        difference
     }
 
     /// The polygon in units of a power of two in which its [`size`](Self::size) is under 1, and that unit.
     pub(crate) fn normalized(kind: PairKind, points: &[DVec3; 4]) -> (Self, f64) {
-        let gap = Self::new(kind, points);
-        let exponent = exponent_above(gap.size());
-        (gap.scaled(-exponent), scale(1.0, exponent))
+        let difference = Self::new(kind, points);
+        let exponent = exponent_above(difference.size());
+        (difference.scaled(-exponent), scale(1.0, exponent))
     }
 
     #[inline(always)]
@@ -108,8 +110,8 @@ pub(crate) struct Motion {
     pub kind: PairKind,
     /// The points at the start and at the end, as given.
     pub points: [[DVec3; 4]; 2],
-    pub start: Gap,
-    pub end: Gap,
+    pub start: MinkowskiDifference,
+    pub end: MinkowskiDifference,
     /// The unit is 2 to this.
     pub exponent: i32,
 }
@@ -117,19 +119,22 @@ pub(crate) struct Motion {
 impl Motion {
     #[inline]
     pub(crate) fn new(kind: PairKind, points: [[DVec3; 4]; 2]) -> Self {
-        let (start, end) = (Gap::new(kind, &points[0]), Gap::new(kind, &points[1]));
+        let (start, end) = (
+            MinkowskiDifference::new(kind, &points[0]),
+            MinkowskiDifference::new(kind, &points[1]),
+        );
         let exponent = exponent_above(larger(start.size(), end.size()));
         Self { kind, points, start: start.scaled(-exponent), end: end.scaled(-exponent), exponent }
     }
 
     /// From time 0 to 1, a corner's coordinates are off by at most 8 × 2⁻⁵³.
     #[inline]
-    pub(crate) fn at(&self, time: f64) -> Gap {
+    pub(crate) fn at(&self, time: f64) -> MinkowskiDifference {
         self.start.zip(&self.end, |start, end| start + time * (end - start))
     }
 
     #[inline]
-    pub(crate) fn velocity(&self) -> Gap {
+    pub(crate) fn velocity(&self) -> MinkowskiDifference {
         self.start.zip(&self.end, |start, end| end - start)
     }
 }

@@ -10,7 +10,7 @@ use pliant_core::{Error, Indexed, Locator, Primitives, Visit};
 
 use crate::kind::PairKind;
 use crate::pierce::ray_piercing;
-use crate::polygon::SLACK;
+use crate::polygon::DISTANCE_ERROR;
 use crate::read::read;
 use crate::segment::meets_triangle;
 use crate::single::{closest, point_in_tet};
@@ -47,7 +47,8 @@ fn improves(best: &Option<Pick>, reach: f64, distance: f64, id: u32) -> bool {
 fn is_beyond([a, b, c]: [[f64; 3]; 3], point: DVec3, reach: f64) -> bool {
     let (a, b, c) = (DVec3::from(a) - point, DVec3::from(b) - point, DVec3::from(c) - point);
     let (way, width) = (a + b + c, (a.abs() + b.abs() + c.abs()).element_sum());
-    let (least, reach) = (way.dot(a).min(way.dot(b)).min(way.dot(c)), reach + 8.0 * SLACK * width);
+    let (least, reach) =
+        (way.dot(a).min(way.dot(b)).min(way.dot(c)), reach + 8.0 * DISTANCE_ERROR * width);
     // Below that, the square would lose precision.
     (least > 1e-150) & (least * least > reach * reach * way.length_squared())
 }
@@ -57,7 +58,7 @@ fn nearest_on(kind: PairKind, element: u32, corners: [[f64; 3]; 3], point: DVec3
     let found = closest(kind, [point.into(), corners[0], corners[1], corners[2]]).ok()?;
     let [a, b, c] = corners.map(DVec3::from);
     let (below, above) = (a.min(b).min(c) - point, point - a.max(b).max(c));
-    let in_doubt = found.distance <= -4.0 * SLACK * below.min(above).min_element();
+    let in_doubt = found.distance <= -4.0 * DISTANCE_ERROR * below.min(above).min_element();
     let distance = if in_doubt && meets_triangle([point; 2], [a, b, c]) {
         0.0
     } else {

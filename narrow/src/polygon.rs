@@ -1,5 +1,5 @@
-//! The point of a pair's [polygon](crate::gap) that is nearest to the origin, for one pair or for
-//! one per lane.
+//! The point of a pair's [Minkowski difference](crate::minkowski), a polygon, that is nearest to
+//! the origin: for one pair, or for one per SIMD lane.
 
 use pliant_core::piece;
 
@@ -7,8 +7,8 @@ use crate::kind::PairKind;
 use crate::number::{Number, Triple};
 
 /// 2⁻⁴⁵: the most by which a distance is off, in the units of a normalized polygon.
-pub(crate) const SLACK: f64 = 128.0 * f64::EPSILON;
-/// Squared lengths under this count as zero. They are far below the rounding errors of a gap.
+pub(crate) const DISTANCE_ERROR: f64 = 128.0 * f64::EPSILON;
+/// Squared lengths under this count as zero. They are far below the rounding errors of a distance.
 const NEGLIGIBLE: f64 = 1e-100;
 
 /// Evaluates `$body` for each `$i` below `$count`, which is 4 at most. A loop would not be unrolled.
@@ -31,14 +31,14 @@ pub(crate) struct Polygon<N> {
 
 /// A point of a polygon, and the direction to it from the origin.
 #[derive(Clone, Copy)]
-pub(crate) struct Spot<N> {
+pub(crate) struct PolygonPoint<N> {
     pub distance: N,
     pub normal: Triple<N>,
     /// The point is the first corner plus these multiples of the vectors to its two neighbours.
     pub place: [N; 2],
 }
 
-impl<N: Number> Spot<N> {
+impl<N: Number> PolygonPoint<N> {
     #[inline(always)]
     fn choose(flags: N::Flags, yes: Self, no: Self) -> Self {
         let place = |k: usize| N::choose(flags, yes.place[k], no.place[k]);
@@ -102,10 +102,11 @@ impl<N: Number> Polygon<N> {
 
     /// The nearest point. `across` gives the normal where the origin is on a polygon without area.
     #[inline(always)]
-    pub(crate) fn nearest(&self, mut across: impl FnMut(N::Flags) -> Triple<N>) -> Spot<N> {
+    pub(crate) fn nearest(&self, mut across: impl FnMut(N::Flags) -> Triple<N>) -> PolygonPoint<N> {
         let zero = self.corners[0].0[0].constant(0.0);
         let (one, never) = (zero.constant(1.0), zero.below(zero));
-        let mut best = Spot { distance: zero, normal: Triple([one, zero, zero]), place: [zero; 2] };
+        let mut best =
+            PolygonPoint { distance: zero, normal: Triple([one, zero, zero]), place: [zero; 2] };
         let (mut plane, mut inside) = (None, never);
         if self.kind.spans_a_plane() {
             let own = plane.insert(Plane::of(self));
@@ -128,11 +129,11 @@ impl<N: Number> Polygon<N> {
             least = least.lesser(feet[i].1);
         });
         // Distances tell directions apart only to the root of the precision. So of the feet that tie,
-        // take the one whose direction parts the polygon from the origin best.
+        // take the one whose direction separates the polygon from the origin best.
         for (i, (&(Foot { point, along }, distance), &side)) in
             feet.iter().zip(&self.sides).enumerate().take(count)
         {
-            let ties = !(inside | (least + zero.constant(SLACK / 16.0)).below(distance));
+            let ties = !(inside | (least + zero.constant(DISTANCE_ERROR / 16.0)).below(distance));
             if !N::any(ties) {
                 continue;
             }
@@ -140,7 +141,7 @@ impl<N: Number> Polygon<N> {
             let inner = along.above(0.0) & along.below(one);
             let (mut normal, exists) =
                 direction(Triple::choose(inner, side.cross(point.cross(side)), point));
-            let lacks = ties & !(exists & (distance.above(SLACK / 16.0) | !inner));
+            let lacks = ties & !(exists & (distance.above(DISTANCE_ERROR / 16.0) | !inner));
             if N::any(lacks) {
                 let flat = plane.as_ref().map_or(lacks, |plane| lacks & !plane.exists);
                 if let Some(plane) = &plane {
@@ -160,7 +161,7 @@ impl<N: Number> Polygon<N> {
                 _ => [zero, one - along],
             };
             let better = ties & widest.below(margin);
-            best = Spot::choose(better, Spot { distance, normal, place }, best);
+            best = PolygonPoint::choose(better, PolygonPoint { distance, normal, place }, best);
             widest = N::choose(better, margin, widest);
         }
         best

@@ -4,8 +4,8 @@ use pliant_core::Error;
 
 use crate::ccd::{self, Impact, Separation};
 use crate::closest::{self, Closest};
-use crate::gap::Motion;
 use crate::kind::PairKind;
+use crate::minkowski::Motion;
 use crate::read::{read, read_pair};
 use crate::{locate, orient, segment, tet, triangle};
 

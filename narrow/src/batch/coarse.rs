@@ -7,11 +7,11 @@ use fearless_simd::{f32x4, f32x8, prelude::*};
 use pliant_core::kernel;
 
 use super::mesh::{Id, Mesh};
-use super::round::for_each_bit;
+use super::worklist::for_each_bit;
 use super::zip::zip_f32;
 
 /// Pairs after which a filter is given up if it has not cleared a third of all that it saw.
-const STINT: usize = 64;
+const CHECK_EVERY: usize = 64;
 const WIDTH: usize = 8;
 
 type Rounded = [f32; 4];
@@ -26,7 +26,7 @@ fn retain<'a, 'b>(
 ) -> usize {
     let (length, mut seen, mut kept) = (firsts.len(), 0, 0);
     while length - seen >= WIDTH && 3 * kept <= 2 * seen {
-        let count = (length - seen).min(STINT) / WIDTH * WIDTH;
+        let count = (length - seen).min(CHECK_EVERY) / WIDTH * WIDTH;
         let (a, b) =
             (firsts[seen..][..count].as_chunks().0, seconds[seen..][..count].as_chunks().0);
         let mut cleared = 0;
@@ -49,7 +49,7 @@ fn side_by_side<S: Simd>(simd: S, a: &Rounded, b: &Rounded) -> f32x8<S> {
     f32x4::load_array_ref(simd, a).combine(f32x4::load_array_ref(simd, b))
 }
 
-/// Drops pairs that an axis parts by more than `reach` at the start and at the `horizon`.
+/// Drops pairs that an axis separates by more than `reach` at the start and at the `horizon`.
 #[inline(always)]
 pub(super) fn boxes<'a, 'b, S: Simd, const M: usize, const N: usize>(
     simd: S,
@@ -100,9 +100,9 @@ pub(super) fn boxes<'a, 'b, S: Simd, const M: usize, const N: usize>(
 
 /// Eight vectors.
 #[derive(Clone, Copy)]
-struct Wide<S: Simd>([f32x8<S>; 3]);
+struct Vector8<S: Simd>([f32x8<S>; 3]);
 
-impl<S: Simd> Wide<S> {
+impl<S: Simd> Vector8<S> {
     /// Corner `k` of eight primitives.
     #[inline(always)]
     fn gather(simd: S, p: &[[&Rounded; 3]; WIDTH], k: usize) -> Self {
@@ -133,7 +133,7 @@ impl<S: Simd> Wide<S> {
 /// How far the triangle with the corner `w` and the sides `u` and `v` stays off the plane through the
 /// origin, times the length of its `normal`: not positive if it reaches it.
 #[inline(always)]
-fn clearance<S: Simd>(normal: Wide<S>, [w, u, v]: [Wide<S>; 3]) -> f32x8<S> {
+fn clearance<S: Simd>(normal: Vector8<S>, [w, u, v]: [Vector8<S>; 3]) -> f32x8<S> {
     let a = normal.dot_add(w, f32x8::splat(w.0[0].simd, 0.0));
     let (b, c) = (normal.dot_add(u, a), normal.dot_add(v, a));
     a.min(b).min(c).max(-a.max(b).max(c))
@@ -153,12 +153,16 @@ pub(super) fn planes<'a, 'b, S: Simd>(
         simd: S,
         mesh: &Mesh<'_, 'm, 3, Rounded>,
         ids: &[Id<'m>; WIDTH],
-    ) -> [Wide<S>; 3] {
+    ) -> [Vector8<S>; 3] {
         let [a, b, c, d, e, f, g, h] = *ids;
         let of = |id| mesh.points(id);
         let all = [of(a), of(b), of(c), of(d), of(e), of(f), of(g), of(h)];
-        let first = Wide::gather(simd, &all, 0);
-        [first, Wide::gather(simd, &all, 1).less(first), Wide::gather(simd, &all, 2).less(first)]
+        let first = Vector8::gather(simd, &all, 0);
+        [
+            first,
+            Vector8::gather(simd, &all, 1).less(first),
+            Vector8::gather(simd, &all, 2).less(first),
+        ]
     }
     kernel!(
         simd,

@@ -12,10 +12,10 @@ use super::coarse;
 use super::lanes::{LANES, Mask, Real, Vector};
 use super::mesh::{CheckedPairs, Id, Ids, Meshes};
 use super::motion::Pairs;
-use super::round::for_each_bit;
-use crate::gap::Motion;
+use super::worklist::for_each_bit;
 use crate::int::scale;
 use crate::kind::PairKind;
+use crate::minkowski::Motion;
 
 /// A pair within this multiple of its separation may be a hit, so no filter may clear it.
 const SPARE: f64 = 1.001;
@@ -109,14 +109,14 @@ fn run_filters<'a, 'b, S: Simd, const M: usize, const N: usize>(
         &mut firsts[..open],
         seconds,
         #[inline(always)]
-        |pairs| pairs.boxes_part(),
+        |pairs| pairs.boxes_separate(),
     );
     counters.boxes += open as u64;
     open = batch.drop(
         &mut firsts[..open],
         seconds,
         #[inline(always)]
-        |pairs| pairs.dops_part(),
+        |pairs| pairs.dops_separate(),
     );
     counters.dops += open as u64;
     if M + N == 4 {
@@ -124,7 +124,7 @@ fn run_filters<'a, 'b, S: Simd, const M: usize, const N: usize>(
             &mut firsts[..open],
             seconds,
             #[inline(always)]
-            |pairs| pairs.plane_parts(),
+            |pairs| pairs.plane_separates(),
         );
     }
     counters.planes += open as u64;
@@ -133,7 +133,7 @@ fn run_filters<'a, 'b, S: Simd, const M: usize, const N: usize>(
             &mut firsts[..open],
             seconds,
             #[inline(always)]
-            |pairs| pairs.sides_part(),
+            |pairs| pairs.sides_separate(),
         );
     }
     counters.edges += open as u64;
@@ -263,9 +263,9 @@ pub(crate) fn cleared_until(motion: &Motion, separation: f64, time: f64) -> Opti
     let horizons = core::iter::successors(Some(1.0), |horizon| Some(horizon / 2.0));
     horizons.take_while(|&horizon| horizon > time && horizon >= LEAST_HORIZON).find(|&horizon| {
         let pairs = Pairs { kind, points, reach, thick: true, horizon };
-        let mut cleared = pairs.boxes_part() | pairs.dops_part();
+        let mut cleared = pairs.boxes_separate() | pairs.dops_separate();
         if kind.spans_a_plane() {
-            cleared |= pairs.plane_parts() | pairs.sides_part();
+            cleared |= pairs.plane_separates() | pairs.sides_separate();
         }
         cleared.to_bitmask() != 0
     })

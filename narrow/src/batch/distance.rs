@@ -6,7 +6,7 @@ use pliant_core::kernel;
 use super::lanes::{LANES, Mask, Real, Vector};
 use crate::closest::{Nearest, of_pair};
 use crate::number::{EXPONENT, Number, Triple};
-use crate::polygon::{Polygon, Spot};
+use crate::polygon::{Polygon, PolygonPoint};
 use crate::{Closest, PairKind};
 
 impl<S: Simd> Number for Real<S> {
@@ -92,7 +92,7 @@ fn by_fours<S: Simd>(
             *point = Vector::gather(simd, [a[k], b[k], c[k], d[k]]);
         }
         let ((polygon, unit), mut flat) = (polygon(kind, points), false);
-        let Spot { distance, normal: Triple([x, y, z]), place: [u, v] } = polygon.nearest(
+        let PolygonPoint { distance, normal: Triple([x, y, z]), place: [u, v] } = polygon.nearest(
             #[inline(always)]
             |_| {
                 flat = true;
@@ -105,8 +105,8 @@ fn by_fours<S: Simd>(
         }
         for (lane, out) in out.iter_mut().enumerate() {
             let (normal, place) = (Triple([x[lane], y[lane], z[lane]]), [u[lane], v[lane]]);
-            let spot = Spot { distance: distance[lane], normal, place };
-            *out = Nearest::from(spot).describe(kind, unit[lane]);
+            let point = PolygonPoint { distance: distance[lane], normal, place };
+            *out = Nearest::from(point).describe(kind, unit[lane]);
         }
     }
     LANES * fours.len()

@@ -5,6 +5,7 @@
 //! and the single-pair tests the rest. `docs/exactness.md` derives the bounds.
 
 mod bodies;
+mod cascade;
 mod coarse;
 pub(crate) mod cull;
 mod distance;
@@ -13,11 +14,10 @@ mod mesh;
 mod motion;
 mod near;
 mod reach;
-mod round;
-mod sieve;
 mod surfaces;
 mod tet;
 mod triangle;
+mod worklist;
 mod zip;
 
 pub use bodies::Bodies;

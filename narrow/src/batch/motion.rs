@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use pliant_core::piece;
 
 use super::lanes::{Mask, Real, Signs, Vector};
-use crate::kind::{Difference, PairKind};
+use crate::kind::{IndexPair, PairKind};
 
 /// Four pairs of one kind.
 pub(super) struct Pairs<S: Simd> {
@@ -27,7 +27,7 @@ const ERROR: f64 = 512.0 * f64::EPSILON;
 /// Covers underflow.
 const TINY: f64 = 1e-300;
 
-/// A difference of two points.
+/// The difference of two points over the step.
 #[derive(Clone, Copy)]
 struct Path<S: Simd> {
     start: Vector<S>,
@@ -82,7 +82,7 @@ macro_rules! widest_gap {
 
 impl<S: Simd> Pairs<S> {
     #[inline(always)]
-    fn path(&self, [i, j]: Difference) -> Path<S> {
+    fn path(&self, [i, j]: IndexPair) -> Path<S> {
         piece!({
             let (start, end) =
                 (self.points[0][i] - self.points[0][j], self.points[1][i] - self.points[1][j]);
@@ -125,15 +125,15 @@ impl<S: Simd> Pairs<S> {
         start[0].min(end[0]).max(start[1].min(end[1]))
     }
 
-    /// One axis parts the two boxes both at the start and at the horizon.
+    /// One axis separates the two boxes both at the start and at the horizon.
     #[inline(always)]
-    pub(super) fn boxes_part(&self) -> Mask<S> {
+    pub(super) fn boxes_separate(&self) -> Mask<S> {
         widest_gap!(self, p => p.x, p.y, p.z).simd_gt(self.reach)
     }
 
     /// The same for the ten diagonals of a 26-DOP.
     #[inline(always)]
-    pub(super) fn dops_part(&self) -> Mask<S> {
+    pub(super) fn dops_separate(&self) -> Mask<S> {
         // Measuring from the first point keeps the errors small far from the origin.
         let [[a, b, c, d], [e, f, g, h]] = self.points;
         let zero = Vector::splat(self.reach.simd, [0.0; 3]);
@@ -177,7 +177,7 @@ impl<S: Simd> Pairs<S> {
 
     /// The origin stays on one side of the polygon's plane.
     #[inline(always)]
-    pub(super) fn plane_parts(&self) -> Mask<S> {
+    pub(super) fn plane_separates(&self) -> Mask<S> {
         let (volumes, bounds) = self.volume();
         let mut signs = Signs::of(volumes[0], bounds[0]);
         for (&volume, &bound) in volumes.iter().zip(&bounds).skip(1) {
@@ -187,9 +187,9 @@ impl<S: Simd> Pairs<S> {
     }
 
     /// While the plane may be within reach, the origin stays left of one side of the polygon and right
-    /// of another, seen along a fixed vector. This also parts pairs that stay in one plane.
+    /// of another, seen along a fixed vector. This also separates pairs that stay in one plane.
     #[inline(always)]
-    pub(super) fn sides_part(&self) -> Mask<S> {
+    pub(super) fn sides_separate(&self) -> Mask<S> {
         let (corners, sides) = (self.kind.corners(), self.kind.sides());
         let (d, u, w) = (self.path(corners[0]), self.path(sides[0]), self.path(sides[1]));
         let (d, u, w) = (d.start + d.end, u.start + u.end, w.start + w.end);

@@ -1,16 +1,17 @@
 //! The filter for pairs within a distance.
 //!
-//! It guesses the nearest point of a pair's [polygon](crate::gap). However poor the guess, its length
-//! bounds the distance from above, and the polygon's clearance in its direction from below.
+//! It guesses the nearest point of a pair's [Minkowski difference](crate::minkowski), a polygon.
+//! However poor the guess, its length bounds the distance from above, and the polygon's clearance
+//! in its direction from below.
 
 use fearless_simd::prelude::*;
 use pliant_core::{Error, Primitives, kernel};
 
+use super::cascade::Verdict;
 use super::cull::{Batch, own_reaches};
 use super::lanes::{LANES, Real, Vector};
 use super::mesh::CheckedPairs;
-use super::sieve::Verdict;
-use crate::polygon::SLACK;
+use crate::polygon::DISTANCE_ERROR;
 
 /// Moves the pairs that are within their reach to the front, and returns their number. `near`
 /// settles those that are too close to it for the rounding to be left out of account.
@@ -59,7 +60,7 @@ fn within<S: Simd>(face: bool, [p, q, r, last]: [Vector<S>; 4], reach: Real<S>) 
     let length = gap.dot(gap).sqrt() + 1e-140;
     let (by_u, by_v) = (gap.dot(u).min(0.0), gap.dot(v).min(0.0));
     let clearance = gap.dot_add(w, if face { by_u.min(by_v) } else { by_u + by_v });
-    let error = (w.size() + u.size() + v.size()) * (4.0 * SLACK);
+    let error = (w.size() + u.size() + v.size()) * (4.0 * DISTANCE_ERROR);
     Verdict {
         hit: length.simd_lt(reach - error),
         miss: clearance.simd_gt((reach + error) * length),

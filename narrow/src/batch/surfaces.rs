@@ -8,8 +8,8 @@ use super::cull::{self, Counters};
 use super::near::keep_near;
 pub(super) use super::reach::reach;
 use crate::closest::nearest;
-use crate::gap::{Gap, Motion};
-use crate::polygon::SLACK;
+use crate::minkowski::{MinkowskiDifference, Motion};
+use crate::polygon::DISTANCE_ERROR;
 use crate::{Impact, PairKind, Separation};
 
 /// Two sets of primitives whose pairs are of one [`PairKind`].
@@ -97,9 +97,10 @@ impl<'a> Surfaces<'a> {
     /// [distance](crate::Closest::distance), but then its boxes overlap.
     pub fn near(&self, first: u32, second: u32) -> bool {
         let Some([points, _]) = self.points(first, second) else { return false };
-        let (gap, unit) = Gap::normalized(self.kind, &points);
-        let beyond = nearest(&gap).distance * unit - reach(self.sets, first, second);
-        beyond <= -SLACK * unit || (beyond <= SLACK * unit && self.boxes_overlap(first, second))
+        let (difference, unit) = MinkowskiDifference::normalized(self.kind, &points);
+        let beyond = nearest(&difference).distance * unit - reach(self.sets, first, second);
+        beyond <= -DISTANCE_ERROR * unit
+            || (beyond <= DISTANCE_ERROR * unit && self.boxes_overlap(first, second))
     }
 
     /// The pair's [`impact`](crate::impact), with its reach as the separation.

@@ -4,8 +4,8 @@ use fearless_simd::prelude::*;
 use pliant_core::{Error, Primitives};
 
 use super::bodies::Bodies;
+use super::cascade::{self, Verdict};
 use super::lanes::{Vector, signs_by_squares};
-use super::sieve::{self, Verdict};
 
 #[inline(always)]
 pub(super) fn keep<S: Simd>(
@@ -15,13 +15,13 @@ pub(super) fn keep<S: Simd>(
     firsts: &mut [u32],
     seconds: &mut [u32],
 ) -> Result<usize, Error> {
-    sieve::keep(
+    cascade::keep(
         simd,
         sets,
         firsts,
         seconds,
         #[inline(always)]
-        |sieve| sieve.filter(volumes),
+        |cascade| cascade.filter(volumes),
         // A certain hit lies strictly inside, so only this test can meet a point on a corner.
         |[point], tet| {
             (bodies == Bodies::Two || !tet.contains(&point)) && crate::tet::holds(point, tet)

@@ -4,10 +4,10 @@ use fearless_simd::prelude::*;
 use pliant_core::{Error, Primitives};
 
 use super::bodies::Bodies;
+use super::cascade::{self, Verdict};
 use super::coarse;
 use super::lanes::{HUGE, Mask, Real, Signs, Vector, bound, signs_by_squares};
 use super::mesh::CheckedPairs;
-use super::sieve::{self, Verdict};
 use crate::{segment, triangle};
 
 type Triangle<S> = [Vector<S>; 3];
@@ -39,43 +39,43 @@ pub(super) fn keep_triangles<S: Simd>(
         },
     );
     // If it cleared most pairs, the same test in `f64` would clear few more.
-    let sifted = 2 * open < firsts.len();
-    sieve::keep(
+    let mostly_cleared = 2 * open < firsts.len();
+    cascade::keep(
         simd,
         sets,
         &mut firsts[..open],
         &mut seconds[..open],
         #[inline(always)]
-        |sieve| {
+        |cascade| {
             // Taking no corner as common only makes a filter decide less.
             let common = bodies == Bodies::One;
             // The first filter sees every pair, so it is worth compiling with and without neighbours.
             if common {
-                sieve.filter(
+                cascade.filter(
                     #[inline(always)]
                     |a, b| beside_planes(a, b, true, true),
                 );
-            } else if !sifted {
-                sieve.filter(
+            } else if !mostly_cleared {
+                cascade.filter(
                     #[inline(always)]
                     |a, b| beside_planes(a, b, false, one),
                 );
             }
             // Neighbours that are still undecided mostly lie near one plane; other pairs mostly cross.
-            for in_view in [common, !common] {
-                if in_view {
-                    sieve.filter(
+            for projected in [common, !common] {
+                if projected {
+                    cascade.filter(
                         #[inline(always)]
-                        |a, b| apart_in_view(a, b, one),
+                        |a, b| apart_in_projection(a, b, one),
                     );
                 } else {
-                    sieve.filter(
+                    cascade.filter(
                         #[inline(always)]
                         |a, b| edges_through(a, b, common),
                     );
                 }
             }
-            sieve.filter(
+            cascade.filter(
                 #[inline(always)]
                 |a, b| beside_needle(short_edge_first(a), short_edge_first(b), one),
             );
@@ -91,17 +91,17 @@ pub(super) fn keep_segments<S: Simd>(
     firsts: &mut [u32],
     seconds: &mut [u32],
 ) -> Result<usize, Error> {
-    sieve::keep(
+    cascade::keep(
         simd,
         sets,
         firsts,
         seconds,
         #[inline(always)]
-        |sieve| {
-            sieve.filter(segment_through);
-            sieve.filter(
+        |cascade| {
+            cascade.filter(segment_through);
+            cascade.filter(
                 #[inline(always)]
-                |[p, q], triangle| apart_in_view(triangle, [p, q, q], false),
+                |[p, q], triangle| apart_in_projection(triangle, [p, q, q], false),
             );
         },
         segment::meets_triangle,
@@ -216,40 +216,43 @@ fn beside_needle<S: Simd>(a: Triangle<S>, b: Triangle<S>, one_body: bool) -> Ver
     )
 }
 
-/// Decides most pairs in or near one plane, by looking along the axis that `a` faces most.
+/// Decides most pairs in or near one plane, by projecting along the axis that `a` faces most.
 #[inline(always)]
-fn apart_in_view<S: Simd>(a: Triangle<S>, b: Triangle<S>, one_body: bool) -> Verdict<S> {
+fn apart_in_projection<S: Simd>(a: Triangle<S>, b: Triangle<S>, one_body: bool) -> Verdict<S> {
     let (of_a, of_b) = shared(a, b, one_body);
     let normal = Plane::of(a).normal;
     let (along_x, along_y) =
         (normal.x.abs().simd_eq(normal.size()), normal.y.abs().simd_eq(normal.size()));
-    let (mut a_seen, mut b_seen) = ([(normal.x, normal.x); 3], [(normal.x, normal.x); 3]);
-    for (seen, corners) in [(&mut a_seen, a), (&mut b_seen, b)] {
-        for (seen, p) in seen.iter_mut().zip(corners) {
-            *seen = (along_x.select(p.y, p.x), (along_x | along_y).select(p.z, p.y));
+    let (mut a_projected, mut b_projected) = ([(normal.x, normal.x); 3], [(normal.x, normal.x); 3]);
+    for (out, corners) in [(&mut a_projected, a), (&mut b_projected, b)] {
+        for (out, p) in out.iter_mut().zip(corners) {
+            *out = (along_x.select(p.y, p.x), (along_x | along_y).select(p.z, p.y));
         }
     }
-    Verdict::misses(outside(a_seen, of_a, b_seen, of_b) | outside(b_seen, of_b, a_seen, of_a))
+    Verdict::misses(
+        outside(a_projected, of_a, b_projected, of_b)
+            | outside(b_projected, of_b, a_projected, of_a),
+    )
 }
 
-type Seen<S> = (Real<S>, Real<S>);
+type Projected<S> = (Real<S>, Real<S>);
 
 /// The sign of det(`q` - `p`, `s` - `r`).
 #[inline(always)]
-fn turn<S: Simd>(p: Seen<S>, q: Seen<S>, r: Seen<S>, s: Seen<S>) -> Signs<S> {
+fn turn<S: Simd>(p: Projected<S>, q: Projected<S>, r: Projected<S>, s: Projected<S>) -> Signs<S> {
     let (left, right) = ((q.0 - p.0) * (s.1 - r.1), (q.1 - p.1) * (s.0 - r.0));
     Signs::of(left - right, bound(left.abs() + right.abs()))
 }
 
-/// Where, in the view, `other` meets `own` in common corners and edges alone.
+/// Where, projected along an axis, `other` meets `own` in common corners and edges alone.
 ///
-/// `own` must have an area in the view. Each of its points then has a place of its own there, so
-/// what holds in the view holds in space.
+/// `own` must have an area in the projection. That is then one-to-one on its points, so what
+/// holds there holds in space.
 #[inline(always)]
 fn outside<S: Simd>(
-    own: [Seen<S>; 3],
+    own: [Projected<S>; 3],
     of_own: Shared<S>,
-    other: [Seen<S>; 3],
+    other: [Projected<S>; 3],
     of_other: Shared<S>,
 ) -> Mask<S> {
     let winding = turn(own[0], own[1], own[0], own[2]);
@@ -257,7 +260,7 @@ fn outside<S: Simd>(
     for (from, to, facing) in EDGES {
         // If the edge holds all common corners, the other's remaining ones must lie outside it. If
         // the facing corner is the common one, they must lie beyond the parallel through it: that
-        // parts the opposite triangles of a regular grid, whose edges are in line.
+        // separates the opposite triangles of a regular grid, whose edges are in line.
         let tip = of_own[facing];
         let base = (tip.select(own[facing].0, own[from].0), tip.select(own[facing].1, own[from].1));
         let mut all = turn(own[from], own[to], base, other[0]).unless(of_other[0]);

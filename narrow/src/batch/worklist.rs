@@ -1,20 +1,21 @@
-//! The pairs that are still open, as a series of filters decides them four at a time.
+//! The worklist of a filter cascade: the pairs of a block that are still undecided, or *open*.
+//! Each filter decides some, four at a time, and the rest are compacted for the next.
 
 use super::lanes::LANES;
 use super::mesh::{Id, Ids};
 
-/// Pairs per round: few enough that their vertices stay in cache from filter to filter.
-pub(super) const ROUND: usize = 256;
+/// Pairs per block: few enough that their vertices stay in cache from filter to filter.
+pub(super) const BLOCK: usize = 256;
 
-/// A bit for each pair of a round.
-pub(super) type Bits = [u64; ROUND / 64];
+/// A bit for each pair of a block.
+pub(super) type Bits = [u64; BLOCK / 64];
 
-/// Up to [`ROUND`] undecided pairs. The places beyond them hold ids too, which fill spare lanes.
-pub(super) struct Round<'a, 'b> {
-    firsts: [Id<'a>; ROUND],
-    seconds: [Id<'b>; ROUND],
+/// Up to [`BLOCK`] undecided pairs. The places beyond them hold ids too, which fill spare lanes.
+pub(super) struct Worklist<'a, 'b> {
+    firsts: [Id<'a>; BLOCK],
+    seconds: [Id<'b>; BLOCK],
     /// Where each pair was at first.
-    places: [u8; ROUND],
+    places: [u8; BLOCK],
     length: usize,
 }
 
@@ -23,22 +24,22 @@ pub(super) struct Round<'a, 'b> {
 pub(super) fn for_each_bit<const N: usize>(bits: [u64; N], mut visit: impl FnMut(usize)) {
     for (word, mut bits) in bits.into_iter().enumerate() {
         while bits != 0 {
-            visit((64 * word + bits.trailing_zeros() as usize) % ROUND);
+            visit((64 * word + bits.trailing_zeros() as usize) % BLOCK);
             bits &= bits - 1;
         }
     }
 }
 
-impl<'a, 'b> Round<'a, 'b> {
+impl<'a, 'b> Worklist<'a, 'b> {
     /// The first pairs of two slices that are equally long and not empty.
     #[inline(always)]
     pub(super) fn new(firsts: &[Id<'a>], seconds: &[Id<'b>]) -> Self {
-        let length = firsts.len().min(ROUND);
+        let length = firsts.len().min(BLOCK);
         let places = core::array::from_fn(|place| place as u8);
-        let mut round = Self { firsts: [firsts[0]; _], seconds: [seconds[0]; _], places, length };
-        round.firsts[..length].copy_from_slice(&firsts[..length]);
-        round.seconds[..length].copy_from_slice(&seconds[..length]);
-        round
+        let mut list = Self { firsts: [firsts[0]; _], seconds: [seconds[0]; _], places, length };
+        list.firsts[..length].copy_from_slice(&firsts[..length]);
+        list.seconds[..length].copy_from_slice(&seconds[..length]);
+        list
     }
 
     #[inline(always)]
@@ -62,11 +63,11 @@ impl<'a, 'b> Round<'a, 'b> {
     ) {
         let (mut open, mut found) = (Bits::default(), Bits::default());
         let (firsts, seconds) = (self.firsts.as_chunks().0, self.seconds.as_chunks().0);
-        for (word, start) in (0..self.length.min(ROUND)).step_by(64).enumerate() {
+        for (word, start) in (0..self.length.min(BLOCK)).step_by(64).enumerate() {
             let count = (self.length - start).min(64);
             let (mut certain, mut hit) = (0, 0);
             for chunk in (start / LANES..(start + count).div_ceil(LANES)).rev() {
-                let chunk = chunk % (ROUND / LANES);
+                let chunk = chunk % (BLOCK / LANES);
                 let verdict = decide(&firsts[chunk], &seconds[chunk]);
                 (certain, hit) = (certain << LANES | verdict.0, hit << LANES | verdict.1);
             }
@@ -78,7 +79,7 @@ impl<'a, 'b> Round<'a, 'b> {
         });
         let mut kept = 0;
         for_each_bit(open, |at| {
-            let to = kept % ROUND;
+            let to = kept % BLOCK;
             (self.firsts[to], self.seconds[to]) = (self.firsts[at], self.seconds[at]);
             self.places[to] = self.places[at];
             kept += 1;

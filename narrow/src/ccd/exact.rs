@@ -2,9 +2,9 @@
 
 use super::algebraic::{Curve, Root, trimmed};
 use super::outcome::Impact;
-use crate::gap::Motion;
 use crate::int::{Int, decompose, scale};
-use crate::kind::Difference;
+use crate::kind::IndexPair;
+use crate::minkowski::Motion;
 use crate::orient::{Sign, mixed};
 
 /// The limbs that suffice if each difference and each velocity is under 2 to the `bits`.
@@ -106,7 +106,7 @@ impl<const N: usize> Paths<'_, N> {
             }
         }
         // On a line that it never leaves, the origin enters by an end.
-        let by_end = |corner: Difference| {
+        let by_end = |corner: IndexPair| {
             let mut coordinates = (0..3).map(|axis| self.path(corner, axis));
             self.first_root(&coordinates.find(|path| !trimmed(path).is_empty())?, &accept)
         };
@@ -139,7 +139,7 @@ impl<const N: usize> Paths<'_, N> {
         sign(&self.area(side, axis))
     }
 
-    fn ends(&self, side: usize) -> [Difference; 2] {
+    fn ends(&self, side: usize) -> [IndexPair; 2] {
         let corners = self.motion.kind.corners();
         [corners[side], corners[(side + 1) % corners.len()]]
     }
@@ -162,7 +162,7 @@ impl<const N: usize> Paths<'_, N> {
     }
 
     #[inline(never)]
-    fn cross(&self, a: Difference, b: Difference, axis: usize) -> [Int<N>; 3] {
+    fn cross(&self, a: IndexPair, b: IndexPair, axis: usize) -> [Int<N>; 3] {
         let (j, k, mut sum) = ((axis + 1) % 3, (axis + 2) % 3, [Int::ZERO; 3]);
         add_product(&mut sum, &self.path(a, j), &self.path(b, k));
         add_product(&mut sum, &self.path(a, k), &self.path([b[1], b[0]], j));
@@ -170,7 +170,7 @@ impl<const N: usize> Paths<'_, N> {
     }
 
     #[inline(never)]
-    fn path(&self, [i, j]: Difference, axis: usize) -> [Int<N>; 2] {
+    fn path(&self, [i, j]: IndexPair, axis: usize) -> [Int<N>; 2] {
         let int = |end: usize, point: usize| {
             Int::from_f64(self.motion.points[end][point][axis], self.unit)
         };

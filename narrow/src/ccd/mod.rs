@@ -14,9 +14,9 @@ use pliant_core::internal::check_radius;
 
 use crate::batch::cull::cleared_until;
 use crate::closest::nearest;
-use crate::gap::Motion;
 use crate::int::scale;
-use crate::polygon::SLACK;
+use crate::minkowski::Motion;
+use crate::polygon::DISTANCE_ERROR;
 
 /// The Euclidean distance at which a pair counts as meeting.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -60,7 +60,7 @@ impl Separation {
 /// Beyond this, a pair would start within the 0.1% that counts as a hit, and could not move.
 const MAX_FRACTION: f64 = 0.999;
 /// The least separation, in a motion's units, whose last 0.1% lies well above rounding errors.
-const MEASURABLE: f64 = 8192.0 * SLACK;
+const MEASURABLE: f64 = 8192.0 * DISTANCE_ERROR;
 
 pub(crate) fn impact(motion: &Motion, separation: Separation) -> Option<Impact> {
     if separation.distance == 0.0 {
@@ -70,7 +70,7 @@ pub(crate) fn impact(motion: &Motion, separation: Separation) -> Option<Impact> 
     let found = match separation.fraction {
         None => advance::until_within(motion, full)?,
         Some(fraction) => {
-            let gap = (nearest(&motion.start).distance - SLACK).max(0.0);
+            let gap = (nearest(&motion.start).distance - DISTANCE_ERROR).max(0.0);
             if fraction * gap >= MEASURABLE {
                 advance::until_within(motion, full.min(fraction * gap))?
             } else {

@@ -5,7 +5,7 @@
 
 use glam::DVec3;
 
-use crate::gap::{Motion, larger, size};
+use crate::minkowski::{MinkowskiDifference, Motion, larger, size};
 
 /// Rounding leaves the answer open.
 pub(super) struct Uncertain;
@@ -22,8 +22,9 @@ pub(super) fn first_touch(motion: &Motion) -> Result<Option<f64>, Uncertain> {
     if !motion.kind.spans_a_plane() {
         return Err(Uncertain);
     }
-    let ends = |pick: fn(&crate::gap::Gap) -> DVec3| [pick(&motion.start), pick(&motion.end)];
-    let (d, u, w) = (ends(|g| g.corners()[0]), ends(|g| g.sides()[0]), ends(|g| g.sides()[1]));
+    let ends = |pick: fn(&MinkowskiDifference) -> DVec3| [pick(&motion.start), pick(&motion.end)];
+    let (d, u, w) =
+        (ends(|at| at.corners()[0]), ends(|at| at.sides()[0]), ends(|at| at.sides()[1]));
     let normal = [u[0].cross(w[0]), u[0].cross(w[1]) + u[1].cross(w[0]), u[1].cross(w[1])];
     let coefficients = [
         normal[0].dot(d[0]),
@@ -106,12 +107,12 @@ fn settle(motion: &Motion, time: f64, radius: f64) -> Result<Option<f64>, Uncert
     if radius > 1e-3 {
         return Err(Uncertain);
     }
-    let gap = motion.at(time);
+    let difference = motion.at(time);
     // Any fixed vector would do. Seen along it, the origin is inside if it is on one side of all sides.
-    let view = gap.sides()[0].cross(gap.sides()[1]);
+    let view = difference.sides()[0].cross(difference.sides()[1]);
     let doubt = size(view) * (32.0 * radius + 128.0 * f64::EPSILON);
     let (mut left, mut right) = (0, 0);
-    for (i, (&corner, &side)) in gap.corners().iter().zip(gap.sides()).enumerate() {
+    for (i, (&corner, &side)) in difference.corners().iter().zip(difference.sides()).enumerate() {
         let sizes = greater_size([motion.start.corners()[i], motion.end.corners()[i]])
             * greater_size([motion.start.sides()[i], motion.end.sides()[i]]);
         let (turn, bound) = (corner.cross(side).dot(view), doubt * sizes + 1e-300);
@@ -120,7 +121,7 @@ fn settle(motion: &Motion, time: f64, radius: f64) -> Result<Option<f64>, Uncert
     }
     if left > 0 && right > 0 {
         Ok(None)
-    } else if left + right == gap.sides().len() && radius <= TOLERANCE * time {
+    } else if left + right == difference.sides().len() && radius <= TOLERANCE * time {
         Ok(Some(time - radius))
     } else {
         Err(Uncertain)
