@@ -37,14 +37,14 @@
 #![no_std]
 
 mod adjacency;
-mod blend;
 mod body;
 mod crossing;
-mod field;
+mod propagation;
 mod run;
 mod surface;
-mod tunnel;
+mod tet_walk;
 mod types;
+mod weighted_mean;
 
 pub use adjacency::Adjacency;
 pub use body::{Bodies, Body};

@@ -1,10 +1,10 @@
-//! The consistent method: estimates at the border of each overlap, and their spread inward.
+//! The consistent method: estimates at the border of each overlap, propagated inward.
 
 use bytemuck::{Pod, Zeroable};
 use pliant_core::Error;
 
-use crate::blend::{Blend, Estimate};
 use crate::crossing::crossing;
+use crate::weighted_mean::{Estimate, WeightedMean};
 use crate::{Body, Contact};
 
 /// What is known of one contact.
@@ -22,9 +22,9 @@ impl Node {
     }
 }
 
-/// The contacts of one body's vertices.
+/// The contacts of one body's vertices, joined by the body's edges.
 #[derive(Clone, Copy)]
-pub(crate) struct Field<'a> {
+pub(crate) struct ContactGraph<'a> {
     pub body: &'a Body<'a>,
     pub contacts: &'a [Contact],
     /// Per vertex that has a contact, the place of its first. The others hold anything, so that a
@@ -32,7 +32,7 @@ pub(crate) struct Field<'a> {
     pub firsts: &'a [u32],
 }
 
-impl Field<'_> {
+impl ContactGraph<'_> {
     /// The place of the contact of `vertex` with `solid`.
     #[inline]
     fn find(&self, vertex: u32, solid: u32) -> Option<usize> {
@@ -46,21 +46,21 @@ impl Field<'_> {
         found.ok().map(|at| first + at)
     }
 
-    /// What the crossings of the edges that lead out of `solid` say of a contact.
+    /// The estimate for a contact from the points where its edges leave `solid`.
     pub(crate) fn border(&self, contact: &Contact, solid: &Body<'_>) -> Result<Node, Error> {
-        let (point, mut blend) = (self.body.point(contact.vertex), Blend::default());
+        let (point, mut mean) = (self.body.point(contact.vertex), WeightedMean::default());
         for &neighbour in self.body.neighbours.of(contact.vertex) {
             if self.find(neighbour, contact.other_body).is_none() {
                 let edge = [point, self.body.point(neighbour)];
                 if let Some((offset, normal)) = crossing(solid, edge, contact.is_own())? {
-                    blend.add(offset, Estimate { depth: 0.0, normal: normal.into() });
+                    mean.add(offset, Estimate { depth: 0.0, normal: normal.into() });
                 }
             }
         }
-        Ok(blend.finish().map_or_else(Node::default, |estimate| Node { estimate, layer: 1 }))
+        Ok(mean.finish().map_or_else(Node::default, |estimate| Node { estimate, layer: 1 }))
     }
 
-    /// Spreads the border's estimates, layer by layer. `nodes` and `queue` have a slot per contact.
+    /// Propagates the border's estimates, breadth first. `nodes` and `queue` have a slot per contact.
     pub(crate) fn propagate(&self, nodes: &mut [Node], queue: &mut [u32]) {
         let mut end = 0;
         for (at, _) in nodes.iter().enumerate().filter(|(_, node)| node.layer == 1) {
@@ -72,7 +72,7 @@ impl Field<'_> {
             next += 1;
             let Contact { vertex, other_body: solid, .. } = self.contacts[at as usize];
             let (point, layer) = (self.body.point(vertex), nodes[at as usize].layer);
-            let mut blend = Blend::default();
+            let mut mean = WeightedMean::default();
             for &neighbour in self.body.neighbours.of(vertex) {
                 let Some(place) = self.find(neighbour, solid) else { continue };
                 let other = &mut nodes[place];
@@ -81,10 +81,10 @@ impl Field<'_> {
                     queue[end] = place as u32;
                     end += 1;
                 } else if other.layer < layer {
-                    blend.add(self.body.point(neighbour) - point, other.estimate);
+                    mean.add(self.body.point(neighbour) - point, other.estimate);
                 }
             }
-            if let Some(estimate) = blend.finish() {
+            if let Some(estimate) = mean.finish() {
                 nodes[at as usize].estimate = estimate;
             }
         }

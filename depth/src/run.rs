@@ -6,8 +6,8 @@ use glam::DVec3;
 use pliant_core::internal::{CarverMut, Lock, blocks_for, for_each, fuzz_scaled};
 use pliant_core::{Block, Error, Executor, MAX_PRIMITIVES, Serial};
 
-use crate::field::{Field, Node};
-use crate::surface::Site;
+use crate::propagation::{ContactGraph, Node};
+use crate::surface::SurfaceQuery;
 use crate::{Bodies, Body, Contact, DepthMethod, Penetration};
 
 /// Contacts per task.
@@ -89,13 +89,14 @@ impl<'a> Depths<'a> {
                 let own_tet = contact.is_own().then_some(contact.tet);
                 let hint =
                     latest.filter(|&(of, _)| of == contact.other_body).map(|(_, point)| point);
-                let site = Site { solid, point: body.point(contact.vertex), own_tet, hint };
+                let query =
+                    SurfaceQuery { solid, point: body.point(contact.vertex), own_tet, hint };
                 out[at] = match nodes.get(task * TASK + at).and_then(Node::estimate) {
-                    Some(estimate) => site.along(estimate)?,
-                    None => site.nearest()?,
+                    Some(estimate) => query.along(estimate)?,
+                    None => query.nearest()?,
                 };
-                latest = out[at].map(|way| {
-                    (contact.other_body, site.point + way.depth * DVec3::from(way.normal))
+                latest = out[at].map(|found| {
+                    (contact.other_body, query.point + found.depth * DVec3::from(found.normal))
                 });
                 Ok(())
             })
@@ -134,7 +135,7 @@ impl<'a> Depths<'a> {
             pieces.map_while(|(part, some)| Some((part, some, rest.split_off_mut(..some.len())?)));
         self.try_each(tasks, |((contacts, firsts), some, nodes)| {
             each_pair(bodies, some, &mut |at, contact, body, solid| {
-                nodes[at] = Field { body, contacts, firsts }.border(contact, solid)?;
+                nodes[at] = ContactGraph { body, contacts, firsts }.border(contact, solid)?;
                 Ok(())
             })
         })?;
@@ -145,7 +146,7 @@ impl<'a> Depths<'a> {
         });
         self.try_each(tasks, |((contacts, firsts), nodes, queue)| {
             let body = &body(bodies, contacts[0].body)?;
-            Field { body, contacts, firsts }.propagate(nodes, queue);
+            ContactGraph { body, contacts, firsts }.propagate(nodes, queue);
             Ok(())
         })?;
         Ok(nodes)

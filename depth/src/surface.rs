@@ -4,8 +4,8 @@ use glam::DVec3;
 use pliant_core::Error;
 use pliant_narrow::pick::{Pick, unit};
 
-use crate::blend::Estimate;
-use crate::tunnel::Tunnel;
+use crate::tet_walk::TetWalk;
+use crate::weighted_mean::Estimate;
 use crate::{Body, DepthMethod, Penetration};
 
 /// A vertex nearer to a face than this share of the face's extent is on it, as far as rounding lets
@@ -13,7 +13,7 @@ use crate::{Body, DepthMethod, Penetration};
 const ON_FACE: f64 = 1e-12;
 
 /// A vertex, and the solid that it lies in.
-pub(crate) struct Site<'a> {
+pub(crate) struct SurfaceQuery<'a> {
     pub solid: &'a Body<'a>,
     pub point: DVec3,
     /// The tet that holds it, if the solid is its own body.
@@ -22,14 +22,14 @@ pub(crate) struct Site<'a> {
     pub hint: Option<DVec3>,
 }
 
-impl Site<'_> {
+impl SurfaceQuery<'_> {
     /// A propagated depth, with the first face along its normal, or else the nearest.
     pub(crate) fn along(&self, estimate: Estimate) -> Result<Option<Penetration>, Error> {
         let Estimate { depth, normal } = estimate;
         let first = match (&self.solid.surface, self.own_tet) {
             (None, _) => None,
             (Some(_), Some(_)) => {
-                let exit = self.tunnel().and_then(|tunnel| tunnel.exit(normal.into()));
+                let exit = self.walk().and_then(|walk| walk.exit(normal.into()));
                 exit.map(|(face, hit)| (face, hit.weights))
             }
             (Some(surface), None) => {
@@ -46,21 +46,21 @@ impl Site<'_> {
         })
     }
 
-    /// The way to the nearest point of the surface; `None` if there is no surface.
+    /// The penetration to the nearest point of the surface; `None` if there is no surface.
     pub(crate) fn nearest(&self) -> Result<Option<Penetration>, Error> {
         let Some(surface) = &self.solid.surface else { return Ok(None) };
-        let nearest = |reach: f64, accept: &dyn Fn(&Pick) -> bool| {
-            let pick = surface.nearest_where(self.point.into(), reach, accept)?;
-            Ok(pick.map(|pick| self.way_to(&pick)))
+        let nearest = |radius: f64, accept: &dyn Fn(&Pick) -> bool| {
+            let pick = surface.nearest_where(self.point.into(), radius, accept)?;
+            Ok(pick.map(|pick| self.penetration_at(&pick)))
         };
-        if let Some(tunnel) = self.tunnel() {
+        if let Some(walk) = self.walk() {
             // Any way out bounds the search, which in a tangle would otherwise try every face.
             let normal = DVec3::new(2.0, 3.0, 6.0) / 7.0;
-            if let Some((face, _)) = tunnel.exit(normal).or_else(|| tunnel.exit(-normal)) {
-                let reached = |pick: &Pick| tunnel.reaches(pick.element, pick.weights);
+            if let Some((face, _)) = walk.exit(normal).or_else(|| walk.exit(-normal)) {
+                let reached = |pick: &Pick| walk.reaches(pick.element, pick.weights);
                 let corners = self.solid.triangle(face).into_iter();
-                let reach = corners.map(|corner| corner.distance(self.point)).fold(0.0, f64::max);
-                if let found @ Some(_) = nearest(reach, &reached)? {
+                let radius = corners.map(|corner| corner.distance(self.point)).fold(0.0, f64::max);
+                if let found @ Some(_) = nearest(radius, &reached)? {
                     return Ok(found);
                 }
             }
@@ -78,11 +78,11 @@ impl Site<'_> {
         nearest(f64::INFINITY, &|_| true)
     }
 
-    fn tunnel(&self) -> Option<Tunnel<'_>> {
-        Tunnel::new(self.solid, self.point, self.own_tet?)
+    fn walk(&self) -> Option<TetWalk<'_>> {
+        TetWalk::new(self.solid, self.point, self.own_tet?)
     }
 
-    fn way_to(
+    fn penetration_at(
         &self,
         &Pick { element: face, distance: depth, weights, normal, .. }: &Pick,
     ) -> Penetration {

@@ -1,4 +1,4 @@
-//! Following a straight line through adjacent tets, for a vertex that lies in its own body.
+//! A straight walk, which follows a line through adjacent tets, for a vertex in its own body.
 //!
 //! There the surface nearest in space is the vertex's own. Going from tet to tet keeps to the part
 //! of the body that it penetrates.
@@ -10,7 +10,7 @@ use crate::Body;
 
 /// Lines start this far from the vertex towards each corner of its tet. That is inside the tet, and
 /// on no plane of a lattice, so they pass through faces and not through edges.
-const NUDGES: [f64; 4] =
+const PERTURBATIONS: [f64; 4] =
     [1.234_567_891e-10, 2.645_751_311e-10, 3.316_624_790e-10, 1.732_050_808e-10];
 /// A point whose weight for a corner is under this lies on the opposite edge.
 const ON_EDGE: f64 = 1e-9;
@@ -25,9 +25,9 @@ enum End {
     Lost,
 }
 
-/// The lines from one vertex. Positions are relative to it, so that the nudge is not rounded away,
-/// and in units near the size of its tet, so that a scene's scale takes none out of range.
-pub(crate) struct Tunnel<'a> {
+/// The lines from one vertex. Positions are relative to it, so that the perturbation is not rounded
+/// away, and in units near the size of its tet, so that a scene's scale takes none out of range.
+pub(crate) struct TetWalk<'a> {
     solid: &'a Body<'a>,
     vertex: DVec3,
     /// A power of two.
@@ -36,13 +36,17 @@ pub(crate) struct Tunnel<'a> {
     origin: DVec3,
 }
 
-impl<'a> Tunnel<'a> {
+impl<'a> TetWalk<'a> {
     /// `None` if the solid has no such tet.
     pub(crate) fn new(solid: &'a Body<'a>, vertex: DVec3, tet: u32) -> Option<Self> {
         let corners = solid.tets.get(tet as usize)?.map(|corner| solid.point(corner) - vertex);
         let size = corners.iter().fold(1e-200, |size, corner| corner.abs().max_element().max(size));
         let scale = 1.0 / f64::from_bits(size.to_bits() >> 52 << 52);
-        let origin = corners.iter().zip(NUDGES).map(|(corner, nudge)| nudge * scale * corner).sum();
+        let origin = corners
+            .iter()
+            .zip(PERTURBATIONS)
+            .map(|(corner, perturbation)| perturbation * scale * corner)
+            .sum();
         Some(Self { solid, vertex, scale, tet, origin })
     }
 
@@ -52,8 +56,8 @@ impl<'a> Tunnel<'a> {
             return None;
         };
         let corners = self.solid.face(face);
-        let unnudged = self.pierce(DVec3::ZERO, direction, corners);
-        Some((face, unnudged.or_else(|| self.pierce(self.origin, direction, corners))?))
+        let unperturbed = self.pierce(DVec3::ZERO, direction, corners);
+        Some((face, unperturbed.or_else(|| self.pierce(self.origin, direction, corners))?))
     }
 
     /// Whether the line to a point of the surface gets there.
@@ -76,15 +80,15 @@ impl<'a> Tunnel<'a> {
         ray_piercing(origin.into(), direction.into(), face.map(|corner| self.local(corner).into()))
     }
 
-    /// Follows a line for `length` times `direction`, or until a tet is `wanted`.
-    fn follow(&self, direction: DVec3, length: f64, wanted: &dyn Fn(&[u32; 4]) -> bool) -> End {
+    /// Follows a line for `length` times `direction`, or until `is_goal` accepts a tet.
+    fn follow(&self, direction: DVec3, length: f64, is_goal: &dyn Fn(&[u32; 4]) -> bool) -> End {
         let (mut tet, mut entry) = (self.tet, None::<[u32; 3]>);
-        // A line that does meet an edge may go round in circles. It then comes back to the tet that
-        // it was in after the latest power of two of steps.
-        let mut landmark = tet;
+        // A line that does meet an edge may go round in circles. Brent's cycle detection finds
+        // that: the line comes back to the tet that it was in after the latest power of two of steps.
+        let mut checkpoint = tet;
         for step in 1..=self.solid.tets.len() {
             let corners @ &[a, b, c, d] = &self.solid.tets[tet as usize];
-            if wanted(corners) {
+            if is_goal(corners) {
                 return End::Arrived;
             }
             let faces = [[b, c, d], [a, c, d], [a, b, d], [a, b, c]].into_iter();
@@ -98,11 +102,11 @@ impl<'a> Tunnel<'a> {
                     .find(|&f| has(&self.solid.face(f), face))
                     .map_or(End::Lost, End::Surface);
             };
-            if next == landmark {
+            if next == checkpoint {
                 break;
             }
             (tet, entry) = (next, Some(face));
-            landmark = if step.is_power_of_two() { tet } else { landmark };
+            checkpoint = if step.is_power_of_two() { tet } else { checkpoint };
         }
         End::Lost
     }

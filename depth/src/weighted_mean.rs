@@ -1,4 +1,5 @@
-//! Averaging what the points around a vertex say of its depth: equations 6.1 to 6.8 of the thesis.
+//! Inverse distance weighting of the depths and normals around a vertex: equations 6.1 to 6.8 of
+//! Heidelberger's thesis.
 
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
@@ -18,15 +19,15 @@ pub(crate) struct Estimate {
 
 /// The mean of some sources, each weighted by one over its squared distance.
 #[derive(Default)]
-pub(crate) struct Blend {
+pub(crate) struct WeightedMean {
     weight: f64,
     depth: f64,
     normal: DVec3,
-    /// The squared distance of the nearest source, and what that says.
+    /// The squared distance of the nearest source, and the estimate from that alone.
     nearest: Option<(f64, Estimate)>,
 }
 
-impl Blend {
+impl WeightedMean {
     /// Adds a source that lies at `offset` from the vertex: a crossing of the surface, whose depth
     /// is zero, or a neighbour whose depth is known.
     #[inline]
@@ -52,7 +53,7 @@ impl Blend {
         }
     }
 
-    /// The mean, or where normals cancel what the nearest source says; `None` without a source.
+    /// The mean, or where normals cancel the nearest source's estimate; `None` without a source.
     #[inline]
     pub(crate) fn finish(self) -> Option<Estimate> {
         let (_, nearest) = self.nearest?;

@@ -11,7 +11,7 @@ use crate::{Region, View};
 /// surface, plus 1 if the triangle faces along the ray.
 pub type Fragment = [u32; 2];
 
-/// A stretch of one ray that lies in a region.
+/// A part of one ray that lies in a region.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[non_exhaustive]
 pub struct Span {
@@ -32,7 +32,7 @@ pub struct Image<'a> {
     starts: &'a [u32],
     layers: &'a [u32],
     /// Spans up to so many levels are rounding errors, as where two surfaces coincide.
-    fuzz_scaled: u32,
+    tolerance: u32,
 }
 
 /// The blocks that an image of so many fragments takes.
@@ -40,14 +40,15 @@ pub fn assembled_size(view: &View, fragments: usize) -> usize {
     blocks_for::<u32>(view.pixels() + 2) + blocks_for::<u32>(fragments)
 }
 
-/// Sorts `fragments`, of which there are under 2³², into an image.
+/// Sorts `fragments`, of which there are under 2³², into an image. Layers up to `tolerance` levels
+/// apart count as one.
 ///
 /// # Errors
 /// [`Error::ScratchFull`].
 pub fn assemble<'a>(
     view: View,
     fragments: &[Fragment],
-    fuzz_scaled: u32,
+    tolerance: u32,
     memory: &'a mut [Block],
 ) -> Result<Image<'a>, Error> {
     let (pixels, mut memory) = (view.pixels(), CarverMut(memory));
@@ -71,12 +72,12 @@ pub fn assemble<'a>(
             ray => ray.sort_unstable(),
         }
     }
-    Ok(Image { view, starts, layers, fuzz_scaled })
+    Ok(Image { view, starts, layers, tolerance })
 }
 
 /// The change in a winding number at a layer.
 #[inline]
-fn turn(layer: u32) -> i32 {
+fn winding_change(layer: u32) -> i32 {
     1 - 2 * (layer & 1) as i32
 }
 
@@ -96,22 +97,22 @@ impl<'a> Image<'a> {
         self.starts.windows(2).map(move |ends| &layers[ends[0] as usize..ends[1] as usize])
     }
 
-    /// The stretches of `ray` that lie in `region`, in levels.
+    /// The intervals of `ray` that lie in `region`, in levels.
     #[inline]
-    fn stretches(
+    fn intervals(
         &self,
         ray: &'a [u32],
         region: Region,
         usual: i32,
     ) -> impl Iterator<Item = [u32; 2]> + use<'a> {
-        let (mut rest, mut windings, fuzz_scaled) = (ray, [0; 2], self.fuzz_scaled);
+        let (mut rest, mut windings, tolerance) = (ray, [0; 2], self.tolerance);
         core::iter::from_fn(move || {
             let mut start = None;
             while let Some(&layer) = rest.split_off_first() {
-                windings[(layer >> 1 & 1) as usize] += turn(layer);
+                windings[(layer >> 1 & 1) as usize] += winding_change(layer);
                 let (level, next) = (layer >> 2, rest.first().map_or(LEVELS, |next| next >> 2));
                 // What holds between two layers this close is no more than the order of rounding.
-                if next.saturating_sub(level) <= fuzz_scaled && !rest.is_empty() {
+                if next.saturating_sub(level) <= tolerance && !rest.is_empty() {
                     continue;
                 }
                 match (start, region.holds(windings, usual)) {
@@ -120,13 +121,13 @@ impl<'a> Image<'a> {
                     _ => {}
                 }
             }
-            start.take().filter(|&start| start + fuzz_scaled < LEVELS).map(|start| [start, LEVELS])
+            start.take().filter(|&start| start + tolerance < LEVELS).map(|start| [start, LEVELS])
         })
     }
 
     fn length(&self, region: Region, usual: i32) -> u64 {
         let rays = self.rays().filter(|ray| !ray.is_empty());
-        rays.flat_map(|ray| self.stretches(ray, region, usual)).map(|[a, b]| u64::from(b - a)).sum()
+        rays.flat_map(|ray| self.intervals(ray, region, usual)).map(|[a, b]| u64::from(b - a)).sum()
     }
 
     fn lengths(&self, region: Region) -> Lengths {
@@ -148,7 +149,7 @@ impl<'a> Image<'a> {
         };
         let (image, axes, steps) = (*self, self.view.axes(), self.view.steps());
         self.rays().enumerate().flat_map(move |(pixel, ray)| {
-            image.stretches(ray, region, if inward { -1 } else { 1 }).map(move |[from, to]| {
+            image.intervals(ray, region, if inward { -1 } else { 1 }).map(move |[from, to]| {
                 let mut size = [0.0; 3];
                 axes.into_iter().zip(steps).for_each(|(axis, step)| size[axis] = step);
                 size[axes[2]] *= f64::from(to - from);
@@ -167,6 +168,6 @@ impl<'a> Image<'a> {
         let pixel = pixel as usize;
         let ray = &self.layers[self.starts[pixel] as usize..self.starts[pixel + 1] as usize];
         let passed = ray.iter().filter(|&layer| layer & 2 == 0 && layer >> 2 <= level);
-        passed.map(|&layer| turn(layer)).sum::<i32>() != 0
+        passed.map(|&layer| winding_change(layer)).sum::<i32>() != 0
     }
 }

@@ -34,12 +34,12 @@ const PIXELS: [[[u32; SMALL * SMALL]; SMALL + 1]; SMALL + 1] = {
 /// A vertex on a view's grid, and the first column and row that are not before it.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Corner {
+pub(crate) struct ProjectedVertex {
     point: Point,
     pixel: [u32; 2],
 }
 
-impl Corner {
+impl ProjectedVertex {
     #[inline]
     pub(crate) fn new(point: Point, width: u32) -> Self {
         Self { point, pixel: [ceiling(point[0], width), ceiling(point[1], width)] }
@@ -72,14 +72,14 @@ fn ceiling(x: f64, limit: u32) -> u32 {
 /// boxes are listed first and then tested, both without a branch.
 pub(crate) struct Rasteriser<'a, F> {
     simd: SimdLevel,
-    corners: &'a [Corner],
+    corners: &'a [ProjectedVertex],
     triangles: &'a [[u32; 3]],
     width: u32,
     /// The bit that each fragment has for its surface.
     surface: u32,
     /// Takes fragments, and returns whether to go on.
     emit: F,
-    wanted: bool,
+    running: bool,
     /// The listed tests: each one's triangle, and its pixel as in [`PIXELS`].
     tests: [[u32; BATCH + SMALL * SMALL]; 2],
     count: usize,
@@ -91,13 +91,13 @@ impl<'a, F: FnMut(&[Fragment]) -> bool> Rasteriser<'a, F> {
     #[inline(always)]
     pub(crate) fn draw(
         simd: SimdLevel,
-        corners: &'a [Corner],
+        corners: &'a [ProjectedVertex],
         triangles: &'a [[u32; 3]],
         width: u32,
         surface: u32,
         mut emit: F,
     ) {
-        let (wanted, tests) = (emit(&[]), [[0; _]; 2]);
+        let (running, tests) = (emit(&[]), [[0; _]; 2]);
         let mut own = Self {
             simd,
             corners,
@@ -105,13 +105,13 @@ impl<'a, F: FnMut(&[Fragment]) -> bool> Rasteriser<'a, F> {
             width,
             surface,
             emit,
-            wanted,
+            running,
             tests,
             count: 0,
             areas: [[0.0; 3]; _],
         };
         for (&[a, b, c], number) in triangles.iter().zip(0..) {
-            if !own.wanted {
+            if !own.running {
                 return;
             }
             let pixel = |vertex: u32| corners[vertex as usize].pixel;
@@ -183,7 +183,8 @@ impl<'a, F: FnMut(&[Fragment]) -> bool> Rasteriser<'a, F> {
         for at in 0..core::mem::take(&mut self.count) {
             let (triangle, pixel) = (self.tests[0][at], self.tests[1][at]);
             let (column, row) = (pixel & 0xffff, pixel >> 16);
-            let (areas, [u, v, w]) = weigh(self.points(triangle), column.into(), row.into());
+            let (areas, [u, v, w]) =
+                edge_functions(self.points(triangle), column.into(), row.into());
             fragments[found] = [row * self.width + column, self.surface | u32::from(u > 0.0)];
             (self.tests[0][found], self.areas[found]) = (triangle, areas);
             found += usize::from((least(u, v, w) > 0.0) | (greatest(u, v, w) < 0.0));
@@ -194,14 +195,15 @@ impl<'a, F: FnMut(&[Fragment]) -> bool> Rasteriser<'a, F> {
             fragments[kept] = [fragments[at][0], fragments[at][1] | level << 2];
             kept += usize::from(level < LEVELS);
         }
-        self.wanted = (self.emit)(&fragments[..kept]);
+        self.running = (self.emit)(&fragments[..kept]);
     }
 }
 
-/// The areas between the ray at `x` and `y` and a triangle's edges, and numbers with their exact
-/// signs: all positive if it meets a triangle that faces along it, all negative if against it.
+/// A triangle's edge functions at `x` and `y`: twice the areas between that ray and its edges. Then
+/// numbers with their exact signs: all positive if the ray meets a triangle that faces along it,
+/// all negative if against it.
 #[inline(always)]
-fn weigh([a, b, c]: [Point; 3], x: f64, y: f64) -> ([f64; 3], [f64; 3]) {
+fn edge_functions([a, b, c]: [Point; 3], x: f64, y: f64) -> ([f64; 3], [f64; 3]) {
     let [p, q, r] = [[a[0] - x, a[1] - y], [b[0] - x, b[1] - y], [c[0] - x, c[1] - y]];
     let areas = [area(q, r), area(r, p), area(p, q)];
     let tied = least(areas[0].abs(), areas[1].abs(), areas[2].abs()) == 0.0;

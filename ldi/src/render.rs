@@ -4,7 +4,7 @@ use pliant_core::internal::{CarverMut, Lock, blocks_for, for_each};
 use pliant_core::{Block, Error, Executor, Primitives, SimdLevel, dispatch};
 
 use crate::image::{Fragment, assemble, assembled_size};
-use crate::raster::{Corner, Rasteriser};
+use crate::raster::{ProjectedVertex, Rasteriser};
 use crate::{Image, View};
 
 /// Vertices or triangles per task.
@@ -12,15 +12,15 @@ const TASK: usize = 4096;
 /// The most fragments of an image: 3 GB of them. It ends a hopeless query within seconds.
 const MAX_FRAGMENTS: usize = 1 << 28;
 /// Two roundings of one depth may differ by a level.
-const GRAIN: u32 = 1;
+const DEPTH_TOLERANCE: u32 = 1;
 
 /// The fragments of all workers. Once there is no room left, they are only counted.
-struct List<'a> {
+struct FragmentList<'a> {
     room: &'a mut [Fragment],
     count: usize,
 }
 
-impl List<'_> {
+impl FragmentList<'_> {
     /// Returns whether to go on.
     fn add(&mut self, fragments: &[Fragment]) -> bool {
         if let Some(room) = self.room.get_mut(self.count..self.count + fragments.len()) {
@@ -58,15 +58,17 @@ impl<'a> Image<'a> {
             return Err(Error::WrongArity { found });
         }
         let mut memory = CarverMut(memory);
-        let corners = memory.take::<Corner>(most_vertices(surfaces));
+        let corners = memory.take::<ProjectedVertex>(most_vertices(surfaces));
         let corners =
             corners.ok_or(Error::ScratchFull { needed: Self::memory_size(&view, surfaces, 2) })?;
         // A fragment takes twice the room in the list that it does in the image.
         let spare = memory.0.len().saturating_sub(assembled_size(&view, 0));
         let (list, image) = memory.0.split_at_mut(spare / 3 * 2);
         let room = size_of_val(list) / size_of::<Fragment>();
-        let list =
-            Lock::new(List { room: CarverMut(list).take(room).unwrap_or_default(), count: 0 });
+        let list = Lock::new(FragmentList {
+            room: CarverMut(list).take(room).unwrap_or_default(),
+            count: 0,
+        });
         // The code is scalar and its results the same, but AVX2 takes fewer instructions for it.
         let (project, width, simd) = (view.projection(), view.resolution(), SimdLevel::best());
         for (surface, bit) in surfaces.iter().zip([0, 2]).filter(|_| !view.is_empty()) {
@@ -74,9 +76,9 @@ impl<'a> Image<'a> {
                 executor,
                 surface.start().chunks(TASK).zip(corners.chunks_mut(TASK)),
                 |(points, out)| {
-                    out.iter_mut()
-                        .zip(points)
-                        .for_each(|(out, point)| *out = Corner::new(project(point), width));
+                    out.iter_mut().zip(points).for_each(|(out, point)| {
+                        *out = ProjectedVertex::new(project(point), width)
+                    });
                 },
             );
             for_each(executor, surface.elements().arrays().chunks(TASK), |triangles| {
@@ -85,12 +87,12 @@ impl<'a> Image<'a> {
                 }));
             });
         }
-        let List { room, count } = list.into_inner();
+        let FragmentList { room, count } = list.into_inner();
         if count > MAX_FRAGMENTS {
             return Err(Error::TooManyFragments { max: MAX_FRAGMENTS });
         }
         let full = Error::ScratchFull { needed: size(&view, surfaces, count) };
-        assemble(view, room.get(..count).ok_or(full)?, GRAIN, image).map_err(|_| full)
+        assemble(view, room.get(..count).ok_or(full)?, DEPTH_TOLERANCE, image).map_err(|_| full)
     }
 }
 
@@ -99,6 +101,6 @@ fn most_vertices(surfaces: &[Primitives<'_>]) -> usize {
 }
 
 fn size(view: &View, surfaces: &[Primitives<'_>], fragments: usize) -> usize {
-    let corners = blocks_for::<Corner>(most_vertices(surfaces));
+    let corners = blocks_for::<ProjectedVertex>(most_vertices(surfaces));
     corners + assembled_size(view, 0) + 3 * blocks_for::<u32>(fragments)
 }

@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 use pliant_core::internal::{CarverMut, Cell, Cells, for_each};
 use pliant_core::{Aabb, Block, Error, Executor, HashFunction, Primitives};
 
-use crate::directory::{Directory, Tenant, chains};
+use crate::directory::{CellEntry, Directory, chains};
 use crate::layout::{Bucket, CHUNK, Header, id, identity};
 use crate::{LEVELS, Record, Shape};
 
@@ -39,8 +39,8 @@ pub struct Table<'a> {
     shape: Shape,
     buckets: &'a mut [Bucket],
     stamp: u32,
-    directory: Directory<&'a mut [u32], &'a mut [Tenant]>,
-    housed: u32,
+    directory: Directory<&'a mut [u32], &'a mut [CellEntry]>,
+    assigned: u32,
 }
 
 impl Table<'_> {
@@ -72,8 +72,8 @@ impl Table<'_> {
     /// Gives `cell` to a bucket, if the directory has room.
     #[inline]
     pub fn house(&mut self, cell: Cell, bucket: u32) -> Option<u32> {
-        self.directory.insert(self.housed, cell, bucket)?;
-        self.housed += 1;
+        self.directory.insert(self.assigned, cell, bucket)?;
+        self.assigned += 1;
         Some(bucket)
     }
 
@@ -140,7 +140,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Lists each primitive in the buckets that `assign` names for the cells that `cover` names,
-    /// with their level. `assign` gives `None` if it could not [house](Table::house) a cell.
+    /// with their level. `assign` gives `None` if the [directory](Table::house) is full.
     ///
     /// Searches can ask for the grid of `cell_size`.
     pub fn fill(
@@ -150,7 +150,8 @@ impl<'a> Draft<'a> {
         mut assign: impl FnMut(&mut Table<'_>, Cell, i32) -> Option<u32>,
     ) -> Result<(), Error> {
         let count = self.records.len();
-        let (limit, room) = ration(self.records.iter().map(|own| cover(&own.bounds).0.count()));
+        let (limit, room) =
+            cell_budget(self.records.iter().map(|own| cover(&own.bounds).0.count()));
         // With some to spare, as the next frame will differ a little.
         let spare = room.saturating_add(room / 4);
         let full = Error::ScratchFull { needed: self.shape.blocks(count, spare, spare) };
@@ -160,10 +161,11 @@ impl<'a> Draft<'a> {
         let chains = if self.shape.directory { chains(room) } else { 0 };
         let heads: &mut [u32] = memory.take(chains).ok_or(full)?;
         heads.fill(0);
-        let tenants = memory.take(size_of_val(memory.0) / size_of::<Tenant>()).ok_or(full)?;
-        let directory = Directory { heads, tenants };
+        let cell_entries =
+            memory.take(size_of_val(memory.0) / size_of::<CellEntry>()).ok_or(full)?;
+        let directory = Directory { heads, cell_entries };
         let (shape, stamp) = (self.shape, self.header.stamp - 1);
-        let mut table = Table { shape, buckets: self.buckets, stamp, directory, housed: 0 };
+        let mut table = Table { shape, buckets: self.buckets, stamp, directory, assigned: 0 };
 
         let (mut length, mut sides, mut placed) = (0, 0.0, 0_u32);
         for (record, slot) in self.records.iter_mut().zip(0..) {
@@ -197,7 +199,7 @@ impl<'a> Draft<'a> {
             cell_size,
             mean_side: sides / (3.0 * f64::from(placed.max(1))),
             entries: room as u32,
-            tenants: table.housed,
+            cell_entries: table.assigned,
             chains: chains as u32,
             used_buckets: scatter(&homes[..length], table.buckets, self.header.stamp, entries),
             ..self.header
@@ -228,7 +230,7 @@ fn fit(
 
 /// From each primitive's number of cells: the most that one may have without overflowing, and the
 /// entries that all then take.
-fn ration(cells: impl ExactSizeIterator<Item = u64>) -> (u64, usize) {
+fn cell_budget(cells: impl ExactSizeIterator<Item = u64>) -> (u64, usize) {
     let count = cells.len() as u64;
     // An overflowing primitive costs a test per primitive, and an entry as much as sixteen tests.
     let worthwhile = (count / 16).max(256).ilog2() as usize;

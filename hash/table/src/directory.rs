@@ -7,10 +7,10 @@ use pliant_core::internal::{Cell, blocks_for};
 /// A cell that was given to a bucket.
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Tenant {
+pub(crate) struct CellEntry {
     cell: Cell,
     bucket: u32,
-    /// The tenant before it in its chain, counted from 1, or 0.
+    /// The entry before it in its chain, counted from 1, or 0.
     next: u32,
 }
 
@@ -18,9 +18,9 @@ pub(crate) struct Tenant {
 /// stay short however few buckets there are.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Directory<H, T> {
-    /// The latest tenant of each chain, counted from 1, or 0.
+    /// The latest entry of each chain, counted from 1, or 0.
     pub heads: H,
-    pub tenants: T,
+    pub cell_entries: T,
 }
 
 /// The number of chains for so many entries. A cell usually has several.
@@ -29,11 +29,11 @@ pub(crate) fn chains(entries: usize) -> usize {
 }
 
 /// The blocks of a directory.
-pub(crate) fn blocks(entries: usize, tenants: usize) -> usize {
-    blocks_for::<u32>(chains(entries)) + blocks_for::<Tenant>(tenants)
+pub(crate) fn blocks(entries: usize, cell_entries: usize) -> usize {
+    blocks_for::<u32>(chains(entries)) + blocks_for::<CellEntry>(cell_entries)
 }
 
-impl<H: AsRef<[u32]>, T: AsRef<[Tenant]>> Directory<H, T> {
+impl<H: AsRef<[u32]>, T: AsRef<[CellEntry]>> Directory<H, T> {
     #[inline]
     fn chain(&self, cell: Cell) -> usize {
         let mixed = HashFunction::Xor.hash(cell, 0).wrapping_mul(0x9e37_79b9);
@@ -44,22 +44,22 @@ impl<H: AsRef<[u32]>, T: AsRef<[Tenant]>> Directory<H, T> {
     pub(crate) fn bucket_of(&self, cell: Cell) -> Option<u32> {
         let mut number = *self.heads.as_ref().get(self.chain(cell))?;
         loop {
-            let tenant = self.tenants.as_ref().get((number as usize).checked_sub(1)?)?;
-            if tenant.cell == cell {
-                return Some(tenant.bucket);
+            let entry = self.cell_entries.as_ref().get((number as usize).checked_sub(1)?)?;
+            if entry.cell == cell {
+                return Some(entry.bucket);
             }
-            number = tenant.next;
+            number = entry.next;
         }
     }
 }
 
-impl Directory<&mut [u32], &mut [Tenant]> {
-    /// Adds a cell as the tenant at `place`, if there is room.
+impl Directory<&mut [u32], &mut [CellEntry]> {
+    /// Adds a cell as the entry at `place`, if there is room.
     #[inline]
     pub(crate) fn insert(&mut self, place: u32, cell: Cell, bucket: u32) -> Option<()> {
         let chain = self.chain(cell);
         let next = core::mem::replace(self.heads.get_mut(chain)?, place + 1);
-        *self.tenants.get_mut(place as usize)? = Tenant { cell, bucket, next };
+        *self.cell_entries.get_mut(place as usize)? = CellEntry { cell, bucket, next };
         Some(())
     }
 }

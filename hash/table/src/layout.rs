@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use pliant_core::internal::{Carver, Cell, Grid, blocks_for};
 use pliant_core::{Aabb, Error, HashFunction, Indexed, MAX_PRIMITIVES, Primitives};
 
-use crate::directory::{self, Directory, Tenant};
+use crate::directory::{self, CellEntry, Directory};
 
 /// The levels that a primitive can have. Sides of boxes lie between 2⁻³⁵¹ and 2¹⁰³.
 pub const LEVELS: Range<i32> = -384..128;
@@ -37,7 +37,7 @@ impl Shape {
         }
     }
 
-    /// The same with a directory, in which cells are [housed](crate::Table::house).
+    /// The same with a directory, in which cells are [assigned to buckets](crate::Table::house).
     pub fn with_directory(self) -> Self {
         Self { directory: true, ..self }
     }
@@ -50,7 +50,7 @@ impl Shape {
         self.blocks(count, entries, entries.min(count.saturating_mul(3).saturating_add(8)))
     }
 
-    pub(crate) fn blocks(&self, count: usize, entries: usize, tenants: usize) -> usize {
+    pub(crate) fn blocks(&self, count: usize, entries: usize, cell_entries: usize) -> usize {
         let parts = [
             blocks_for::<Header>(1),
             blocks_for::<Bucket>(self.buckets + 1),
@@ -58,7 +58,7 @@ impl Shape {
             blocks_for::<Aabb>(count.div_ceil(CHUNK)),
             // The entries, and while building each one's bucket.
             2 * blocks_for::<u32>(entries),
-            if self.directory { directory::blocks(entries, tenants) } else { 0 },
+            if self.directory { directory::blocks(entries, cell_entries) } else { 0 },
         ];
         parts.into_iter().fold(0, usize::saturating_add)
     }
@@ -79,7 +79,7 @@ pub(crate) struct Header {
     pub used_buckets: u32,
     /// The room for entries; a few stay empty where two cells of a primitive share a bucket.
     pub entries: u32,
-    pub tenants: u32,
+    pub cell_entries: u32,
     pub chains: u32,
     pub djb2: u32,
     /// The stamp of the buckets that are in use.
@@ -123,7 +123,7 @@ pub struct Index<'a> {
     pub(crate) chunks: &'a [Aabb],
     /// Each bucket's slots, ascending.
     entries: &'a [u32],
-    directory: Directory<&'a [u32], &'a [Tenant]>,
+    directory: Directory<&'a [u32], &'a [CellEntry]>,
 }
 
 impl<'a> Index<'a> {
@@ -141,7 +141,8 @@ impl<'a> Index<'a> {
             let entries = memory.take(header.entries as usize)?;
             memory.take::<u32>(header.entries as usize)?;
             let heads = memory.take(header.chains as usize)?;
-            let directory = Directory { heads, tenants: memory.take(header.tenants as usize)? };
+            let directory =
+                Directory { heads, cell_entries: memory.take(header.cell_entries as usize)? };
             Some(Self { primitives, header, buckets, records, chunks, entries, directory })
         };
         open().ok_or(Error::NotIndexed)

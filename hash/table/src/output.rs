@@ -48,9 +48,10 @@ impl Output<'_> {
         let mut kept = 0;
         for at in 0..overlaps {
             let (a, b) = (id(first, firsts[at]), id(second, seconds[at]));
-            let turn = self.search.pairing == Pairing::WithinAscending && b < a;
-            (firsts[kept], seconds[kept]) = if turn { (b, a) } else { (a, b) };
-            let skip = self.search.skip_neighbours && share(first.corners(&a), second.corners(&b));
+            let swap = self.search.pairing == Pairing::WithinAscending && b < a;
+            (firsts[kept], seconds[kept]) = if swap { (b, a) } else { (a, b) };
+            let skip = self.search.skip_neighbours
+                && share_a_vertex(first.corners(&a), second.corners(&b));
             kept += usize::from(!skip);
         }
         let (firsts, seconds) = (&mut firsts[..kept], &mut seconds[..kept]);
@@ -60,7 +61,7 @@ impl Output<'_> {
 
 /// Whether two primitives have a corner in common, without a branch on the answer.
 #[inline]
-fn share(a: &[u32], b: &[u32]) -> bool {
+fn share_a_vertex(a: &[u32], b: &[u32]) -> bool {
     let Some(&last) = b.last() else { return false };
     let b: [u32; 4] = core::array::from_fn(|k| b.get(k).copied().unwrap_or(last));
     a.iter().fold(false, |any, a| b.iter().fold(any, |any, b| any | (a == b)))

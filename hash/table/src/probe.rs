@@ -81,7 +81,7 @@ impl<'a> Probe<'_, 'a> {
     ) -> ControlFlow<()> {
         cells.visit(|cell| {
             // A pair belongs to the cell that is, on each axis, the first of one box and not before
-            // the first of the other. That also turns away whatever a clash of hashes brought here.
+            // the first of the other. That also turns away whatever a hash collision brought here.
             let place = [cell[0], cell[1], cell[2], level];
             let behind: [u32; 4] =
                 from_fn(|k| if k < 3 && cell[k] == cells.first[k] { 1 << 30 } else { 0 });

@@ -76,7 +76,7 @@ impl<'a> Finder<'a> {
             for (record, slot) in records.iter().zip((chunk * CHUNK) as u32..) {
                 if record.bounds.overlaps(all) {
                     let (level, least) = (record.place[3], if within { slot + 1 } else { 0 });
-                    let bounds = common(&record.bounds, all);
+                    let bounds = intersection(&record.bounds, all);
                     look_up(&mut Probe { own, other, output, slot, level, bounds, least })?;
                 }
             }
@@ -86,7 +86,7 @@ impl<'a> Finder<'a> {
 }
 
 #[inline]
-fn common(a: &Aabb, b: &Aabb) -> Aabb {
+fn intersection(a: &Aabb, b: &Aabb) -> Aabb {
     Aabb {
         min: from_fn(|k| if a.min[k] < b.min[k] { b.min[k] } else { a.min[k] }),
         max: from_fn(|k| if a.max[k] > b.max[k] { b.max[k] } else { a.max[k] }),

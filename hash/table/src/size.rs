@@ -20,7 +20,7 @@ pub fn longest_side(Aabb { min, max }: &Aabb) -> f64 {
 /// Sizes are binned by powers of four.
 const BINS: usize = (LEVELS.end - LEVELS.start) as usize / 2;
 /// Sizes more than this many bins above the median's, or 16 to 64 times it, are huge.
-const REACH: usize = 2;
+const OUTLIER_BINS: usize = 2;
 
 /// The mean of the positive `sizes` that are not huge, and the number of positive ones.
 fn mean_without_huge(sizes: impl Iterator<Item = f64>) -> (f64, usize) {
@@ -38,7 +38,7 @@ fn mean_without_huge(sizes: impl Iterator<Item = f64>) -> (f64, usize) {
     while bin <= last {
         (count, sum) = (count + counts[bin] as usize, sum + sums[bin]);
         if 2 * count >= total {
-            last = last.min(bin + REACH);
+            last = last.min(bin + OUTLIER_BINS);
         }
         bin += 1;
     }

@@ -1,4 +1,4 @@
 //! The margin that keeps the cell filters conservative.
 
 /// Filters take cells to be larger by this on every side, which covers over a hundred roundings.
-pub(crate) const SLACK: f64 = 1.0 / (1 << 16) as f64;
+pub(crate) const CELL_MARGIN: f64 = 1.0 / (1 << 16) as f64;

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use pliant_core::internal::Cell;
 
-use crate::margin::SLACK;
+use crate::margin::CELL_MARGIN;
 
 /// 2⁻⁴⁴, or 512 roundings.
 const ERROR: f64 = 1.0 / (1_u64 << 44) as f64;
@@ -11,8 +11,9 @@ const ERROR: f64 = 1.0 / (1_u64 << 44) as f64;
 pub(crate) struct Plane {
     corner: DVec3,
     normal: DVec3,
-    /// The greatest distance, times the normal's length, of the centre of a cell that it meets.
-    reach: f64,
+    /// A cell's half-width projected onto the normal, with margins: the plane may meet a cell whose
+    /// centre is no further from it. Both are scaled by the normal's length.
+    cell_radius: f64,
 }
 
 impl Plane {
@@ -23,12 +24,16 @@ impl Plane {
         // The normal's terms are at most size², and a cell of the triangle's box is at most size + 1
         // from the corner on each axis. The test errs by less than 64 roundings of their product.
         let error = ERROR * size * size * (size + 1.0) + f64::MIN_POSITIVE;
-        Self { corner: a, normal, reach: (0.5 + SLACK) * normal.abs().element_sum() + error }
+        Self {
+            corner: a,
+            normal,
+            cell_radius: (0.5 + CELL_MARGIN) * normal.abs().element_sum() + error,
+        }
     }
 
     /// Whether it may meet a `cell` of the triangle's box.
     pub(crate) fn meets(&self, cell: Cell) -> bool {
         let centre = DVec3::from(cell.map(f64::from)) + 0.5;
-        self.normal.dot(centre - self.corner).abs() <= self.reach
+        self.normal.dot(centre - self.corner).abs() <= self.cell_radius
     }
 }

@@ -10,7 +10,7 @@ use core::ops::ControlFlow::{self, Continue};
 use glam::DVec3;
 use pliant_core::internal::{Cell, Cells, floor};
 
-use crate::margin::SLACK;
+use crate::margin::CELL_MARGIN;
 
 /// Calls `visit` once on each cell that the segment, given in units of cells, may meet.
 pub(crate) fn visit(
@@ -21,13 +21,13 @@ pub(crate) fn visit(
     // In a mirror, where cell c is cell -1 - c, no coordinate falls.
     let mirrored = end.cmplt(start);
     let [start, end] = [start, end].map(|point| DVec3::select(mirrored, -point, point));
-    let (step, front) = (end - start, start + SLACK);
+    let (step, front) = (end - start, start + CELL_MARGIN);
     let cell = |point: DVec3| point.to_array().map(|x| floor(x) as i32);
     // Not a running sum, whose error would grow along the way.
     let crossing = |axis: usize, cell: i32| (f64::from(cell + 1) - front[axis]) / step[axis];
 
     // The cube has just entered the cells from `low` to `high`.
-    let (mut low, mut high) = (cell(start - SLACK), cell(front));
+    let (mut low, mut high) = (cell(start - CELL_MARGIN), cell(front));
     let mut next: [f64; 3] = from_fn(|axis| crossing(axis, high[axis]));
     loop {
         let first = from_fn(|k| if mirrored.test(k) { !high[k] } else { low[k] });
@@ -37,7 +37,7 @@ pub(crate) fn visit(
         if next[axis] > 1.0 {
             return Continue(());
         }
-        low = cell(start + step * next[axis] - SLACK);
+        low = cell(start + step * next[axis] - CELL_MARGIN);
         high[axis] += 1;
         low[axis] = high[axis];
         next[axis] = crossing(axis, high[axis]);
