@@ -15,6 +15,7 @@ pub mod depth;
 pub mod distance;
 mod number;
 mod overlap;
+mod placement;
 mod projection;
 mod queries;
 pub mod rays;
@@ -23,6 +24,7 @@ mod surfaces;
 
 pub use ccd::{PairKind, Time, distance_at, first_touch, first_within};
 pub use overlap::{neighbours_intersect, point_in_tet, segment_meets_triangle, triangles_meet};
+pub use placement::{Rows, place};
 pub use queries::{CandidateKind, Contact, Pair, candidates, contacts, intersections};
 pub use scene::{Body, Cells, Scene};
 pub use surfaces::{SurfacePair, impacts, proximities, surface_pairs};

@@ -34,6 +34,8 @@ pub struct Body {
     pub group: u32,
     /// See [`Body::group`].
     pub mask: u32,
+    /// Two bodies do not interact if they are in different worlds.
+    pub world: Option<u32>,
     /// The radius of each vertex. Contacts and intersections ignore it.
     pub thickness: Vec<f64>,
     /// A vertex is off against any body, its own too, whose group shares no bit with its mask.
@@ -53,6 +55,7 @@ impl Body {
             is_static: false,
             group: 1,
             mask: u32::MAX,
+            world: None,
             vertex_masks: None,
         }
     }
@@ -70,14 +73,20 @@ impl Body {
     /// A shell's triangles, or a solid's boundary.
     ///
     /// The boundary is the tet faces that occur once, ordered by tet and then by opposite corner.
-    /// Each has its indices ascending, so it carries no orientation.
+    /// A tet with the corners of an earlier one does not count. Each has its indices ascending, so it carries no orientation.
     pub fn triangles(&self) -> Vec<[u32; 3]> {
         if let Cells::Triangles(triangles) = &self.cells {
             return triangles.clone();
         }
         let mut faces = Vec::new();
         let mut counts = BTreeMap::new();
-        for &[a, b, c, d] in self.tets() {
+        let mut seen = BTreeSet::new();
+        let is_new = |tet: &&[u32; 4]| {
+            let mut corners = **tet;
+            corners.sort_unstable();
+            seen.insert(corners)
+        };
+        for &[a, b, c, d] in self.tets().iter().filter(is_new) {
             for mut face in [[b, c, d], [a, c, d], [a, b, d], [a, b, c]] {
                 face.sort_unstable();
                 *counts.entry(face).or_insert(0usize) += 1;
@@ -165,7 +174,8 @@ impl Scene {
         }
         let both_static = a.is_static && b.is_static;
         let excluded = self.excluded_bodies.iter().any(|&pair| pair == (i, j) || pair == (j, i));
-        !both_static && !excluded && a.group & b.mask != 0 && b.group & a.mask != 0
+        let apart = a.world.is_some() && b.world.is_some() && a.world != b.world;
+        !both_static && !apart && !excluded && a.group & b.mask != 0 && b.group & a.mask != 0
     }
 }
 

@@ -7,9 +7,9 @@ use bytemuck::Zeroable;
 use pliant_core::internal::{CarverMut, Cell, Cells, for_each};
 use pliant_core::{Aabb, Block, Error, Executor, HashFunction, Primitives};
 
-use crate::directory::{Directory, Tenant, chains};
+use crate::directory::{CellEntry, Directory, chains};
 use crate::layout::{Bucket, CHUNK, Header, id, identity};
-use crate::{LEVELS, Record, Scheme, Shape};
+use crate::{LEVELS, Record, Shape};
 
 /// Stamps start again after this one. That costs a clearing of the table every 32,767 updates.
 const LAST_STAMP: u32 = u16::MAX as u32;
@@ -39,8 +39,8 @@ pub struct Table<'a> {
     shape: Shape,
     buckets: &'a mut [Bucket],
     stamp: u32,
-    directory: Directory<&'a mut [u32], &'a mut [Tenant]>,
-    housed: u32,
+    directory: Directory<&'a mut [u32], &'a mut [CellEntry]>,
+    assigned: u32,
 }
 
 impl Table<'_> {
@@ -72,8 +72,8 @@ impl Table<'_> {
     /// Gives `cell` to a bucket, if the directory has room.
     #[inline]
     pub fn house(&mut self, cell: Cell, bucket: u32) -> Option<u32> {
-        self.directory.insert(self.housed, cell, bucket)?;
-        self.housed += 1;
+        self.directory.insert(self.assigned, cell, bucket)?;
+        self.assigned += 1;
         Some(bucket)
     }
 
@@ -89,15 +89,17 @@ impl Table<'_> {
 }
 
 impl<'a> Draft<'a> {
-    /// Starts an index. With `reuse`, a table that `memory` holds gets a new stamp and no clearing.
-    pub fn new<S: Scheme>(
-        scheme: &S,
+    /// Starts an index for the strategy with this `tag`. With `reuse`, a table that `memory` holds
+    /// gets a new stamp and no clearing.
+    pub fn new(
+        tag: u64,
+        shape: Shape,
         primitives: &Primitives<'a>,
         memory: &'a mut [Block],
         reuse: bool,
         executor: &dyn Executor,
     ) -> Result<Self, Error> {
-        let (shape, count) = (Shape::of(scheme, primitives), primitives.elements().count());
+        let count = primitives.elements().count();
         let full = Error::ScratchFull { needed: shape.usual_blocks(primitives) };
         let mut memory = CarverMut(memory);
         let stored = memory.take(1).and_then(<[Header]>::first_mut).ok_or(full)?;
@@ -107,7 +109,7 @@ impl<'a> Draft<'a> {
         let chunks: &mut [Aabb] = memory.take(count.div_ceil(CHUNK)).ok_or(full)?;
 
         let mut header = Header {
-            identity: identity(S::TAG, primitives),
+            identity: identity(tag, primitives),
             buckets: shape.buckets as u32,
             djb2: u32::from(shape.hash == HashFunction::Djb2),
             bounds: fit(primitives, records, chunks, executor),
@@ -138,7 +140,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Lists each primitive in the buckets that `assign` names for the cells that `cover` names,
-    /// with their level. `assign` gives `None` if it could not [house](Table::house) a cell.
+    /// with their level. `assign` gives `None` if the [directory](Table::house) is full.
     ///
     /// Searches can ask for the grid of `cell_size`.
     pub fn fill(
@@ -148,7 +150,8 @@ impl<'a> Draft<'a> {
         mut assign: impl FnMut(&mut Table<'_>, Cell, i32) -> Option<u32>,
     ) -> Result<(), Error> {
         let count = self.records.len();
-        let (limit, room) = ration(self.records.iter().map(|own| cover(&own.bounds).0.count()));
+        let (limit, room) =
+            cell_budget(self.records.iter().map(|own| cover(&own.bounds).0.count()));
         // With some to spare, as the next frame will differ a little.
         let spare = room.saturating_add(room / 4);
         let full = Error::ScratchFull { needed: self.shape.blocks(count, spare, spare) };
@@ -158,10 +161,11 @@ impl<'a> Draft<'a> {
         let chains = if self.shape.directory { chains(room) } else { 0 };
         let heads: &mut [u32] = memory.take(chains).ok_or(full)?;
         heads.fill(0);
-        let tenants = memory.take(size_of_val(memory.0) / size_of::<Tenant>()).ok_or(full)?;
-        let directory = Directory { heads, tenants };
+        let cell_entries =
+            memory.take(size_of_val(memory.0) / size_of::<CellEntry>()).ok_or(full)?;
+        let directory = Directory { heads, cell_entries };
         let (shape, stamp) = (self.shape, self.header.stamp - 1);
-        let mut table = Table { shape, buckets: self.buckets, stamp, directory, housed: 0 };
+        let mut table = Table { shape, buckets: self.buckets, stamp, directory, assigned: 0 };
 
         let (mut length, mut sides, mut placed) = (0, 0.0, 0_u32);
         for (record, slot) in self.records.iter_mut().zip(0..) {
@@ -195,7 +199,7 @@ impl<'a> Draft<'a> {
             cell_size,
             mean_side: sides / (3.0 * f64::from(placed.max(1))),
             entries: room as u32,
-            tenants: table.housed,
+            cell_entries: table.assigned,
             chains: chains as u32,
             used_buckets: scatter(&homes[..length], table.buckets, self.header.stamp, entries),
             ..self.header
@@ -226,7 +230,7 @@ fn fit(
 
 /// From each primitive's number of cells: the most that one may have without overflowing, and the
 /// entries that all then take.
-fn ration(cells: impl ExactSizeIterator<Item = u64>) -> (u64, usize) {
+fn cell_budget(cells: impl ExactSizeIterator<Item = u64>) -> (u64, usize) {
     let count = cells.len() as u64;
     // An overflowing primitive costs a test per primitive, and an entry as much as sixteen tests.
     let worthwhile = (count / 16).max(256).ilog2() as usize;

@@ -5,51 +5,18 @@
 mod advance;
 mod algebraic;
 mod exact;
+mod outcome;
 mod rounded;
 
+pub use outcome::{Impact, ImpactStatus};
 use pliant_core::Error;
 use pliant_core::internal::check_radius;
 
-use crate::closest::{SLACK, nearest};
-use crate::gap::Motion;
+use crate::batch::cull::cleared_until;
+use crate::closest::nearest;
 use crate::int::scale;
-
-/// What is known of an [`Impact`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
-#[non_exhaustive]
-pub enum ImpactStatus {
-    /// The pair meets. With no separation, the time is early by less than a relative 1e-6, or 2⁻¹⁰⁵².
-    /// With one, the gap at that time is at most 0.1% over it.
-    #[default]
-    Hit,
-    /// The pair is within its separation at the start.
-    Touching,
-    /// The pair is clear until the time, where a limit on precision or work was reached. Treat it
-    /// as a hit. This never happens without a separation.
-    Unresolved,
-}
-
-/// When a pair meets.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
-#[non_exhaustive]
-pub struct Impact {
-    /// From 0 to 1, and never later than the true time.
-    pub time: f64,
-    /// What is known.
-    pub status: ImpactStatus,
-}
-
-impl Impact {
-    const TOUCHING: Self = Self { time: 0.0, status: ImpactStatus::Touching };
-
-    fn hit(time: f64) -> Self {
-        Self { time, status: ImpactStatus::Hit }
-    }
-
-    fn unresolved(time: f64) -> Self {
-        Self { time, status: ImpactStatus::Unresolved }
-    }
-}
+use crate::minkowski::Motion;
+use crate::polygon::DISTANCE_ERROR;
 
 /// The Euclidean distance at which a pair counts as meeting.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -93,7 +60,7 @@ impl Separation {
 /// Beyond this, a pair would start within the 0.1% that counts as a hit, and could not move.
 const MAX_FRACTION: f64 = 0.999;
 /// The least separation, in a motion's units, whose last 0.1% lies well above rounding errors.
-const MEASURABLE: f64 = 8192.0 * SLACK;
+const MEASURABLE: f64 = 8192.0 * DISTANCE_ERROR;
 
 pub(crate) fn impact(motion: &Motion, separation: Separation) -> Option<Impact> {
     if separation.distance == 0.0 {
@@ -103,7 +70,7 @@ pub(crate) fn impact(motion: &Motion, separation: Separation) -> Option<Impact> 
     let found = match separation.fraction {
         None => advance::until_within(motion, full)?,
         Some(fraction) => {
-            let gap = (nearest(&motion.start).distance - SLACK).max(0.0);
+            let gap = (nearest(&motion.start).distance - DISTANCE_ERROR).max(0.0);
             if fraction * gap >= MEASURABLE {
                 advance::until_within(motion, full.min(fraction * gap))?
             } else {
@@ -121,7 +88,7 @@ pub(crate) fn impact(motion: &Motion, separation: Separation) -> Option<Impact> 
         return Some(Impact::TOUCHING);
     }
     // A batch drops the pairs that its filters clear, so they have the last word here too.
-    let cleared = crate::batch::cleared_until(motion, separation.distance, found.time);
+    let cleared = cleared_until(motion, separation.distance, found.time);
     (cleared < Some(1.0)).then(|| Impact::unresolved(cleared.unwrap_or(found.time)))
 }
 

@@ -1,81 +1,23 @@
-//! A pair of primitives as one polygon: the differences of their points.
+//! The Minkowski difference of a pair: every point of one primitive minus every point of the other.
 //!
-//! The pair touches where the polygon holds the origin, and its distance is the polygon's from the
-//! origin. A vertex and a face give a triangle, and two edges a parallelogram.
+//! It is a polygon: a triangle for a vertex and a face, and a parallelogram for two edges. The pair
+//! touches where the polygon holds the origin, and its distance is the polygon's from the origin.
 
 use glam::DVec3;
 
 use crate::int::scale;
+use crate::kind::PairKind;
 use crate::polygon::Polygon;
 
-/// What the four points of a pair stand for. Points beyond those of the kind are ignored.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum PairKind {
-    /// A vertex, then the three corners of a triangle.
-    VertexFace,
-    /// The two ends of an edge, then those of another.
-    EdgeEdge,
-    /// A vertex, then the two ends of an edge.
-    VertexEdge,
-    /// Two vertices.
-    VertexVertex,
-}
-
-/// Two of a pair's points, which stand for the first less the second.
-pub(crate) type Difference = [usize; 2];
-
-impl PairKind {
-    /// All kinds, in the order in which results come.
-    pub const ALL: &[Self] =
-        &[Self::VertexFace, Self::EdgeEdge, Self::VertexEdge, Self::VertexVertex];
-
-    /// The number of points of the first primitive and of the second.
-    pub const fn arities(self) -> [usize; 2] {
-        match self {
-            Self::VertexFace => [1, 3],
-            Self::EdgeEdge => [2, 2],
-            Self::VertexEdge => [1, 2],
-            Self::VertexVertex => [1, 1],
-        }
-    }
-
-    /// The polygon's corners, in order around it.
-    pub(crate) const fn corners(self) -> &'static [Difference] {
-        match self {
-            Self::VertexFace => &[[0, 1], [0, 2], [0, 3]],
-            Self::EdgeEdge => &[[0, 2], [1, 2], [1, 3], [0, 3]],
-            Self::VertexEdge => &[[0, 1], [0, 2]],
-            Self::VertexVertex => &[[0, 1]],
-        }
-    }
-
-    /// The sides, each from the corner of its number to the next. They are differences of points
-    /// too, so that a short side is accurate however far away it is.
-    pub(crate) const fn sides(self) -> &'static [Difference] {
-        match self {
-            Self::VertexFace => &[[1, 2], [2, 3], [3, 1]],
-            Self::EdgeEdge => &[[1, 0], [2, 3], [0, 1], [3, 2]],
-            Self::VertexEdge => &[[1, 2]],
-            Self::VertexVertex => &[[0, 0]],
-        }
-    }
-
-    /// Whether the polygon can have an area.
-    pub(crate) const fn spans_a_plane(self) -> bool {
-        self.corners().len() > 2
-    }
-}
-
-/// The polygon at one moment. Entries beyond those of the kind are zero.
+/// A pair's Minkowski difference at one moment. Entries beyond those of the kind are zero.
 #[derive(Clone, Copy)]
-pub(crate) struct Gap {
+pub(crate) struct MinkowskiDifference {
     pub kind: PairKind,
     corners: [DVec3; 4],
     sides: [DVec3; 4],
 }
 
-impl Gap {
+impl MinkowskiDifference {
     #[inline(always)]
     fn new(kind: PairKind, points: &[DVec3; 4]) -> Self {
         // With a constant kind, the tables are worked out at compile time.
@@ -88,18 +30,20 @@ impl Gap {
 
     #[inline(always)]
     fn of_kind(kind: PairKind, points: &[DVec3; 4]) -> Self {
-        let mut gap = Self { kind, corners: [DVec3::ZERO; 4], sides: [DVec3::ZERO; 4] };
-        for (out, pairs) in [(&mut gap.corners, kind.corners()), (&mut gap.sides, kind.sides())] {
+        let mut difference = Self { kind, corners: [DVec3::ZERO; 4], sides: [DVec3::ZERO; 4] };
+        for (out, pairs) in
+            [(&mut difference.corners, kind.corners()), (&mut difference.sides, kind.sides())]
+        {
             out.iter_mut().zip(pairs).for_each(|(out, &[i, j])| *out = points[i] - points[j]);
         }
-        gap
+        difference
     }
 
     /// The polygon in units of a power of two in which its [`size`](Self::size) is under 1, and that unit.
     pub(crate) fn normalized(kind: PairKind, points: &[DVec3; 4]) -> (Self, f64) {
-        let gap = Self::new(kind, points);
-        let exponent = exponent_above(gap.size());
-        (gap.scaled(-exponent), scale(1.0, exponent))
+        let difference = Self::new(kind, points);
+        let exponent = exponent_above(difference.size());
+        (difference.scaled(-exponent), scale(1.0, exponent))
     }
 
     #[inline(always)]
@@ -166,8 +110,8 @@ pub(crate) struct Motion {
     pub kind: PairKind,
     /// The points at the start and at the end, as given.
     pub points: [[DVec3; 4]; 2],
-    pub start: Gap,
-    pub end: Gap,
+    pub start: MinkowskiDifference,
+    pub end: MinkowskiDifference,
     /// The unit is 2 to this.
     pub exponent: i32,
 }
@@ -175,19 +119,22 @@ pub(crate) struct Motion {
 impl Motion {
     #[inline]
     pub(crate) fn new(kind: PairKind, points: [[DVec3; 4]; 2]) -> Self {
-        let (start, end) = (Gap::new(kind, &points[0]), Gap::new(kind, &points[1]));
+        let (start, end) = (
+            MinkowskiDifference::new(kind, &points[0]),
+            MinkowskiDifference::new(kind, &points[1]),
+        );
         let exponent = exponent_above(larger(start.size(), end.size()));
         Self { kind, points, start: start.scaled(-exponent), end: end.scaled(-exponent), exponent }
     }
 
     /// From time 0 to 1, a corner's coordinates are off by at most 8 × 2⁻⁵³.
     #[inline]
-    pub(crate) fn at(&self, time: f64) -> Gap {
+    pub(crate) fn at(&self, time: f64) -> MinkowskiDifference {
         self.start.zip(&self.end, |start, end| start + time * (end - start))
     }
 
     #[inline]
-    pub(crate) fn velocity(&self) -> Gap {
+    pub(crate) fn velocity(&self) -> MinkowskiDifference {
         self.start.zip(&self.end, |start, end| end - start)
     }
 }
