@@ -73,7 +73,7 @@ struct Options {
 
 #[derive(Clone, Copy, PartialEq, PartialOrd, ValueEnum)]
 enum Table {
-    /// The next five tables, which have targets
+    /// The next six tables, which have targets
     Targets,
     /// Contacts, intersections and swept boxes against parry3d, Embree and CGAL
     #[cfg(feature = "peers")]
@@ -84,6 +84,8 @@ enum Table {
     Threads,
     /// Time and memory up to five million elements, and among static bodies
     Scaling,
+    /// Many bodies, worlds and placements against the same without
+    Bodies,
     /// Each stage's share of a frame, and the memory per element
     Profile,
     /// Recorded runs of the simulator, on every strategy
@@ -136,6 +138,7 @@ fn run(options: &Options) -> Result<()> {
                 Table::Ipctk => targets::ipctk::table(options)?,
                 Table::Threads => targets::threads::table(options)?,
                 Table::Scaling => targets::scaling::table(options)?,
+                Table::Bodies => targets::bodies::table(options)?,
                 Table::Profile => targets::profile::table(options)?,
                 Table::Replay => replay::table(options)?,
                 #[cfg(feature = "peers")]

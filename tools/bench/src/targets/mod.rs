@@ -1,5 +1,6 @@
 //! The tables that measure Pliant against its targets.
 
+pub mod bodies;
 pub mod ipctk;
 #[cfg(feature = "peers")]
 pub mod peers;

@@ -14,7 +14,7 @@ use crate::workload::{Contender, FRAMES, Frame, Job};
 use crate::{Options, Result};
 
 #[global_allocator]
-static HEAP: PeakAlloc = PeakAlloc;
+pub static HEAP: PeakAlloc = PeakAlloc;
 
 /// A scene that has done all its frames, and the most bytes that it took at once beyond a copy of
 /// the positions and indices, and the results.
