@@ -12,6 +12,8 @@ mod interleaved;
 mod parameters;
 #[path = "../../scene/tests/scene/picking.rs"]
 mod picking;
+#[path = "../../scene/tests/scene/scarce.rs"]
+mod scarce;
 #[path = "../../scene/tests/scene/surfaces/search.rs"]
 mod search;
 #[path = "shared/space.rs"]
@@ -19,9 +21,11 @@ mod space;
 #[path = "../../scene/tests/scene/support/mod.rs"]
 mod support;
 
+use std::ops::Range;
+
 use fastrand::Rng;
 use interleaved::Interleaved;
-use pliant::{Scene, Scope, Strategy};
+use pliant::{Cause, Scene, Scope, Strategy};
 use pliant_oracle::{Body, Cells};
 use search::Search;
 use space::Space;
@@ -66,7 +70,7 @@ fn cut(mut body: Body, rng: &mut Rng) -> Body {
 fn edit(mirror: &mut Mirror, generator: &mut Generator, space: &Space) {
     let (ids, rng) = (mirror.ids(), &mut generator.rng);
     if ids.is_empty() || !rng.one_in(3) {
-        return generator.edit(mirror);
+        return generator.rearrange(mirror);
     }
     let id = rng.pick(&ids);
     let body = mirror.body(id).clone();
@@ -79,15 +83,43 @@ fn edit(mirror: &mut Mirror, generator: &mut Generator, space: &Space) {
     }
 }
 
+/// Some allocations, or all from one on.
+fn failures(rng: &mut Rng, most: usize) -> Range<usize> {
+    let first = rng.usize(..most);
+    first..first.saturating_add(rng.pick(&[1, 40, usize::MAX]))
+}
+
+/// A query that is short of memory has its answer or says so, and leaves the scene usable.
+fn starve(mirror: &mut Mirror, generator: &mut Generator) {
+    let (query, distance) = (generator.rng.usize(..scarce::QUERIES), generator.length());
+    let (scene, rng, mut found) = (&mut mirror.scene, &mut generator.rng, Ok(0));
+    if rng.bool() {
+        scene.set_memory_cap(scene.memory() * rng.usize(..32) / 16);
+        found = scarce::ask(scene, query, distance);
+        scene.set_memory_cap(None);
+    } else {
+        scarce::failing(failures(rng, 64), &mut || found = scarce::ask(scene, query, distance));
+    }
+    let expected = scarce::ask(scene, query, distance);
+    assert!(found == expected || matches!(found, Err(Cause::OutOfMemory { .. })), "{found:?}");
+    assert!(!matches!(expected, Err(Cause::OutOfMemory { .. })));
+}
+
 fn query(mirror: &mut Mirror, generator: &mut Generator, space: &Space) {
     let chosen = generator.some_of(&mirror.ids());
-    match generator.rng.u8(..8) {
+    match generator.rng.u8(..11) {
         0 | 1 => _ = Search::random(generator, &chosen).check_impacts(mirror),
         2 => _ = Search::random(generator, &chosen).check_proximities(mirror),
         3 => {
             let reach = generator.rng.pick(&[f64::INFINITY, space.unit / 2.0, 0.0]);
             picking::check(mirror, &generator.positions(2), reach);
         }
+        4 | 5 => {
+            _ = search::misuse(mirror, generator, |generator, mirror| {
+                edit(mirror, generator, space)
+            })
+        }
+        6 => starve(mirror, generator),
         _ => {
             let scopes = [Scope::All, Scope::All, Scope::Among(&chosen), Scope::Involving(&chosen)];
             mirror.check_within(generator.asks()[0], generator.rng.pick(&scopes));
@@ -102,6 +134,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     (generator.rng, generator.scale) = (rng, scale);
     let heap = if generator.rng.one_in(3) { generator.heap(3) } else { Vec::new() };
     let mut mirror = Mirror::on(&[Strategy::Sorted], heap);
+    if generator.rng.one_in(3) {
+        let mut rng = Rng::with_seed(generator.rng.u64(..256));
+        mirror.obstruct =
+            Some(Box::new(move |edit| _ = scarce::failing(failures(&mut rng, 12), edit)));
+    }
     for round in 0..generator.rng.u8(1..6) {
         mirror.label = format!("round {round}");
         // Not in every round, as a new strategy forgets all indexes.

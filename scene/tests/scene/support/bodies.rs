@@ -18,7 +18,8 @@ pub fn describe(body: &Body) -> pliant::Body<'_> {
     let plain = pliant::Body::new(&body.positions, mesh)
         .self_collision(body.self_collision)
         .is_static(body.is_static)
-        .filter(body.group, body.mask).world(body.world);
+        .filter(body.group, body.mask)
+        .world(body.world);
     let thick = match body.thickness.as_slice() {
         [first, rest @ ..] if rest.iter().all(|r| r == first) => plain.thickness(*first),
         radii => plain.vertex_thickness(radii),

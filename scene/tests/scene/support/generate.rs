@@ -96,7 +96,7 @@ impl Generator {
         body
     }
 
-    /// Bodies of one kind with the same settings, which the scene may search as one.
+    /// Bodies of one kind with the same settings, which may share an index.
     pub fn heap(&mut self, count: usize) -> Vec<Body> {
         let (first, self_collision, thickness) = (self.shape(), self.rng.bool(), self.length());
         let member = |_| {

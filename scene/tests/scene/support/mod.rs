@@ -7,6 +7,7 @@ pub mod bodies;
 pub mod depths;
 pub mod generate;
 mod mirror;
+mod rearrange;
 mod strategies;
 
 pub use ask::{Ask, KINDS, Record};

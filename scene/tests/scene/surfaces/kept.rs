@@ -3,10 +3,13 @@
 use std::collections::BTreeSet;
 
 use glam::DVec3;
-use pliant::{CandidateKind, CandidateOptions, Candidates, Cause, KeptCandidates, PairKind};
-use pliant_oracle::{Body, Point, SurfacePair};
+use pliant::{
+    BodyId, CandidateKind, CandidateOptions, Candidates, Cause, KeptCandidates, PairKind, Scope,
+    Transform,
+};
+use pliant_oracle::{Body, Cells, Point, SurfacePair};
 
-use super::search::{Key, Search, impact_key, key, least, oracle_key, proximity_key};
+use super::search::{Key, Search, key, misuse, oracle_key};
 use crate::support::Mirror;
 use crate::support::bodies::{Place, block, moving_crowd, sheet};
 use crate::support::generate::Generator;
@@ -25,20 +28,8 @@ fn keys(kept: &[Candidates]) -> BTreeSet<Key> {
     PairKind::ALL.iter().copied().flat_map(of_kind).collect()
 }
 
-/// Requires testing `kept` to give the records of a search that are among them. Returns how many
-/// there are, and how many others.
 fn check(mirror: &mut Mirror, search: Search<'_>, kept: &[Candidates]) -> [usize; 2] {
-    let (label, scene) = (&mirror.label, &mut mirror.scene);
-    let (keys, among) = (keys(kept), Search { among: Some(kept), ..search });
-    let (mut impacts, mut near) =
-        (search.impacts(scene, false).unwrap(), search.proximities(scene).unwrap());
-    let all = impacts.len() + near.len();
-    impacts.retain(|record| keys.contains(&impact_key(record)));
-    near.retain(|record| keys.contains(&proximity_key(record)));
-    assert!(among.impacts(scene, false).unwrap() == impacts, "{label}: {search:?}");
-    assert_eq!(among.impacts(scene, true).unwrap(), least(&impacts), "{label}: {search:?}");
-    assert!(among.proximities(scene).unwrap() == near, "{label}: {search:?}");
-    [impacts.len() + near.len(), all - impacts.len() - near.len()]
+    search.check_kept(mirror, kept, Scope::All)
 }
 
 fn random_scene(generator: &mut Generator) -> Mirror {
@@ -56,42 +47,137 @@ fn halve_the_step(mirror: &mut Mirror) {
 }
 
 #[test]
-fn kept_candidates_serve_a_line_search_and_are_tested_as_they_are_after_other_steps() {
-    let mut totals = [0; 2];
+fn kept_candidates_serve_a_line_search_without_another_search() {
+    let mut results = 0;
     for seed in 0..48 {
         let mut generator = Generator::new(seed);
         let mut mirror = random_scene(&mut generator);
+        generator
+            .heap(if seed % 3 == 0 { 9 } else { 0 })
+            .into_iter()
+            .for_each(|body| _ = mirror.add(body));
         mirror.label = format!("seed {seed}");
         let chosen = generator.some_of(&mirror.ids());
         let search = Search::random(&mut generator, &chosen);
         let kept = keep(&mut mirror, search.distance, false);
         for _ in 0..2 {
-            assert_eq!(check(&mut mirror, search, &kept)[1], 0, "seed {seed}");
+            let [found, replayed] = check(&mut mirror, search, &kept);
+            assert_eq!(replayed, if keys(&kept).is_empty() { 0 } else { 3 }, "seed {seed}");
+            results += found;
             halve_the_step(&mut mirror);
         }
-        let mut kept = kept.to_vec();
-        generator.rng.shuffle(&mut kept);
-        mirror.add(generator.body());
-        for id in mirror.ids() {
-            let start = generator.nudged(&mirror.body(id).positions);
-            mirror.set_step(id, start.clone(), generator.nudged(&start));
-            if generator.one_in(4) {
-                mirror.exclude(id, generator.rng.choice(mirror.ids()).unwrap());
-            }
-        }
-        let kinds = generator.rng.usize(..8).min(4);
-        let counts = check(&mut mirror, Search::random(&mut generator, &chosen), &kept[..kinds]);
-        totals = [0, 1].map(|at| totals[at] + counts[at]);
     }
-    assert!(totals.iter().all(|&total| total > 500), "{totals:?}");
+    assert!(results > 5000, "{results}");
+}
+
+#[test]
+fn kept_candidates_give_a_search_s_answer_after_any_edits() {
+    let mut totals = [0; 2];
+    for seed in 0..64 {
+        let mut generator = Generator::new(seed);
+        let mut mirror = random_scene(&mut generator);
+        generator
+            .heap(if seed % 5 == 0 { 9 } else { 0 })
+            .into_iter()
+            .for_each(|body| _ = mirror.add(body));
+        for round in 0..3 {
+            mirror.label = format!("seed {seed}, round {round}");
+            let counts = misuse(&mut mirror, &mut generator, Generator::rearrange);
+            totals = [0, 1].map(|at| totals[at] + counts[at]);
+        }
+    }
+    assert!(totals[0] > 5000 && (30..400).contains(&totals[1]), "{totals:?}");
+}
+
+/// A particle that falls through a sheet, and another that passes beside it.
+fn fall() -> (Mirror, BodyId) {
+    let start = vec![[0.5, 0.25, 1.0], [5.0, 0.25, 1.0]];
+    let end = Some(start.clone().shifted([0.0, 0.0, -2.0]));
+    let mirror = Mirror::on(&[], [sheet(1), Body { end, ..Body::new(start, Cells::Particles) }]);
+    let dust = mirror.ids()[1];
+    (mirror, dust)
+}
+
+#[test]
+fn no_collision_is_lost_where_kept_candidates_do_not_cover_a_query() {
+    type Change = fn(&mut Mirror, BodyId);
+    let swept = CandidateOptions::new().swept(true);
+    let cases: [(&str, CandidateOptions<'_>, f64, Change, usize); 7] = [
+        ("not swept", CandidateOptions::new(), 0.0, |_, _| {}, 1),
+        ("too small a margin", swept.margin(0.5), 4.0, |_, _| {}, 3),
+        (
+            "off its path",
+            swept,
+            0.0,
+            |mirror, dust| {
+                let Body { positions, end, .. } = mirror.body(dust).clone();
+                mirror.set_step(
+                    dust,
+                    positions,
+                    end.unwrap().map(|[x, y, z]| [if x > 1.0 { -4.0 } else { x }, y, z]),
+                );
+            },
+            2,
+        ),
+        (
+            "a new body",
+            swept,
+            0.0,
+            |mirror, _| _ = mirror.add(sheet(1).shifted([4.5, 0.0, 0.0])),
+            2,
+        ),
+        ("a new thickness", swept, 0.0, |mirror, _| mirror.set_thickness(mirror.ids()[0], 4.0), 3),
+        (
+            "a transform",
+            swept,
+            0.0,
+            |mirror, dust| {
+                let mut rows = Transform::IDENTITY.rows();
+                rows[0][3] = -4.5;
+                mirror.set_transforms(dust, [rows; 2]);
+            },
+            1,
+        ),
+        (
+            "a body that was near none",
+            swept.scope(Scope::All),
+            0.0,
+            |mirror, _| {
+                mirror.set_positions(mirror.ids()[2], sheet(1).shifted([4.5, 0.0, 0.0]).positions);
+            },
+            2,
+        ),
+    ];
+    for (name, options, separation, change, least) in cases {
+        let (mut mirror, dust) = fall();
+        mirror.add(Body { self_collision: false, ..sheet(1).shifted([100.0; 3]) });
+        let kept = mirror.scene.surface_candidates(options).unwrap();
+        change(&mut mirror, dust);
+        let search = Search::within(separation);
+        let found =
+            Search { among: Some(&kept), ..search }.impacts(&mut mirror.scene, false).unwrap();
+        assert!(found.len() >= least && mirror.scene.counters().replayed == 0, "{name}: {found:?}");
+        assert_eq!(Ok(found), search.impacts(&mut mirror.scene, false), "{name}");
+    }
+}
+
+#[test]
+fn a_spare_margin_lets_vertices_leave_their_paths_by_as_much() {
+    for (shift, replayed) in [(0.24, 3), (0.26, 0)] {
+        let (mut mirror, dust) = fall();
+        let kept = keep(&mut mirror, 1.0, false);
+        let Body { positions, end, .. } = mirror.body(dust).clone().shifted([0.0, shift, 0.0]);
+        mirror.set_step(dust, positions, end.unwrap());
+        assert_eq!(check(&mut mirror, Search::within(0.5), &kept)[1], replayed);
+    }
 }
 
 #[test]
 fn many_kept_candidates_of_many_bodies_give_every_result() {
     let mut mirror = Mirror::on(&[], moving_crowd());
     let kept = keep(&mut mirror, 0.02, false);
-    let [found, lost] = check(&mut mirror, Search::within(0.02), &kept);
-    assert!(found > 5000 && lost == 0, "{found}, {lost}");
+    let [found, replayed] = check(&mut mirror, Search::within(0.02), &kept);
+    assert!(found > 5000 && replayed == 3, "{found}, {replayed}");
 }
 
 #[test]
@@ -105,7 +191,7 @@ fn candidates_of_other_topology_or_of_the_wrong_kinds_are_refused() {
         ];
         assert_eq!(errors.map(|e| e.map(|e| e.cause())), [Some(Cause::WrongCandidates); 2]);
         let fresh = keep(mirror, 0.0, false);
-        assert_eq!(check(mirror, Search::default(), &fresh)[1], 0);
+        check(mirror, Search::default(), &fresh);
     };
     let mut mirror = Mirror::on(&[], bodies.clone());
     let kept = keep(&mut mirror, 0.0, false);

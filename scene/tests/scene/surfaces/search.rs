@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use glam::DVec3;
 use pliant::{
-    BodyId, Candidates, Error, Impact, ImpactOptions, ImpactStatus, PairKind, Proximity,
-    ProximityOptions, Scene, Scope,
+    BodyId, CandidateOptions, Candidates, Cause, Error, Impact, ImpactOptions, ImpactStatus,
+    PairKind, Proximity, ProximityOptions, Scene, Scope,
 };
 use pliant_narrow::Separation;
 use pliant_oracle::{self as oracle, Body, Pair, Point, SurfacePair};
@@ -77,11 +77,15 @@ impl<'a> Search<'a> {
     }
 
     pub fn impacts(self, scene: &mut Scene, earliest: bool) -> Result<Vec<Impact>, Error> {
+        Ok(scene.impacts_with(self.impact_options().earliest_only(earliest))?.to_vec())
+    }
+
+    fn impact_options(self) -> ImpactOptions<'a> {
         let options = ImpactOptions::new().scope(self.scope).skip_ring(self.ring);
         let options = self.cosine.map_or(options, |cosine| options.skip_unfolded(cosine));
         let options = self.among.map_or(options, |kept| options.kept(kept));
         let options = self.fraction.map_or(options, |fraction| options.cap_separation(fraction));
-        Ok(scene.impacts_with(options.separation(self.distance).earliest_only(earliest))?.to_vec())
+        options.separation(self.distance)
     }
 
     /// The pairs whose boxes overlap and that no option leaves out, with their triangles wound as
@@ -148,7 +152,57 @@ impl<'a> Search<'a> {
         assert_eq!(mirror.scene.counters().left_out, left_out, "{label}");
         assert_eq!(self.impacts(&mut mirror.scene, true), Ok(least(&found)), "{label}");
         assert_eq!(mirror.scene.counters().left_out, left_out, "{label}");
+        self.check_worlds(mirror, &found);
         found
+    }
+
+    /// Requires the earliest impact of each world to be the least of `all` that it has.
+    pub fn check_worlds(self, mirror: &mut Mirror, all: &[Impact]) {
+        let world = |r: &Impact| mirror.body(r.body_a).world.or(mirror.body(r.body_b).world);
+        let of_world =
+            |own| least(&Vec::from_iter(all.iter().copied().filter(|r| world(r) == own)));
+        let expected = Vec::from_iter(
+            BTreeSet::from_iter(all.iter().map(world)).into_iter().flat_map(of_world),
+        );
+        let found = mirror.scene.impacts_with(self.impact_options().earliest_per_world(true));
+        assert_eq!(found.unwrap()[..], expected, "{}: {self:?}", mirror.label);
+    }
+
+    /// Requires `kept`, which were found in `scope`, to give a search's records of their kinds and in that
+    /// scope. Returns how many there are, and how many of the three queries did without a search.
+    pub fn check_kept(
+        self,
+        mirror: &mut Mirror,
+        kept: &[Candidates],
+        scope: Scope<'_>,
+    ) -> [usize; 2] {
+        let (label, among) = (
+            format!("{}: {self:?} in {scope:?}", mirror.label),
+            Search { among: Some(kept), ..self },
+        );
+        let is_wanted = |kind: PairKind, bodies: [BodyId; 2]| {
+            kept.iter().any(|own| own.kind() == kind.into())
+                && match scope {
+                    Scope::Among(ids) => bodies.iter().all(|id| ids.contains(id)),
+                    Scope::Involving(ids) => bodies.iter().any(|id| ids.contains(id)),
+                    _ => true,
+                }
+        };
+        let (scene, mut replayed) = (&mut mirror.scene, 0);
+        let (mut impacts, mut near) =
+            (self.impacts(scene, false).unwrap(), self.proximities(scene).unwrap());
+        assert_eq!(scene.counters().replayed, 0, "{label}");
+        impacts.retain(|r| is_wanted(r.kind, [r.body_a, r.body_b]));
+        near.retain(|r| is_wanted(r.kind, [r.body_a, r.body_b]));
+        for query in 0..3 {
+            match query {
+                0 => assert!(among.impacts(scene, false).unwrap() == impacts, "{label}"),
+                1 => assert_eq!(among.impacts(scene, true).unwrap(), least(&impacts), "{label}"),
+                _ => assert!(among.proximities(scene).unwrap() == near, "{label}"),
+            }
+            replayed += usize::from(scene.counters().replayed > 0);
+        }
+        [impacts.len() + near.len(), replayed]
     }
 
     /// As [`check_impacts`](Self::check_impacts). Pairs within rounding of their reach may be there or not.
@@ -176,6 +230,40 @@ impl<'a> Search<'a> {
         assert_eq!(records.next(), None, "{label}");
         found
     }
+}
+
+/// Keeps any candidates, makes any edits, and [checks](Search::check_kept) any query of them.
+pub fn misuse(
+    mirror: &mut Mirror,
+    generator: &mut Generator,
+    edit: impl Fn(&mut Generator, &mut Mirror),
+) -> [usize; 2] {
+    let chosen = generator.some_of(&mirror.ids());
+    let scope = Search::random(generator, &chosen).scope;
+    let options = CandidateOptions::new()
+        .scope(scope)
+        .swept(!generator.one_in(4))
+        .margin(2.0 * generator.length());
+    let mut kept = mirror
+        .scene
+        .surface_candidates(options.cull_by_dops(generator.one_in(8)))
+        .unwrap()
+        .to_vec();
+    generator.rng.shuffle(&mut kept);
+    kept.truncate(generator.rng.usize(1..12));
+    let before = mirror.history.clone();
+    (0..generator.rng.u8(..3)).for_each(|_| edit(generator, mirror));
+
+    let chosen = generator.some_of(&mirror.ids());
+    let search = Search::random(generator, &chosen);
+    let mut named =
+        kept.iter().flat_map(Candidates::iter).flat_map(|pair| [pair.body_a, pair.body_b]);
+    if named.any(|id| mirror.history[id.index()] != before[id.index()]) {
+        let refused = Search { among: Some(&kept), ..search }.proximities(&mut mirror.scene);
+        assert_eq!(refused.unwrap_err().cause(), Cause::WrongCandidates, "{}", mirror.label);
+        return [0; 2];
+    }
+    search.check_kept(mirror, &kept, scope)
 }
 
 /// 2⁻⁴³ of the pair's width.
