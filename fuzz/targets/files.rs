@@ -1,6 +1,6 @@
 //! The readers give an error or a valid mesh for any bytes.
 //!
-//! An input is a file, and then one byte that chooses its extension.
+//! An input is a file, and then one byte that chooses its extension, and how it is welded and split.
 #![no_main]
 #![allow(dead_code, unused_imports, reason = "the modules of the seeded tests come without them")]
 
@@ -14,20 +14,17 @@ mod samples;
 use std::sync::LazyLock;
 
 use fastrand::Rng;
-use samples::Sample;
 
-const EXTENSIONS: [&str; 10] =
-    ["msh", "node", "mesh", "vtk", "vtu", "obj", "off", "ply", "stl", "unknown"];
+const EXTENSIONS: [&str; 12] =
+    ["msh", "node", "mesh", "vtk", "vtu", "obj", "off", "ply", "stl", "inp", "gltf", "unknown"];
 
-static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(samples::all);
+static SEEDS: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(samples::seeds);
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&last, bytes)) = input.split_last() else { return };
-    let name = format!("input.{}", EXTENSIONS[usize::from(last) % EXTENSIONS.len()]);
-    match pliant_io::read_bytes(&name, bytes) {
-        Ok(mesh) => damaged::assert_valid(&mesh, &name),
-        Err(error) => assert!(error.to_string().starts_with(&name), "{error}"),
-    }
+    let (options, extension) =
+        (usize::from(last) / EXTENSIONS.len(), usize::from(last) % EXTENSIONS.len());
+    damaged::check(&format!("input.{}", EXTENSIONS[extension]), bytes, options);
 });
 
 // Now and then it starts afresh from a sound file of any format, so no corpus has to be kept.
@@ -36,9 +33,10 @@ libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u
     let mut bytes = data[..size].to_vec();
     match rng.u8(..64) {
         0 => {
-            let sample = &SAMPLES[rng.usize(..SAMPLES.len())];
-            let extension = EXTENSIONS.iter().position(|own| sample.name.ends_with(own)).unwrap();
-            bytes = [&sample.bytes[..], &[extension as u8]].concat();
+            let (name, seed) = &SEEDS[rng.usize(..SEEDS.len())];
+            // The content of those with another extension tells their format.
+            let extension = EXTENSIONS.iter().position(|own| name.ends_with(own)).unwrap_or(0);
+            bytes = [&seed[..], &[(extension + EXTENSIONS.len() * rng.usize(..6)) as u8]].concat();
         }
         1..24 => damaged::mutate(&mut bytes, rng),
         _ => return libfuzzer_sys::fuzzer_mutate(data, size, most),

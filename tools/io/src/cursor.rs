@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::error::{Fault, Parsed, Place, quote};
+use crate::error::{Fault, Parsed, Place, not_finite, quote};
 use crate::scalar::{Endian, Scalar, whole};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -29,6 +29,8 @@ pub(crate) struct Cursor<'a> {
     mark: usize,
     /// Set for good by the first binary value, after which line numbers mean nothing.
     past_binary: bool,
+    /// Where all faults are placed, if the bytes are not the file's own.
+    origin: Option<Place>,
     pub layout: Layout,
 }
 
@@ -59,7 +61,28 @@ impl<'a> Cursor<'a> {
     /// A cursor that reads `range`, which must lie within `bytes`, and places faults in `bytes`.
     pub fn over(bytes: &'a [u8], range: Range<usize>, layout: Layout) -> Self {
         let at = range.start;
-        Self { bytes: &bytes[..range.end], at, mark: at, past_binary: false, layout }
+        Self { bytes: &bytes[..range.end], at, mark: at, past_binary: false, origin: None, layout }
+    }
+
+    /// A cursor over `data` that was decoded from what the file has at `origin`.
+    pub fn decoded(data: &'a [u8], layout: Layout, origin: Place) -> Self {
+        Self { origin: Some(origin), ..Self::over(data, 0..data.len(), layout) }
+    }
+
+    /// As [`new`](Self::new), for a file that is known to be text.
+    pub fn text(bytes: &'a [u8]) -> Self {
+        let mut cursor = Self::new(bytes);
+        cursor.drop_padding();
+        cursor
+    }
+
+    /// Leaves out the zero bytes that some programs, such as ZBrush, write after text.
+    pub fn drop_padding(&mut self) {
+        let is_padding = |byte: &&u8| **byte == 0 || byte.is_ascii_whitespace();
+        let tail = self.bytes.len() - self.rest().iter().rev().take_while(is_padding).count();
+        if let Some(zero) = memchr::memchr(0, &self.bytes[tail..]) {
+            self.bytes = &self.bytes[..tail + zero];
+        }
     }
 
     pub fn rest(&self) -> &'a [u8] {
@@ -72,7 +95,11 @@ impl<'a> Cursor<'a> {
 
     /// Where the item read last begins.
     pub fn place(&self) -> Place {
-        if self.past_binary { Place::Binary(self.mark) } else { Place::Text(self.mark) }
+        self.origin.unwrap_or(if self.past_binary {
+            Place::Binary(self.mark)
+        } else {
+            Place::Text(self.mark)
+        })
     }
 
     #[cold]
@@ -174,7 +201,7 @@ impl<'a> Cursor<'a> {
 }
 
 /// Numbers. The [`Scalar`] arguments matter in binary data only.
-impl Cursor<'_> {
+impl<'a> Cursor<'a> {
     /// Reads one record, which in [`Layout::Lines`] must fill the next line that is not empty.
     #[inline]
     pub fn record<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
@@ -198,13 +225,20 @@ impl Cursor<'_> {
         }
     }
 
+    /// The next `count` bytes of binary data.
     #[inline]
-    fn bits(&mut self, scalar: Scalar, endian: Endian, what: &str) -> Parsed<u64> {
+    pub fn take(&mut self, count: usize, what: &str) -> Parsed<&'a [u8]> {
         (self.mark, self.past_binary) = (self.at, true);
-        let Some(bytes) = self.rest().get(..scalar.size()) else {
+        let Some(bytes) = self.rest().get(..count) else {
             return Err(self.fault(format!("the data ends where {what} is expected")));
         };
-        self.at += bytes.len();
+        self.at += count;
+        Ok(bytes)
+    }
+
+    #[inline]
+    fn bits(&mut self, scalar: Scalar, endian: Endian, what: &str) -> Parsed<u64> {
+        let bytes = self.take(scalar.size(), what)?;
         let push = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
         Ok(match endian {
             Endian::Big => bytes.iter().fold(0, push),
@@ -291,31 +325,14 @@ impl Cursor<'_> {
         Ok(())
     }
 
+    /// A coordinate that is sure to be used, and so must be finite.
     #[inline]
     pub fn coordinate(&mut self, scalar: Scalar) -> Parsed<f64> {
         let value = self.real(scalar, "a coordinate")?;
-        self.finite(value)
+        if value.is_finite() { Ok(value) } else { Err(self.fault(not_finite(value))) }
     }
 
-    #[inline]
-    pub fn finite(&self, coordinate: f64) -> Parsed<f64> {
-        if coordinate.is_finite() {
-            return Ok(coordinate);
-        }
-        Err(self.fault(format!("a coordinate is {coordinate}; it must be finite")))
-    }
-
-    /// A point of 2 or 3 coordinates. Points in the plane get z = 0.
-    #[inline]
-    pub fn point(&mut self, scalar: Scalar, dimension: usize) -> Parsed<[f64; 3]> {
-        let mut point = [0.0; 3];
-        for coordinate in point.iter_mut().take(dimension) {
-            *coordinate = self.coordinate(scalar)?;
-        }
-        Ok(point)
-    }
-
-    /// A text field that holds the `dimension` for [`point`](Self::point).
+    /// A text field that holds the number of coordinates of a vertex.
     pub fn dimension(&mut self) -> Parsed<usize> {
         match self.count(Scalar::I32, "the dimension")? {
             dimension @ (2 | 3) => Ok(dimension),
@@ -328,15 +345,15 @@ impl Cursor<'_> {
         (0..count).try_for_each(|_| self.real(scalar, what).map(drop))
     }
 
-    /// Skips the numbers left on a line of text and counts them.
+    /// Skips the numbers left on a line of text, and gives their count and the first.
     #[inline]
-    pub fn skip_extra_numbers(&mut self) -> Parsed<usize> {
-        let mut count = 0;
+    pub fn skip_extra_numbers(&mut self) -> Parsed<(usize, Option<f64>)> {
+        let (mut count, mut first) = (0, None);
         while self.has_field() {
-            self.real(Scalar::F64, "a number or the end of the line")?;
+            first = first.or(Some(self.real(Scalar::F64, "a number or the end of the line")?));
             count += 1;
         }
-        Ok(count)
+        Ok((count, first))
     }
 
     /// A text field that names a number type.
@@ -349,17 +366,30 @@ impl Cursor<'_> {
 /// The unused columns of a text table: markers, attributes, colours.
 ///
 /// Headers often misstate them, so any number is taken. It must be the same on every line, or a
-/// marker could stand in for a missing coordinate.
+/// marker could stand in for a missing coordinate. Where lines do not end records, there are as
+/// many as the format states.
 #[derive(Default)]
-pub(crate) struct Extras(Option<usize>);
+pub(crate) struct Extras {
+    stated: usize,
+    found: Option<usize>,
+}
 
 impl Extras {
+    pub fn new(stated: usize) -> Self {
+        Self { stated, found: None }
+    }
+
+    /// Skips them, and returns the first.
     #[inline]
-    pub fn skip(&mut self, cursor: &mut Cursor) -> Parsed {
-        let found = cursor.skip_extra_numbers()?;
-        let first = *self.0.get_or_insert(found);
+    pub fn skip(&mut self, cursor: &mut Cursor) -> Parsed<Option<f64>> {
+        if cursor.layout != Layout::Lines {
+            let mut values = (0..self.stated).map(|_| cursor.real(Scalar::F64, "a number"));
+            return values.try_fold(None, |first, value| Ok(first.or(Some(value?))));
+        }
+        let (found, value) = cursor.skip_extra_numbers()?;
+        let first = *self.found.get_or_insert(found);
         if found == first {
-            return Ok(());
+            return Ok(value);
         }
         let (difference, way) =
             (found.abs_diff(first), if found > first { "more" } else { "fewer" });

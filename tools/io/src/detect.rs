@@ -2,10 +2,12 @@
 
 use crate::cursor::Cursor;
 use crate::error::{Parsed, Place};
-use crate::formats::{obj, off, stl, tetgen, vtk};
+use crate::formats::{medit, obj, off, stl, tetgen, vtk};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
+    Abaqus,
+    Gltf,
     Gmsh,
     Medit,
     Obj,
@@ -14,15 +16,14 @@ pub(crate) enum Format {
     Stl,
     TetGen,
     Vtk,
-    Vtu,
+    VtkXml,
 }
 
 /// Files that are mistaken for readable meshes, by their first bytes.
-const UNREADABLE: [(&[u8], &str); 4] = [
+const UNREADABLE: [(&[u8], &str); 3] = [
     (b"\x1f\x8b", "the file is compressed with gzip; unpack it first"),
     (b"PK\x03\x04", "the file is a zip archive; unpack it first"),
     (b"version https://git-lfs", "the file is a Git LFS pointer; run `git lfs pull`"),
-    (b"\x01\0\0\0", "binary Medit files are not read; save the mesh as text (.mesh)"),
 ];
 
 pub(crate) fn detect(name: &str, bytes: &[u8]) -> Parsed<Format> {
@@ -38,7 +39,8 @@ pub(crate) fn detect(name: &str, bytes: &[u8]) -> Parsed<Format> {
     by_content(bytes).or_else(|| by_name(name)).ok_or_else(|| {
         Place::File.fault(
             "neither the content nor the extension is that of a known mesh format: Gmsh (.msh), \
-             TetGen (.node and .ele), Medit (.mesh), .vtk, .vtu, .obj, .ply, .stl or .off",
+             TetGen (.node and .ele), Medit (.mesh, .meshb), Abaqus (.inp), VTK (.vtk, .vtu, .vtp \
+             and others), .gltf, .glb, .obj, .ply, .stl or .off",
         )
     })
 }
@@ -47,10 +49,15 @@ fn by_content(bytes: &[u8]) -> Option<Format> {
     if vtk::legacy::after_signature(bytes).is_some() {
         return Some(Format::Vtk);
     }
+    if medit::byte_order(bytes).is_some() {
+        return Some(Format::Medit);
+    }
     let word = Cursor::new(bytes).next_word()?.to_ascii_lowercase();
     Some(match &word[..] {
         [b'$', ..] => Format::Gmsh,
-        [b'<', ..] => Format::Vtu,
+        [b'<', ..] => Format::VtkXml,
+        [b'*', ..] => Format::Abaqus,
+        [b'{', ..] | [b'g', b'l', b't', b'f', ..] => Format::Gltf,
         b"meshversionformatted" | b"dimension" => Format::Medit,
         b"ply" => Format::Ply,
         b"solid" => Format::Stl,
@@ -66,13 +73,15 @@ fn by_name(name: &str) -> Option<Format> {
     }
     Some(match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
         "msh" => Format::Gmsh,
-        "mesh" => Format::Medit,
+        "mesh" | "meshb" => Format::Medit,
+        "inp" => Format::Abaqus,
+        "gltf" | "glb" => Format::Gltf,
         "obj" => Format::Obj,
         "off" => Format::Off,
         "ply" => Format::Ply,
         "stl" => Format::Stl,
         "vtk" => Format::Vtk,
-        "vtu" => Format::Vtu,
+        "vtu" | "vtp" | "vti" | "vtr" | "vts" | "pvtu" | "pvtp" => Format::VtkXml,
         _ => return None,
     })
 }

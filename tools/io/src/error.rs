@@ -55,24 +55,35 @@ pub(crate) enum Place {
 impl Place {
     #[cold]
     pub fn fault(self, cause: impl Into<String>) -> Fault {
-        Fault(Box::new((self, cause.into())))
+        Fault(Box::new(Cause::At(self, cause.into())))
     }
 }
 
-/// An [`Error`] that does not know its file yet. Boxed so that results fit in registers.
+/// An [`Error`] that may not know its file yet. Boxed so that results fit in registers.
 #[derive(Debug)]
-pub(crate) struct Fault(Box<(Place, String)>);
+pub(crate) struct Fault(Box<Cause>);
+
+#[derive(Debug)]
+enum Cause {
+    At(Place, String),
+    /// In a file that this one names.
+    Linked(Error),
+}
 
 pub(crate) type Parsed<T = ()> = Result<T, Fault>;
 
-impl Fault {
-    pub fn moved_to(mut self, place: Place) -> Self {
-        self.0.0 = place;
-        self
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self(Box::new(Cause::Linked(error)))
     }
+}
 
+impl Fault {
     pub fn in_file(self, file: &str, bytes: &[u8]) -> Error {
-        let (place, cause) = *self.0;
+        let (place, cause) = match *self.0 {
+            Cause::At(place, cause) => (place, cause),
+            Cause::Linked(error) => return error,
+        };
         let (line, byte) = match place {
             Place::File => (None, None),
             Place::Text(offset) => (Some(line_at(bytes, offset)), None),
@@ -80,6 +91,11 @@ impl Fault {
         };
         Error { file: file.to_owned(), line, byte, cause }
     }
+}
+
+#[cold]
+pub(crate) fn not_finite(coordinate: f64) -> String {
+    format!("a coordinate is {coordinate}; it must be finite")
 }
 
 /// The line that holds `offset`, where LF, CRLF and CR each end one. The end of the file counts

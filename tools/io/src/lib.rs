@@ -1,7 +1,8 @@
 //! Reads and writes the mesh files of Pliant's tools.
 //!
-//! [`read`] takes Gmsh, TetGen, Medit, VTK, VTU, OBJ, PLY, STL and OFF files, and [`write_vtu`]
-//! saves meshes for ParaView. `docs/files.md` says what is read of each format.
+//! [`read`] takes Gmsh, TetGen, Medit, Abaqus, VTK, glTF, OBJ, PLY, STL and OFF files, and gives
+//! their cells of the highest dimension. A [`Model`] has all that takes part, and can be welded or
+//! split. [`write_vtu`] saves meshes for ParaView. `docs/files.md` says what is read of each format.
 //!
 //! ```
 //! let text = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n";
@@ -10,6 +11,7 @@
 //! # Ok::<(), pliant_io::Error>(())
 //! ```
 
+mod assemble;
 mod builder;
 mod cursor;
 mod detect;
@@ -17,9 +19,13 @@ mod encoding;
 mod error;
 mod formats;
 mod frames;
+mod groups;
+mod links;
 mod mesh;
+mod model;
 mod queries;
 mod scalar;
+mod shape;
 mod source;
 mod tags;
 pub mod wording;
@@ -28,13 +34,13 @@ mod write;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use detect::Format;
 pub use error::Error;
-pub use frames::read_frame;
+pub use frames::{Frame, read_frame};
+pub use groups::Groups;
 pub use mesh::{Cells, Mesh, Skipped};
+pub use model::{Model, Options, Part, Split};
 pub use queries::{CcdQuery, read_ccd_queries};
-use source::Source;
-pub use write::{Array, write_vtu};
+pub use write::{Array, write_bodies, write_vtu};
 
 /// Reads the mesh file at `path`. For TetGen, name either the `.node` or the `.ele` file.
 ///
@@ -42,26 +48,22 @@ pub use write::{Array, write_vtu};
 /// Memory follows the data that is present, never a count or a tag that the file states.
 ///
 /// # Errors
-/// The file cannot be opened, is cut short, contradicts itself, has a coordinate that is not
-/// finite or an index out of range, or has only cells that [`Cells`] cannot hold.
+/// The file cannot be opened, is cut short, contradicts itself, uses a coordinate that is not
+/// finite or an index out of range, inflates past the limit, or has only cells that [`Cells`]
+/// cannot hold.
 pub fn read(path: impl AsRef<Path>) -> Result<Mesh, Error> {
-    let path = path.as_ref();
-    let source = Source::open(path)?;
-    match source.format()? {
-        Format::TetGen => formats::tetgen::read_pair(path, &source),
-        format => source.parse(format),
-    }
+    source::read(path.as_ref())?.into_mesh()
 }
 
 /// Reads a mesh from memory as [`read`] would from a file called `name`.
 ///
-/// No file is opened, so for TetGen `bytes` holds the `.node` text and then the `.ele` text.
+/// No file is opened, so for TetGen `bytes` holds the `.node` text and then the `.ele` text,
+/// and a mesh that names other files is an error.
 ///
 /// # Errors
 /// As for [`read`].
 pub fn read_bytes(name: &str, bytes: &[u8]) -> Result<Mesh, Error> {
-    let source = Source::new(name.to_owned(), bytes.into())?;
-    source.parse(source.format()?)
+    source::read_bytes(name, bytes)?.into_mesh()
 }
 
 /// The folder of test meshes: `$PLIANT_DATA`, else `../shared/data` from the workspace root.

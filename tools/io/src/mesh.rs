@@ -3,7 +3,7 @@
 /// One body, with vertices and cells numbered from 0 in file order.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Mesh {
-    /// Every vertex of the file, unused ones included.
+    /// Every vertex of the file, unused ones included, then any added at the centres of cells.
     pub positions: Vec<[f64; 3]>,
     /// The usable cells of the highest dimension.
     pub cells: Cells,
@@ -14,9 +14,9 @@ pub struct Mesh {
 /// The cells of a mesh, as indices into its positions.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Cells {
-    /// A solid.
+    /// A solid. Hexahedra, prisms and pyramids are split.
     Tets(Vec<[u32; 4]>),
-    /// A shell. Polygons are fanned from their first corner.
+    /// A shell. Polygons are triangulated.
     Triangles(Vec<[u32; 3]>),
     /// A strand.
     Segments(Vec<[u32; 2]>),
@@ -27,7 +27,7 @@ pub enum Cells {
 /// Cells of one kind that a file has and its [`Mesh`] leaves out.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Skipped {
-    /// A singular name that is the same in every format, such as `pyramid`.
+    /// A singular name that is the same in every format, such as `line` or `duplicate`.
     pub kind: String,
     /// How many the file lists, before any splitting into triangles or segments.
     pub count: usize,

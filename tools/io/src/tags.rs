@@ -1,4 +1,4 @@
-//! The labels that Gmsh and TetGen files give their vertices.
+//! The labels that Gmsh, TetGen and Abaqus files give their vertices.
 
 use hashbrown::HashMap;
 
@@ -20,12 +20,18 @@ impl Tags {
     #[inline]
     pub fn define(&mut self, cursor: &mut Cursor, scalar: Scalar) -> Parsed {
         let tag = cursor.integer(scalar, "a node number")?;
+        self.insert(tag).map_err(|cause| cursor.fault(cause))
+    }
+
+    /// Takes the tag of the next vertex.
+    #[inline]
+    pub fn insert(&mut self, tag: i64) -> Result<(), String> {
         if self.find(tag).is_some() {
-            return Err(cursor.fault(format!("node {tag} is defined twice")));
+            return Err(format!("node {tag} is defined twice"));
         }
         let index = u32::try_from(self.run as usize + self.others.len()).ok();
         let Some(index) = index.filter(|&index| index < u32::MAX) else {
-            return Err(cursor.fault("there are more nodes than 32-bit indices can number"));
+            return Err("there are more nodes than 32-bit indices can number".to_owned());
         };
         if index == 0 {
             self.first = tag;
@@ -57,7 +63,7 @@ impl Tags {
     }
 
     #[inline]
-    fn find(&self, tag: i64) -> Option<u32> {
+    pub fn find(&self, tag: i64) -> Option<u32> {
         match tag.checked_sub(self.first).map(u32::try_from) {
             Some(Ok(index)) if index < self.run => Some(index),
             _ => self.others.get(&tag).copied(),

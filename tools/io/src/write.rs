@@ -86,10 +86,23 @@ pub fn write_vtu<'a>(
     vertex_arrays: &[Array],
     cell_arrays: &[Array],
 ) -> Result<(), Error> {
+    write_bodies(path, meshes.into_iter().enumerate(), vertex_arrays, cell_arrays)
+}
+
+/// As [`write_vtu`], where each mesh comes with its value for the array `body`.
+///
+/// # Errors
+/// As for [`write_vtu`].
+pub fn write_bodies<'a>(
+    path: impl AsRef<Path>,
+    meshes: impl IntoIterator<Item = (usize, &'a Mesh)>,
+    vertex_arrays: &[Array],
+    cell_arrays: &[Array],
+) -> Result<(), Error> {
     let path = path.as_ref();
     let refuse = |cause| Error::new(path, cause);
     let mut grid = Grid::default();
-    for (body, mesh) in meshes.into_iter().enumerate() {
+    for (body, mesh) in meshes {
         grid.add(body, mesh).map_err(refuse)?;
     }
     check(vertex_arrays, grid.positions.len(), "vertices").map_err(refuse)?;

@@ -19,7 +19,6 @@
 mod body;
 mod cut;
 mod elastic;
-mod groups;
 mod instrument;
 mod link;
 mod measure;
@@ -32,9 +31,9 @@ mod sweep;
 mod world;
 
 pub use body::Body;
-pub use groups::Groups;
 pub use instrument::{Grip, Instrument};
 pub use measure::{boundary, bounds, cells, extent};
+pub use pliant_io::Groups;
 pub use setup::{Material, Part, Pose, Role, Settings, Setup};
 pub use surroundings::{Dragger, Field, Wall};
 pub use world::{Report, World};

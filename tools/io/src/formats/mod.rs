@@ -1,6 +1,9 @@
 //! One reader for each format. Each fills a [`Builder`](crate::builder::Builder).
 
+pub(crate) mod abaqus;
+pub(crate) mod gltf;
 pub(crate) mod gmsh;
+mod layouts;
 pub(crate) mod medit;
 pub(crate) mod obj;
 pub(crate) mod off;

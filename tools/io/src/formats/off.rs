@@ -1,9 +1,11 @@
 //! Geomview's Object File Format, as text.
 
-use crate::builder::{Builder, Shape};
-use crate::cursor::{Cursor, Extras};
+use super::layouts;
+use crate::builder::Builder;
+use crate::cursor::{Cursor, Extras, Layout};
 use crate::error::Parsed;
 use crate::scalar::Scalar::{F64, I32};
+use crate::shape::Shape;
 
 /// The length of the keyword that `text` begins with: `OFF` after any of `ST`, `C` and `N`, which
 /// announce further columns. The counts may follow without a space, as they do in ModelNet.
@@ -15,24 +17,35 @@ pub(crate) fn keyword_length(text: &[u8]) -> Option<usize> {
 }
 
 pub(crate) fn read(bytes: &[u8], mesh: &mut Builder) -> Parsed {
-    let cursor = &mut Cursor::new(bytes);
+    layouts::read(bytes, mesh, records)
+}
+
+fn records(cursor: &mut Cursor, mesh: &mut Builder) -> Parsed {
     cursor.has_word();
-    cursor.skip(keyword_length(cursor.rest()).unwrap_or(0));
+    let keyword = &cursor.rest()[..keyword_length(cursor.rest()).unwrap_or(0)];
+    cursor.skip(keyword.len());
     if cursor.accept("BINARY") {
         return Err(cursor.fault("binary OFF files are not read; save the mesh as text"));
     }
+    let is_free = cursor.layout == Layout::Free;
     let (vertices, faces) = cursor.record(|cursor| {
         let vertices = cursor.count(I32, "the number of vertices")?;
         let faces = cursor.count(I32, "the number of faces")?;
-        if cursor.has_field() {
+        if cursor.has_value() {
             cursor.integer(I32, "the number of edges")?;
         }
         Ok((vertices, faces))
     })?;
-    let mut extras = Extras::default();
+    let columns = keyword.iter().map(|letter| match letter.to_ascii_uppercase() {
+        b'T' => 2,
+        b'N' => 3,
+        b'C' => 4,
+        _ => 0,
+    });
+    let mut extras = Extras::new(columns.sum());
     for _ in 0..vertices {
         cursor.record(|cursor| {
-            mesh.positions.push(cursor.point(F64, 3)?);
+            mesh.read_vertex(cursor, F64, 3)?;
             extras.skip(cursor)
         })?;
     }
@@ -41,15 +54,10 @@ pub(crate) fn read(bytes: &[u8], mesh: &mut Builder) -> Parsed {
         cursor.record(|cursor| {
             let size = cursor.count(I32, "the number of corners of a face")?;
             cursor.indices(I32, size, 0, vertices, &mut nodes)?;
-            // Each face may have a colour of its own, or none.
-            cursor.skip_extra_numbers()
+            // Each face on a line of its own may have a colour, or none.
+            if is_free { Ok(()) } else { cursor.skip_extra_numbers().map(drop) }
         })?;
-        let shape = match nodes.len() {
-            1 => Shape::Point,
-            2 => Shape::Line,
-            _ => Shape::Polygon,
-        };
-        mesh.add(shape, &nodes, cursor.place())?;
+        mesh.add(Shape::Polygon, &nodes, cursor.place())?;
     }
     cursor.expect_end("the last face")
 }

@@ -1,9 +1,10 @@
 //! Stanford's PLY, as text and as binary in either byte order.
 
-use crate::builder::{Builder, Shape};
+use crate::builder::Builder;
 use crate::cursor::{Cursor, Layout, out_of_range};
 use crate::error::{Parsed, Place, quote};
 use crate::scalar::{Endian, Scalar};
+use crate::shape::Shape;
 
 struct Element {
     /// In lower case.
@@ -30,10 +31,16 @@ enum Role {
 pub(crate) fn read(bytes: &[u8], mesh: &mut Builder) -> Parsed {
     let cursor = &mut Cursor::new(bytes);
     let elements = header(cursor)?;
+    if cursor.layout == Layout::Lines {
+        cursor.drop_padding();
+    }
     let vertices = elements.iter().find(|element| element.name == b"vertex").map_or(0, |e| e.count);
     for element in elements.iter().filter(|element| element.count > 0) {
         element.check()?;
         element.read(cursor, vertices, mesh)?;
+        if element.name == b"range_grid" {
+            mesh.notes.push("skipped `range_grid`, which only places a scan's points".to_owned());
+        }
     }
     // A `#` in binary data is no comment.
     if cursor.layout != Layout::Lines && !cursor.rest().trim_ascii().is_empty() {
@@ -86,7 +93,7 @@ fn property(cursor: &mut Cursor, element: &[u8]) -> Parsed<Property> {
     let scalar = cursor.scalar()?;
     let role = match (element, &cursor.field().to_ascii_lowercase()[..], length) {
         (b"vertex", &[axis @ b'x'..=b'z'], None) => Role::Coordinate((axis - b'x').into()),
-        (b"vertex", ..) => Role::Unused,
+        (b"vertex" | b"range_grid", ..) => Role::Unused,
         (_, b"vertex_indices" | b"vertex_index", Some(_)) => Role::Corners,
         (b"edge", b"vertex1" | b"vertex2", None) => Role::Corners,
         _ => Role::Unused,
@@ -110,8 +117,11 @@ impl Element {
     }
 
     fn check(&self) -> Parsed {
+        let axes = if self.properties.len() == 2 { 2 } else { 3 };
         let missing = match &self.name[..] {
-            b"vertex" if !(0..3).all(|axis| self.has(Role::Coordinate(axis))) => "`x`, `y` and `z`",
+            b"vertex" if !(0..axes).all(|axis| self.has(Role::Coordinate(axis))) => {
+                "`x`, `y` and `z`"
+            }
             b"edge" if !self.has(Role::Corners) => "`vertex1` and `vertex2`",
             _ if self.shape().is_some() && !self.has(Role::Corners) => "a `vertex_indices` list",
             _ if self.properties.is_empty() => "a property",
@@ -130,7 +140,10 @@ impl Element {
                 for &Property { length, scalar, role } in &self.properties {
                     let count = length.map_or(Ok(1), |of| cursor.count(of, "a list's length"))?;
                     match role {
-                        Role::Coordinate(axis) => point[axis] = cursor.coordinate(scalar)?,
+                        Role::Coordinate(axis) => {
+                            let value = cursor.real(scalar, "a coordinate")?;
+                            point[axis] = mesh.coordinate(value, cursor.place());
+                        }
                         Role::Corners if shape == Some(Shape::Strip) => {
                             strips(cursor, scalar, count, vertices, mesh)?;
                         }

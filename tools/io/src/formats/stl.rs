@@ -2,10 +2,12 @@
 
 use hashbrown::HashMap;
 
-use crate::builder::{Builder, Shape};
+use crate::assemble::weld;
+use crate::builder::Builder;
 use crate::cursor::{Cursor, Layout};
 use crate::error::{Parsed, Place};
 use crate::scalar::{Endian, Scalar};
+use crate::shape::Shape;
 
 const HEADER: usize = 84;
 const FACET: u64 = 50;
@@ -28,7 +30,7 @@ pub(crate) fn read(bytes: &[u8], mesh: &mut Builder) -> Parsed {
     if has_binary_length(bytes) || bytes.iter().take(HEADER).any(|&byte| byte == 0) {
         binary(bytes, &mut welder)
     } else {
-        text(&mut Cursor::new(bytes), &mut welder)
+        text(&mut Cursor::text(bytes), &mut welder)
     }
 }
 
@@ -53,9 +55,13 @@ fn binary(bytes: &[u8], welder: &mut Welder) -> Parsed {
 }
 
 fn text(cursor: &mut Cursor, welder: &mut Welder) -> Parsed {
+    let mut solid = 0;
     loop {
         cursor.expect("solid")?;
-        cursor.line();
+        // Writers often give every solid the same name.
+        let name = String::from_utf8_lossy(cursor.line());
+        welder.mesh.enter_group(format!("solid {solid} {}", name.trim()).trim_end());
+        solid += 1;
         while cursor.accept("facet") {
             // Writers spell the normal of a flat facet in many ways, so it is not parsed.
             while cursor.has_field() && !cursor.rest()[0].eq_ignore_ascii_case(&b'o') {
@@ -94,11 +100,11 @@ struct Welder<'a> {
 
 impl Welder<'_> {
     fn corner(&mut self, cursor: &mut Cursor) -> Parsed {
-        let point = cursor.point(Scalar::F32, 3)?;
+        let mut coordinate = || cursor.coordinate(Scalar::F32);
+        let point = [coordinate()?, coordinate()?, coordinate()?];
         let next = u32::try_from(self.seen.len())
             .map_err(|_| cursor.fault("there are more vertices than 32-bit indices can number"))?;
-        // Adding zero turns -0 into 0.
-        let index = *self.seen.entry(point.map(|x| (x + 0.0).to_bits())).or_insert(next);
+        let index = *self.seen.entry(weld::key(point)).or_insert(next);
         if index == next {
             self.mesh.positions.push(point);
         }
@@ -107,7 +113,8 @@ impl Welder<'_> {
     }
 
     fn facet(&mut self, cursor: &Cursor) -> Parsed {
-        self.mesh.add(Shape::Polygon, &self.corners, cursor.place())?;
+        let shape = if self.corners.len() > 3 { Shape::Polygon } else { Shape::Triangle };
+        self.mesh.add(shape, &self.corners, cursor.place())?;
         self.corners.clear();
         Ok(())
     }

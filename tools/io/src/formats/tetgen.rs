@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::builder::{Builder, Shape};
+use crate::Error;
+use crate::builder::{Builder, Regions};
 use crate::cursor::{Cursor, Extras};
 use crate::error::Parsed;
 use crate::scalar::Scalar::{F64, I32};
+use crate::shape::Shape;
 use crate::source::Source;
 use crate::tags::Tags;
-use crate::{Error, Mesh};
 
 const NODE: &str = ".node";
 const ELE: &str = ".ele";
@@ -23,7 +24,7 @@ pub(crate) fn split_name(name: &str) -> Option<(&str, &'static str, &str)> {
 }
 
 /// Reads `given`, the file at `path`, together with the other file of its pair.
-pub(crate) fn read_pair(path: &Path, given: &Source) -> Result<Mesh, Error> {
+pub(crate) fn read_pair(path: &Path, given: &Source) -> Result<Builder, Error> {
     let name = path.to_string_lossy();
     let (_, extension, suffix) = split_name(&name).unwrap_or_default();
     let wanted = if extension == NODE { ELE } else { NODE };
@@ -42,18 +43,18 @@ pub(crate) fn read_pair(path: &Path, given: &Source) -> Result<Mesh, Error> {
     let (node, ele) = if extension == NODE { (given, other) } else { (other, given) };
 
     let mut mesh = Builder::default();
-    let cursor = &mut Cursor::new(&node.bytes);
+    let cursor = &mut Cursor::text(&node.bytes);
     let tags = nodes(cursor, &mut mesh)
         .and_then(|tags| cursor.expect_end("the last node").map(|()| tags))
         .map_err(|fault| node.error(fault))?;
-    elements(&mut Cursor::new(&ele.bytes), &tags, &mut mesh)
-        .and_then(|()| mesh.finish())
-        .map_err(|fault| ele.error(fault))
+    elements(&mut Cursor::text(&ele.bytes), &tags, &mut mesh).map_err(|fault| ele.error(fault))?;
+    mesh.check_finite().map_err(|fault| node.error(fault))?;
+    Ok(mesh)
 }
 
 /// Reads the text of a `.node` file followed by that of its `.ele` file.
 pub(crate) fn read_joined(bytes: &[u8], mesh: &mut Builder) -> Parsed {
-    let cursor = &mut Cursor::new(bytes);
+    let cursor = &mut Cursor::text(bytes);
     let tags = nodes(cursor, mesh)?;
     elements(cursor, &tags, mesh)
 }
@@ -76,7 +77,7 @@ fn nodes(cursor: &mut Cursor, mesh: &mut Builder) -> Parsed<Tags> {
     for _ in 0..count {
         cursor.record(|cursor| {
             tags.define(cursor, I32)?;
-            mesh.positions.push(cursor.point(F64, dimension)?);
+            mesh.read_vertex(cursor, F64, dimension)?;
             cursor.skip_numbers(F64, attributes, "an attribute")?;
             extras.skip(cursor)
         })?;
@@ -97,12 +98,15 @@ fn elements(cursor: &mut Cursor, tags: &Tags, mesh: &mut Builder) -> Parsed {
         _ => return Err(cursor.fault(format!("elements have {size} nodes, not 4, 10, 3 or 6"))),
     };
     let (mut nodes, mut extras) = (Vec::new(), Extras::default());
+    let mut regions = Regions::default();
+    mesh.has_finite_elements = true;
     for _ in 0..count {
-        cursor.record(|cursor| {
+        let region = cursor.record(|cursor| {
             cursor.integer(I32, "an element number")?;
             tags.resolve(cursor, I32, size, &mut nodes)?;
             extras.skip(cursor)
         })?;
+        regions.enter(region, mesh);
         mesh.add(shape, &nodes, cursor.place())?;
     }
     cursor.expect_end("the last element")

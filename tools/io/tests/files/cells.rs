@@ -3,7 +3,7 @@
 use pliant_io::Cells;
 
 use crate::samples::{self, POINTS, rows, text};
-use crate::{parse, skipped, volumes};
+use crate::{parse, skipped, volumes, vtk_cells};
 
 const UNIT_TET: [&str; 4] = ["0 0 0", "1 0 0", "0 1 0", "0 0 1"];
 
@@ -11,19 +11,11 @@ fn unit_tet(tags: [u64; 4], suffix: &str) -> String {
     tags.iter().zip(UNIT_TET).map(|(tag, corner)| format!("{tag} {corner}{suffix}\n")).collect()
 }
 
-/// A legacy VTK grid over ten points, from (type, nodes).
+/// A legacy VTK grid over the ten corners of a convex polygon, from (type, nodes).
 fn vtk_grid(cells: &[(u8, &str)]) -> String {
-    let points = UNIT_TET.iter().cycle().take(10).map(|p| format!("{p}\n")).collect::<String>();
-    let (mut list, mut types) = (String::new(), String::new());
-    for (code, nodes) in cells {
-        list += &format!("{} {nodes}\n", nodes.split(' ').count());
-        types += &format!("{code}\n");
-    }
-    let (count, size) = (cells.len(), list.split_whitespace().count());
-    format!(
-        "# vtk DataFile Version 2.0\n\nASCII\nDATASET UNSTRUCTURED_GRID\nPOINTS 10 double\n{points}\
-         CELLS {count} {size}\n{list}CELL_TYPES {count}\n{types}"
-    )
+    let points = (0..10).map(|at| glam::DVec3::new(at.into(), (at * at).into(), 0.0));
+    let nodes = |list: &str| list.split(' ').map(|node| node.parse().unwrap()).collect();
+    vtk_cells(points, &Vec::from_iter(cells.iter().map(|&(code, list)| (code, nodes(list)))))
 }
 
 #[test]
@@ -57,9 +49,9 @@ fn a_file_with_tets_reports_its_other_cells() {
     assert_eq!(mesh.cells, Cells::Tets(vec![[0, 1, 2, 3]]));
     assert_eq!(skipped(&mesh), [("line", 1), ("point", 1), ("triangle", 1)]);
 
-    let more = "Quadrilaterals 2\n1 2 3 4 0\n4 3 2 1 0\nPrisms\n1\n1 2 3 4 1 2 0\nEnd";
+    let more = "Quadrilaterals 2\n1 2 3 4 0\n4 3 2 1 0\nEnd";
     let mesh = parse("a.mesh", text("a.mesh").replace("End", more));
-    assert_eq!(skipped(&mesh), [("prism", 1), ("quad", 2)]);
+    assert_eq!(skipped(&mesh), [("quad", 2)]);
 }
 
 #[test]
@@ -115,15 +107,15 @@ fn second_order_tets_give_their_corners() {
 }
 
 #[test]
-fn hexahedra_never_vanish_silently() {
-    let hexahedron = (12, "0 1 2 3 4 5 6 7");
-    let alone = vtk_grid(&[(1, "0"), hexahedron, hexahedron]);
+fn polyhedra_never_vanish_silently() {
+    let polyhedron = (41, "0 1 2 3 4 5 6 7");
+    let alone = vtk_grid(&[(1, "0"), polyhedron, polyhedron]);
     let error = pliant_io::read_bytes("a.vtk", alone.as_bytes()).unwrap_err().to_string();
-    assert!(error.contains("(hexahedron: 2)"), "{error}");
+    assert!(error.contains("(polyhedron: 2)"), "{error}");
 
-    let with_a_face = parse("a.vtk", vtk_grid(&[(5, "0 1 2"), hexahedron]));
+    let with_a_face = parse("a.vtk", vtk_grid(&[(5, "0 1 2"), polyhedron]));
     assert_eq!(with_a_face.cells, Cells::Triangles(vec![[0, 1, 2]]));
-    assert_eq!(skipped(&with_a_face), [("hexahedron", 1)]);
+    assert_eq!(skipped(&with_a_face), [("polyhedron", 1)]);
 }
 
 #[test]

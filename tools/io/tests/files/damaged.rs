@@ -1,6 +1,6 @@
 //! Cut and mutated files give an error or a valid mesh, never a panic.
 
-use pliant_io::{Cells, Mesh, read_bytes};
+use pliant_io::{Cells, Mesh, Model, Options, Split, read_bytes};
 
 use crate::samples::{self, Sample};
 
@@ -13,6 +13,26 @@ pub fn assert_valid(mesh: &Mesh, context: &str) {
     };
     assert!(nodes.iter().all(|&node| (node as usize) < mesh.positions.len()), "{context}");
     assert!(mesh.positions.as_flattened().iter().all(|x| x.is_finite()), "{context}");
+}
+
+/// Reads `bytes` with the options that `choice` picks. They must give an error or valid parts.
+pub fn check(name: &str, bytes: &[u8], choice: usize) {
+    let split = [None, Some(Split::Groups), Some(Split::Connected)][choice % 3];
+    let parts = match Model::read_bytes(name, bytes, Options { weld: choice % 2 == 1, split }) {
+        Ok(model) => model.parts,
+        Err(error) => return assert!(error.to_string().starts_with(name), "{error}"),
+    };
+    assert!(parts[0].body == 0 && parts.is_sorted_by_key(|part| part.body));
+    for part in parts {
+        assert_valid(&part.mesh, name);
+        let elements = match &part.mesh.cells {
+            Cells::Tets(tets) => tets.len(),
+            Cells::Triangles(triangles) => triangles.len(),
+            Cells::Segments(segments) => segments.len(),
+            Cells::Points => part.mesh.positions.len(),
+        };
+        assert_eq!([part.vertices.len(), part.cells.len()], [part.mesh.positions.len(), elements]);
+    }
 }
 
 #[test]
@@ -65,17 +85,17 @@ pub fn mutate(bytes: &mut Vec<u8>, rng: &mut fastrand::Rng) {
 
 #[test]
 fn a_mutated_file_is_an_error_or_a_valid_mesh() {
-    for Sample { name, bytes, .. } in samples::all() {
+    for (name, bytes) in samples::seeds() {
+        Model::read_bytes(&name, &bytes, Options::default()).map(drop).unwrap_or_else(|error| {
+            assert!(error.to_string().ends_with("the mesh is in memory"), "{error}");
+        });
         for seed in 0..2000 {
             let (mut bytes, rng) = (bytes.clone(), &mut fastrand::Rng::with_seed(seed));
             for _ in 0..rng.usize(1..4) {
                 mutate(&mut bytes, rng);
             }
-            let context = format!("{name}, seed {seed}");
-            let result = std::panic::catch_unwind(|| read_bytes(&name, &bytes));
-            if let Ok(mesh) = result.expect(&context) {
-                assert_valid(&mesh, &context);
-            }
+            let result = std::panic::catch_unwind(|| check(&name, &bytes, seed as usize));
+            assert!(result.is_ok(), "{name}, seed {seed}");
         }
     }
 }

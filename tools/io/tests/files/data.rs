@@ -8,6 +8,8 @@ use pliant_io::{Cells, Mesh, read_bytes, test_data};
 
 use crate::{load, skipped, volumes};
 
+const HYBRID: &str = "hybrid-block.msh";
+
 /// The rows of the tables under one heading of the README, by column name.
 fn rows(data: &Path, heading: &str) -> Vec<HashMap<String, String>> {
     let readme = fs::read_to_string(data.join("README.md")).unwrap();
@@ -33,7 +35,7 @@ fn mesh_files(folder: &Path) -> Vec<PathBuf> {
 fn check_folder(heading: &str, folder: &str) {
     let Some(data) = test_data() else { return };
     let rows = rows(&data, heading);
-    for path in mesh_files(&data.join(folder)) {
+    for path in mesh_files(&data.join(folder)).into_iter().filter(|path| !path.ends_with(HYBRID)) {
         let name = path.file_name().unwrap().to_str().unwrap().replace(".ele", ".node");
         let row = rows.iter().find(|row| row.get("file").is_some_and(|f| f.starts_with(&name)));
         let (row, mesh) = (row.expect(&name), load(&path));
@@ -104,9 +106,12 @@ fn the_torus_is_the_same_from_every_writer_and_an_error_when_cut() {
     }
 }
 
+/// The README counts only the file's tets. All its cells fill a cube, as Gmsh finds too.
 #[test]
-fn a_hybrid_mesh_reports_its_prisms_and_pyramids() {
+fn a_hybrid_mesh_has_its_prisms_and_pyramids() {
     let Some(data) = test_data() else { return };
-    let mesh = load(data.join("formats/wild/hybrid-block.msh"));
-    assert_eq!(skipped(&mesh), [("prism", 8), ("pyramid", 16)]);
+    let mesh = load(data.join("formats/wild").join(HYBRID));
+    let volumes = volumes(&mesh);
+    assert_eq!((volumes.len(), skipped(&mesh)), (16 + 16 * 2 + 8 * 3, vec![]));
+    assert!((volumes.iter().map(|volume| volume.abs()).sum::<f64>() - 1.0).abs() < 1e-12);
 }

@@ -5,7 +5,7 @@ use pliant_io::read_bytes;
 use crate::samples::{self, Sample, text};
 
 #[track_caller]
-fn refused(name: &str, bytes: impl AsRef<[u8]>, cause: &str) -> pliant_io::Error {
+pub fn refused(name: &str, bytes: impl AsRef<[u8]>, cause: &str) -> pliant_io::Error {
     let error = read_bytes(name, bytes.as_ref()).expect_err(name);
     let message = error.to_string();
     assert!(message.starts_with(name) && message.contains(cause), "{message}; expected {cause}");
@@ -98,19 +98,14 @@ fn inconsistent_files_name_the_cause() {
         ),
         ("42.vtk", "\n10", "\n5", "line 13: cell 0 has 4 points, but its type 5 takes 3"),
         ("42.vtk", "TYPES 1", "TYPES 2", "line 12: there are 2 types for 1 cells"),
-        ("42.vtk", "UNSTRUCTURED", "STRUCTURED", "line 4: expected `UNSTRUCTURED_GRID` or"),
+        ("42.vtk", "UNSTRUCTURED", "AMR", "line 4: expected `UNSTRUCTURED_GRID` or"),
         ("51.vtk", "\n0 4", "\n1 4", "line 12: the first offset is not 0"),
         ("a.vtu", "Points=\"4", "Points=\"4000000000", "line 6: `Points` has 12 of 12000000000"),
         ("a.vtu", "Points=\"4", "Points=\"3", "line 10: `Points` has more than 9 values"),
         ("a.vtu", "\"types", "\"kinds", "line 4: the piece has no `types` array"),
-        (
-            "a.vtu",
-            "\"UnstructuredGrid",
-            "\"ImageData",
-            "line 2: `type` of `VTKFile` is `ImageData`",
-        ),
+        ("a.vtu", "\"UnstructuredGrid", "\"Table", "line 2: `type` of `VTKFile` is `Table`"),
         ("quad.obj", "f 1 2 3 4", "f 0 1 2", "line 5: vertex 0 is out of range"),
-        ("quad.obj", "f 1 2 3 4", "f 1 2", "line 5: this cell has 2 of at least 3 corners"),
+        ("quad.obj", "f 1 2 3 4", "f", "line 5: this cell has 0 of at least 3 corners"),
         ("quad.obj", "v 1.5", "v1.5", "line 2: expected a statement"),
         ("quad.off", "4 1 0", "5 1 0", "line 7: this line has 2 more fields"),
         ("quad.off", "4 1 0", "4 0 0", "line 7: more data follows the last face"),
@@ -135,5 +130,5 @@ fn other_files_say_what_they_are() {
     assert!(missing.starts_with("no/such.obj: cannot read the file"), "{missing}");
 
     let zlib = samples::all().into_iter().find(|s| s.name == "big-inline-4-true.vtu").unwrap();
-    refused("a.vtu", String::from_utf8(zlib.bytes).unwrap().replace("ZLib", "LZ4"), "vtkLZ4");
+    refused("a.vtu", String::from_utf8(zlib.bytes).unwrap().replace("ZLib", "Zstd"), "vtkZstd");
 }

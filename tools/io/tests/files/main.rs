@@ -1,14 +1,21 @@
 //! The readers and the writer, through the public API.
 
+mod bodies;
 mod cells;
 mod damaged;
 mod data;
 mod errors;
+mod forms;
+mod polygons;
 mod samples;
 mod saved;
+mod scenes;
+mod solids;
 mod writing;
+mod written;
 
-use pliant_io::{Cells, Mesh};
+use glam::DVec3;
+use pliant_io::{Cells, Mesh, Model, Options};
 
 #[track_caller]
 fn parse(name: &str, bytes: impl AsRef<[u8]>) -> Mesh {
@@ -18,6 +25,34 @@ fn parse(name: &str, bytes: impl AsRef<[u8]>) -> Mesh {
 #[track_caller]
 fn load(path: impl AsRef<std::path::Path>) -> Mesh {
     pliant_io::read(path).unwrap_or_else(|error| panic!("{error}"))
+}
+
+#[track_caller]
+fn model(name: &str, bytes: impl AsRef<[u8]>, options: Options) -> Model {
+    Model::read_bytes(name, bytes.as_ref(), options).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// A legacy VTK grid, from (type, nodes).
+fn vtk_cells(points: impl IntoIterator<Item = DVec3>, cells: &[(u8, Vec<u32>)]) -> String {
+    let points =
+        Vec::from_iter(points.into_iter().map(|DVec3 { x, y, z }| format!("{x} {y} {z}\n")));
+    let (mut list, mut types) = (String::new(), String::new());
+    for (code, nodes) in cells {
+        list += &format!("{} {nodes:?}\n", nodes.len()).replace(['[', ',', ']'], "");
+        types += &format!("{code}\n");
+    }
+    let (count, size) = (cells.len(), list.split_whitespace().count());
+    format!(
+        "# vtk DataFile Version 2.0\n\nASCII\nDATASET UNSTRUCTURED_GRID\nPOINTS {} double\n{}\
+         CELLS {count} {size}\n{list}CELL_TYPES {count}\n{types}",
+        points.len(),
+        points.concat()
+    )
+}
+
+#[track_caller]
+fn triangles(mesh: &Mesh) -> &[[u32; 3]] {
+    if let Cells::Triangles(faces) = &mesh.cells { faces } else { panic!("{mesh} is no shell") }
 }
 
 fn skipped(mesh: &Mesh) -> Vec<(&str, usize)> {

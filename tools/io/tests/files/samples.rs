@@ -77,7 +77,7 @@ pub fn text(name: &str) -> String {
     }
 }
 
-fn ply_header(format: &str) -> String {
+pub fn ply_header(format: &str) -> String {
     format!(
         "ply\nformat {format} 1.0\nelement vertex 4\nproperty float x\nproperty float y\n\
          property float z\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n"
@@ -256,4 +256,115 @@ pub fn all() -> Vec<Sample> {
         }
     }
     samples
+}
+
+/// A tet twice, and a point mass.
+pub const ASSEMBLY: &str = "\
+*Heading
+Two tets, 1 part
+** *Node
+*Part, name=Tet
+*Node
+10, 0., 0., 0.
+20, 1., 0., 0.
+30, 0., 1., 0.
+40, 0., 0., 1.
+*Element, type=C3D4H
+1, 10, 20,
+30, 40
+*End Part
+*Assembly, name=Assembly
+*Instance, name=A, part=tet
+*End Instance
+*Instance, name=\"B, turned\", part=Tet
+5., 0., 0.
+1., 0., 0., 1., 0., 1., 90.
+*End Instance
+*Node
+10, 9., 9., 9.
+*Element, type=MASS
+1, A.10
+*End Assembly
+";
+
+/// Four points as normalised bytes with a stride, then an index and a new value for the last one.
+const BUFFER: [u8; 24] =
+    [0, 0, 0, 9, 255, 0, 0, 9, 255, 255, 0, 9, 7, 7, 7, 9, 3, 0, 255, 255, 0, 1, 2, 3];
+
+fn gltf_json(uri: &str) -> String {
+    r#"{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],
+"nodes":[{"children":[1],"matrix":[1,0,0,0,0,1,0,0,0,0,1,0,0.1,0,0,1]},
+{"mesh":0,"translation":[0,0,1],"rotation":[0,0,0.7071068,0.7071068],"scale":[2,3,4]}],
+"meshes":[{"primitives":[{"attributes":{"POSITION":0},"indices":1,"mode":6}]}],
+"accessors":[{"bufferView":0,"componentType":5121,"normalized":true,"count":4,"type":"VEC3",
+"sparse":{"count":1,"indices":{"bufferView":1,"componentType":5121},
+"values":{"bufferView":1,"byteOffset":1}}},
+{"bufferView":1,"byteOffset":4,"componentType":5121,"count":4,"type":"SCALAR"}],
+"bufferViews":[{"buffer":0,"byteLength":24,"byteStride":4},
+{"buffer":0,"byteOffset":16,"byteLength":8}],
+"buffers":[{@"byteLength":24}]}"#
+        .replace('@', uri)
+}
+
+/// A fan of two triangles under two nodes.
+pub fn gltf() -> String {
+    let data = STANDARD.encode(BUFFER);
+    gltf_json(&format!("\"uri\":\"data:application/octet-stream;base64,{data}\","))
+}
+
+pub fn glb() -> Vec<u8> {
+    let json = format!("{:800}", gltf_json(""));
+    let words = |values: &[u64]| Order { big: false }.integers(4, values);
+    let parts: [&[u8]; 7] = [
+        b"glTF",
+        &words(&[2, 852, 800]),
+        b"JSON",
+        json.as_bytes(),
+        &words(&[24]),
+        b"BIN\0",
+        &BUFFER,
+    ];
+    parts.concat()
+}
+
+/// Small sound files of every format and kind of cell, with their names, to be mutated.
+pub fn seeds() -> Vec<(String, Vec<u8>)> {
+    macro_rules! written {
+        ($($name:literal),*) => {
+            [$(($name, include_bytes!(concat!("../written/", $name)).to_vec())),*]
+        };
+    }
+    let written = written!(
+        "blanked.vts",
+        "field-binary.vtk",
+        "field.vtk",
+        "ghosts.pvtu",
+        "gmsh-22-parametric.msh",
+        "gmsh-brick.mesh",
+        "gmsh.inp",
+        "hexagonal.vtk",
+        "image.vti",
+        "image.vtk",
+        "lz4-raw.vtu",
+        "lzma-raw.vtu",
+        "meshio-3.meshb",
+        "meshio-4.meshb",
+        "rectilinear-binary.vtk",
+        "rectilinear.vtr",
+        "structured.vtk"
+    );
+    let polydata = text("a.vtu").replace("Cells", "Polys").replace("UnstructuredGrid", "PolyData");
+    let entities = "$Entities\n0 0 0 1\n1 0 0 0 1 1 1 1 1 0\n$EndEntities\n$Nodes";
+    let bracket =
+        "o a\nv 2 0\nv 2 1\nv 1 1\nv 1 2\nv 0 2\nv 0 0\nv 0 0\nf 1 2 3\\\n4 5 6\nl 7 3\np 1";
+    let own = [
+        ("a.inp", ASSEMBLY.into()),
+        ("a.gltf", gltf().into()),
+        ("a.glb", glb()),
+        ("a.vtp", polydata.into()),
+        ("groups.msh", text("41.msh").replace("$Nodes", entities).into()),
+        ("bracket.obj", bracket.into()),
+    ];
+    let named = written.into_iter().chain(own).map(|(name, bytes)| (name.to_owned(), bytes));
+    all().into_iter().map(|sample| (sample.name, sample.bytes)).chain(named).collect()
 }

@@ -1,16 +1,16 @@
-//! The ways in which a VTU file stores an array: text, base64 or raw bytes, inline or appended,
-//! and with or without zlib.
+//! The ways in which an XML file stores an array: text, base64 or raw bytes, inline or appended,
+//! and compressed or not.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::ops::{Bound, Range};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use flate2::bufread::ZlibDecoder;
 use memchr::{memchr, memmem};
 
+use super::compressor::Compressor;
 use super::tag::Tag;
+use crate::builder::Builder;
 use crate::cursor::{Cursor, Layout};
 use crate::error::{Parsed, Place};
 use crate::scalar::{Endian, Scalar};
@@ -67,7 +67,8 @@ impl Appended {
 }
 
 /// Reads the value with the given index in its array.
-pub(super) type ReadValue<'a> = &'a mut dyn FnMut(&mut Cursor, Scalar, usize) -> Parsed;
+pub(super) type ReadValue<'a> =
+    &'a mut dyn FnMut(&mut Cursor, Scalar, usize, &mut Builder) -> Parsed;
 
 pub(super) struct Storage<'a> {
     bytes: &'a [u8],
@@ -83,6 +84,7 @@ struct Content<'a> {
     name: &'a str,
     scalar: Scalar,
     count: usize,
+    mesh: &'a mut Builder,
     value: ReadValue<'a>,
 }
 
@@ -101,18 +103,20 @@ impl<'a> Storage<'a> {
         Ok(Self { bytes, root, appended, layout: Layout::Binary(endian), header })
     }
 
-    /// Calls `value` for each value of an array, which must have `count` of them.
+    /// Calls `value` for each value of an array, if there is one. It must have `count` of them.
     pub fn read(
         &mut self,
-        array: &DataArray,
+        array: Option<&DataArray>,
         name: &str,
         count: usize,
+        mesh: &mut Builder,
         value: ReadValue,
     ) -> Parsed {
+        let Some(array) = array else { return Ok(()) };
         let tag = &array.tag;
         let scalar = tag.get("type").and_then(|name| Scalar::named(name.as_bytes()));
         let scalar = scalar.ok_or_else(|| tag.bad_value("type", "a number type"))?;
-        let content = Content { name, scalar, count, value };
+        let content = Content { name, scalar, count, mesh, value };
         let base64 = match tag.get("format") {
             Some("ascii") => return self.text(array, content),
             Some("binary" | "appended") if count == 0 => return Ok(()),
@@ -124,15 +128,12 @@ impl<'a> Storage<'a> {
             }
             _ => return Err(tag.bad_value("format", "`ascii`, `binary` or `appended`")),
         };
-        self.decode(base64)
-            .and_then(|data| {
-                self.binary(&mut Cursor::over(&data, 0..data.len(), self.layout), content)
-            })
-            .map_err(|fault| fault.moved_to(tag.place))
+        let data = self.decode(base64, tag.place)?;
+        self.binary(&mut Cursor::decoded(&data, self.layout, tag.place), content)
     }
 
     fn text(&self, array: &DataArray, content: Content) -> Parsed {
-        let Content { name, scalar, count, value } = content;
+        let Content { name, scalar, count, mesh, value } = content;
         let mut found = 0;
         for range in &array.text {
             let cursor = &mut Cursor::over(self.bytes, range.clone(), Layout::Free);
@@ -140,7 +141,7 @@ impl<'a> Storage<'a> {
                 if found == count {
                     return Err(cursor.fault(format!("`{name}` has more than {count} values")));
                 }
-                value(cursor, scalar, found)?;
+                value(cursor, scalar, found, mesh)?;
                 found += 1;
             }
         }
@@ -152,7 +153,7 @@ impl<'a> Storage<'a> {
 
     /// Decodes base64 that may be wrapped, and may have padding inside: some writers encode the
     /// sizes and the data one after the other, some together.
-    fn decode(&self, ranges: &[Range<usize>]) -> Parsed<Vec<u8>> {
+    fn decode(&self, ranges: &[Range<usize>], place: Place) -> Parsed<Vec<u8>> {
         let mut text = Vec::new();
         for range in ranges {
             text.extend(self.bytes[range.clone()].iter().filter(|b| !b.is_ascii_whitespace()));
@@ -164,13 +165,13 @@ impl<'a> Storage<'a> {
             (run, rest) = rest.split_at(padded.min(rest.len()));
             STANDARD
                 .decode_vec(run, &mut data)
-                .map_err(|cause| Place::File.fault(format!("bad base64: {cause}")))?;
+                .map_err(|cause| place.fault(format!("bad base64: {cause}")))?;
         }
         Ok(data)
     }
 
     fn binary(&self, cursor: &mut Cursor, content: Content) -> Parsed {
-        let Content { name, scalar, count, value } = content;
+        let Content { name, scalar, count, mesh, value } = content;
         let size = count.saturating_mul(scalar.size());
         let check = |cursor: &Cursor, stated: usize| {
             if stated == size {
@@ -178,23 +179,20 @@ impl<'a> Storage<'a> {
             }
             Err(cursor.fault(format!("`{name}` has {stated} bytes; {count} values take {size}")))
         };
-        let mut values =
-            |cursor: &mut Cursor| (0..count).try_for_each(|at| value(cursor, scalar, at));
-        match self.root.get("compressor") {
-            None | Some("") => {
-                let stated = cursor.count(self.header, "the size of an array")?;
-                check(cursor, stated)?;
-                values(cursor)
-            }
-            Some("vtkZLibDataCompressor") => {
-                let blocks = self.blocks(cursor)?;
-                check(cursor, blocks.iter().fold(0, |sum, block| block.size.saturating_add(sum)))?;
-                let data = inflate(cursor, &blocks)?;
-                values(&mut Cursor::over(&data, 0..data.len(), self.layout))
-                    .map_err(|fault| fault.moved_to(cursor.place()))
-            }
-            _ => Err(self.root.bad_value("compressor", "`vtkZLibDataCompressor` or none")),
-        }
+        let mut values = |cursor: &mut Cursor, mesh: &mut Builder| {
+            (0..count).try_for_each(|at| value(cursor, scalar, at, mesh))
+        };
+        let Some(compressor) = Compressor::of(self.root)? else {
+            let stated = cursor.count(self.header, "the size of an array")?;
+            check(cursor, stated)?;
+            return values(cursor, mesh);
+        };
+        let blocks = self.blocks(cursor)?;
+        check(cursor, blocks.iter().fold(0, |sum, block| block.size.saturating_add(sum)))?;
+        // However narrow they are in the file, values take this much once read.
+        mesh.inflate(count.saturating_mul(size_of::<f64>()), cursor.place())?;
+        let data = inflate(cursor, compressor, &blocks)?;
+        values(&mut Cursor::decoded(&data, self.layout, cursor.place()), mesh)
     }
 
     fn blocks(&self, cursor: &mut Cursor) -> Parsed<Vec<Block>> {
@@ -215,21 +213,16 @@ struct Block {
     packed: usize,
 }
 
-/// The output grows only as data inflates, and stops just past the size that a block states.
-fn inflate(cursor: &mut Cursor, blocks: &[Block]) -> Parsed<Vec<u8>> {
-    let mut data = Vec::new();
+fn inflate(cursor: &mut Cursor, compressor: Compressor, blocks: &[Block]) -> Parsed<Vec<u8>> {
+    let (mut data, name) = (Vec::new(), compressor.name());
     for &Block { size, packed } in blocks {
-        let fault = |cause: String| Place::Binary(cursor.offset()).fault(cause);
-        let input = cursor.rest().get(..packed);
-        let input = input.ok_or_else(|| fault("the data ends inside a zlib block".to_owned()))?;
-        let found = ZlibDecoder::new(input)
-            .take(size as u64 + 1)
-            .read_to_end(&mut data)
-            .map_err(|cause| fault(format!("bad zlib data: {cause}")))?;
-        if found != size {
-            return Err(fault(format!("a zlib block does not hold the {size} bytes it announces")));
+        let input = cursor.take(packed, &format!("a block of {name} data"))?;
+        let found = compressor.inflate(input, size, &mut data);
+        if found.map_err(|cause| cursor.fault(format!("bad {name} data: {cause}")))? != size {
+            let cause =
+                format!("a block of {name} data does not hold the {size} bytes it announces");
+            return Err(cursor.fault(cause));
         }
-        cursor.skip(packed);
     }
     Ok(data)
 }

@@ -1,12 +1,17 @@
-//! VTK's legacy format: unstructured grids and polygonal data, as text and binary.
+//! VTK's legacy format: grids and polygonal data, as text and binary.
 
-use super::{CellList, coordinate};
-use crate::builder::{Builder, Shape};
+use super::grid::{Extent, Lattice};
+use super::{CellList, DATA_SETS, DataSet, coordinate};
+use crate::builder::Builder;
 use crate::cursor::{Cursor, Layout};
 use crate::error::{Parsed, Place, quote};
-use crate::scalar::{Endian, Scalar::I32};
+use crate::scalar::{Endian, Scalar::F64, Scalar::I32, Scalar::U8};
+use crate::shape::Shape;
 
 const SIGNATURE: &[u8] = b"vtk datafile";
+
+/// What Gmsh puts into the title.
+const GMSH: &[u8] = b"Created by Gmsh";
 
 /// A cursor on the title, if one of the comments that open the file is VTK's first line.
 pub(crate) fn after_signature(bytes: &[u8]) -> Option<Cursor<'_>> {
@@ -30,10 +35,14 @@ struct Reader<'a> {
 }
 
 pub(crate) fn read(bytes: &[u8], mesh: &mut Builder) -> Parsed {
-    let (mut reader, is_grid) = header(bytes)?;
+    let (mut reader, kind) = header(bytes)?;
+    let is_grid = kind == DataSet::Unstructured;
+    if !is_grid && kind != DataSet::Polygonal {
+        return reader.structured(kind, mesh);
+    }
+    mesh.has_finite_elements = is_grid;
     let (mut untyped, mut has_cells) = (None, false);
-    // The attributes come last, and none of them is used.
-    while !reader.cursor.accept("POINT_DATA") && !reader.cursor.accept("CELL_DATA") {
+    while !reader.has_attributes() {
         let Some(word) = reader.cursor.next_word() else {
             if is_grid && !has_cells && untyped.is_none() {
                 return Err(reader.cursor.unexpected("`CELLS` (`CELLS 0 0` for particles)"));
@@ -56,14 +65,21 @@ pub(crate) fn read(bytes: &[u8], mesh: &mut Builder) -> Parsed {
             _ => return Err(reader.cursor.expected("a keyword (is a count too small?)", word)),
         }
     }
+    // Gmsh saves every point of its geometry, and this format does not tell which are meant.
+    if after_signature(bytes).is_some_and(|mut title| {
+        title.line().trim_ascii().windows(GMSH.len()).any(|words| words == GMSH)
+    }) {
+        let points = mesh.cells.iter_mut().filter(|cell| cell.shape == Shape::Point);
+        points.for_each(|cell| cell.shape = Shape::ConstructionPoint);
+    }
     match untyped {
         Some(cells) if !cells.ends.is_empty() => Err(reader.cursor.unexpected("`CELL_TYPES`")),
         _ => Ok(()),
     }
 }
 
-/// Reads up to the first keyword, and tells whether the data set is an unstructured grid.
-fn header(bytes: &[u8]) -> Parsed<(Reader<'_>, bool)> {
+/// Reads up to the first keyword.
+fn header(bytes: &[u8]) -> Parsed<(Reader<'_>, DataSet)> {
     let mut cursor = after_signature(bytes)
         .ok_or_else(|| Place::Text(0).fault("expected `# vtk DataFile Version`"))?;
     // The title is free text and may be empty or lost, so the line before `DATASET` decides.
@@ -83,11 +99,13 @@ fn header(bytes: &[u8]) -> Parsed<(Reader<'_>, bool)> {
     }
     let layout =
         layout.ok_or_else(|| cursor.fault("expected `ASCII` or `BINARY`, and then `DATASET`"))?;
-    let is_grid = cursor.accept("UNSTRUCTURED_GRID");
-    if !is_grid && !cursor.accept("POLYDATA") {
-        return Err(cursor.unexpected("`UNSTRUCTURED_GRID` or `POLYDATA`"));
+    if layout == Layout::Free {
+        cursor.drop_padding();
     }
-    Ok((Reader { cursor, layout }, is_grid))
+    let Some(&(kind, ..)) = DATA_SETS.iter().find(|(_, name, _)| cursor.accept(name)) else {
+        return Err(cursor.unexpected("`UNSTRUCTURED_GRID` or `POLYDATA`, or a structured grid"));
+    };
+    Ok((Reader { cursor, layout }, kind))
 }
 
 impl Reader<'_> {
@@ -103,13 +121,75 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Whether the attributes begin. They come last, and none of them is used.
+    fn has_attributes(&mut self) -> bool {
+        self.cursor.accept("POINT_DATA") || self.cursor.accept("CELL_DATA")
+    }
+
+    fn structured(&mut self, kind: DataSet, mesh: &mut Builder) -> Parsed {
+        let (mut extent, mut lattice) = (None, Lattice::default());
+        let (mut coordinates, mut has_origin, mut has_spacing) =
+            (<[Vec<f64>; 3]>::default(), false, false);
+        while !self.has_attributes() {
+            let Some(word) = self.cursor.next_word() else {
+                if kind == DataSet::Image && !(has_origin && has_spacing) {
+                    return Err(self.cursor.unexpected("`ORIGIN` or `SPACING`"));
+                }
+                break;
+            };
+            let place = self.cursor.place();
+            match (&word.to_ascii_uppercase()[..], kind) {
+                (b"DIMENSIONS", _) => {
+                    let [x, y, z] = self.numbers()?.map(|size| size - 1.0);
+                    extent = Some(Extent::new([0.0, x, 0.0, y, 0.0, z], place, mesh)?);
+                }
+                (b"EXTENT", _) => extent = Some(Extent::new(self.numbers()?, place, mesh)?),
+                (b"ORIGIN", _) => (lattice.origin, has_origin) = (self.numbers()?, true),
+                (b"SPACING" | b"ASPECT_RATIO", _) => {
+                    (lattice.spacing, has_spacing) = (self.numbers()?, true)
+                }
+                (b"DIRECTION", _) => lattice.direction = self.numbers()?,
+                ([axis @ b'X'..=b'Z', rest @ ..], _) if rest == b"_COORDINATES" => {
+                    let count = self.cursor.count(I32, "the number of coordinates")?;
+                    let (scalar, values) =
+                        (self.cursor.scalar()?, &mut coordinates[usize::from(axis - b'X')]);
+                    self.data(1, |cursor| {
+                        (0..count)
+                            .try_for_each(|_| coordinate(cursor, scalar).map(|x| values.push(x)))
+                    })?;
+                }
+                (b"POINTS", DataSet::Structured) => self.points(mesh)?,
+                (b"FIELD", _) => self.skip_field()?,
+                _ => return Err(self.cursor.expected("a keyword (is a count too small?)", word)),
+            }
+        }
+        let extent = extent.ok_or_else(|| self.cursor.fault("the grid has no `DIMENSIONS`"))?;
+        match kind {
+            DataSet::Image => extent.add_image_points(&lattice, mesh),
+            DataSet::Rectilinear => extent.add_product_points(&coordinates, mesh)?,
+            _ => {}
+        }
+        extent.add_cells(0, mesh)
+    }
+
+    /// Numbers on the line of a keyword, which are text in any file.
+    fn numbers<const N: usize>(&mut self) -> Parsed<[f64; N]> {
+        let mut numbers = [0.0; N];
+        for number in &mut numbers {
+            *number = self.cursor.coordinate(F64)?;
+        }
+        Ok(numbers)
+    }
+
     fn points(&mut self, mesh: &mut Builder) -> Parsed {
         let count = self.cursor.count(I32, "the number of points")?;
         let scalar = self.cursor.scalar()?;
         self.data(3, |cursor| {
             for _ in 0..count {
-                let mut next = || coordinate(cursor, scalar);
-                mesh.positions.push([next()?, next()?, next()?]);
+                let mut next =
+                    || coordinate(cursor, scalar).map(|x| mesh.coordinate(x, cursor.place()));
+                let point = [next()?, next()?, next()?];
+                mesh.positions.push(point);
             }
             Ok(())
         })
@@ -174,8 +254,7 @@ impl Reader<'_> {
 
     fn polydata(&mut self, shape: Shape, mesh: &mut Builder) -> Parsed {
         let place = self.cursor.place();
-        let cells = self.cells(mesh.positions.len())?;
-        (0..cells.ends.len()).try_for_each(|cell| mesh.add(shape, cells.cell(cell), place))
+        self.cells(mesh.positions.len())?.add(shape, place, mesh)
     }
 
     /// Skips arrays that belong to the whole data set, such as its time.
@@ -188,9 +267,14 @@ impl Reader<'_> {
             }
             let components = self.cursor.count(I32, "the number of components")?;
             let count = self.cursor.count(I32, "the number of tuples")?.saturating_mul(components);
-            if self.cursor.accept("string") {
-                self.skip_strings(count, name)?;
+            // A variant has a line of text in any file.
+            let is_variant = self.cursor.accept("variant");
+            if is_variant || self.cursor.accept("string") || self.cursor.accept("utf8_string") {
+                self.skip_strings(count, name, is_variant || self.layout == Layout::Free)?;
                 self.skip_metadata(components);
+            } else if self.cursor.accept("bit") {
+                let count = if self.layout == Layout::Free { count } else { count.div_ceil(8) };
+                self.data(components, |cursor| cursor.skip_numbers(U8, count, "a bit"))?;
             } else {
                 let scalar = self.cursor.scalar()?;
                 self.data(components, |cursor| cursor.skip_numbers(scalar, count, "a value"))?;
@@ -199,14 +283,14 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn skip_strings(&mut self, count: usize, name: &[u8]) -> Parsed {
+    fn skip_strings(&mut self, count: usize, name: &[u8], is_text: bool) -> Parsed {
         self.cursor.line();
         for _ in 0..count {
             let rest = self.cursor.rest();
             let Some(&first) = rest.first() else {
                 return Err(self.cursor.fault(format!("the file ends inside {}", quote(name))));
             };
-            if self.layout == Layout::Free {
+            if is_text {
                 self.cursor.line();
                 continue;
             }

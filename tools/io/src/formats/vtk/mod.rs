@@ -1,21 +1,43 @@
 //! VTK's legacy and XML formats, and what they share: cell types and lists of cells.
 
 mod array;
+mod compressor;
+mod grid;
 pub(crate) mod legacy;
+mod piece;
 mod tag;
 pub(crate) mod xml;
 
-use crate::builder::{Builder, Shape};
+use crate::builder::Builder;
 use crate::cursor::Cursor;
-use crate::error::Parsed;
+use crate::error::{Parsed, Place};
 use crate::scalar::Scalar;
+use crate::shape::Shape;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum DataSet {
+    Unstructured,
+    Polygonal,
+    Image,
+    Rectilinear,
+    Structured,
+}
+
+/// Each kind of data set with its name in legacy files, and in XML.
+const DATA_SETS: [(DataSet, &str, &str); 5] = [
+    (DataSet::Unstructured, "UNSTRUCTURED_GRID", "UnstructuredGrid"),
+    (DataSet::Polygonal, "POLYDATA", "PolyData"),
+    (DataSet::Image, "STRUCTURED_POINTS", "ImageData"),
+    (DataSet::Rectilinear, "RECTILINEAR_GRID", "RectilinearGrid"),
+    (DataSet::Structured, "STRUCTURED_GRID", "StructuredGrid"),
+];
 
 /// Reads a coordinate. Text that is declared as 32-bit is rounded to that, as VTK does, so that
 /// a text file and its binary twin give the same mesh.
 #[inline]
 fn coordinate(cursor: &mut Cursor, scalar: Scalar) -> Parsed<f64> {
     let value = cursor.real(scalar, "a coordinate")?;
-    cursor.finite(if scalar == Scalar::F32 { (value as f32).into() } else { value })
+    Ok(if scalar == Scalar::F32 { (value as f32).into() } else { value })
 }
 
 /// Cells whose types are not known yet.
@@ -47,6 +69,11 @@ impl CellList {
         &self.nodes[start..self.ends[cell]]
     }
 
+    /// Adds the cells to `mesh`, all of one shape.
+    fn add(&self, shape: Shape, place: Place, mesh: &mut Builder) -> Parsed {
+        (0..self.ends.len()).try_for_each(|cell| mesh.add(shape, self.cell(cell), place))
+    }
+
     /// Reads the type of `cell` and adds the cell to `mesh`.
     fn read_type(
         &self,
@@ -62,12 +89,16 @@ impl CellList {
                 "cell {cell} has {} points, but its type {code} takes {size}",
                 nodes.len()
             ))),
+            // A quadratic polygon lists its corners, and then the middles of its sides.
+            Some((shape, _)) if code == 36 => {
+                mesh.add(shape, &nodes[..nodes.len() / 2], cursor.place())
+            }
             Some((shape, _)) => mesh.add(shape, nodes, cursor.place()),
         }
     }
 }
 
-/// The shape of a cell type, and its number of points where that is fixed and the cell is used.
+/// The shape of a cell type, and its number of points where that is fixed.
 fn cell_type(code: i64) -> Option<(Shape, Option<usize>)> {
     Some(match code {
         0 => (Shape::Point, Some(0)),
@@ -83,7 +114,7 @@ fn cell_type(code: i64) -> Option<(Shape, Option<usize>)> {
         34 => (Shape::Triangle, Some(7)),
         69 | 76 => (Shape::Triangle, None),
         6 => (Shape::Strip, None),
-        7 => (Shape::Polygon, None),
+        7 | 36 => (Shape::Polygon, None),
         8 => (Shape::Pixel, Some(4)),
         9 => (Shape::Quad, Some(4)),
         30 => (Shape::Quad, Some(6)),
@@ -93,11 +124,16 @@ fn cell_type(code: i64) -> Option<(Shape, Option<usize>)> {
         10 => (Shape::Tet, Some(4)),
         24 => (Shape::Tet, Some(10)),
         71 | 78 => (Shape::Tet, None),
-        11 | 12 | 25 | 29 | 33 | 72 | 79 => (Shape::HEXAHEDRON, None),
-        13 | 15 | 16 | 26 | 31 | 32 | 73 | 80 => (Shape::PRISM, None),
-        14 | 27 | 37 | 74 | 81 => (Shape::PYRAMID, None),
-        41 | 42 => (Shape::POLYHEDRON, None),
-        36 => (Shape::Other("quadratic polygon"), None),
+        11 => (Shape::Voxel, Some(8)),
+        12 => (Shape::HEXAHEDRON, Some(8)),
+        25 | 29 | 33 | 72 | 79 => (Shape::HEXAHEDRON, None),
+        13 => (Shape::WEDGE, Some(6)),
+        26 | 31 | 32 | 73 | 80 => (Shape::WEDGE, None),
+        15 => (Shape::Prism(5), Some(10)),
+        16 => (Shape::Prism(6), Some(12)),
+        14 => (Shape::Pyramid, Some(5)),
+        27 | 37 | 74 | 81 => (Shape::Pyramid, None),
+        41 | 42 => (Shape::Polyhedron, None),
         _ => return None,
     })
 }

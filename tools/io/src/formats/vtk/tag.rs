@@ -39,6 +39,21 @@ impl Tag {
         count.ok_or_else(|| self.bad_value(key, "a whole number"))
     }
 
+    /// So many finite numbers, or the `default` if the attribute is missing.
+    pub fn numbers<const N: usize>(
+        &self,
+        key: &str,
+        default: Option<[f64; N]>,
+    ) -> Parsed<[f64; N]> {
+        let parse = |value: &str| {
+            let number = |word: &str| word.parse().ok().filter(|x: &f64| x.is_finite());
+            value.split_whitespace().map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
+        };
+        self.get(key)
+            .map_or(default, parse)
+            .ok_or_else(|| self.bad_value(key, &format!("{N} numbers")))
+    }
+
     /// The fault for an attribute that is missing or is not `wanted`.
     pub fn bad_value(&self, key: &str, wanted: &str) -> Fault {
         let found = self.get(key).map_or("missing".to_owned(), |value| quote(value.as_bytes()));

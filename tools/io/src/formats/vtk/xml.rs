@@ -1,28 +1,23 @@
-//! VTK's XML format for unstructured grids, `.vtu`.
+//! VTK's XML formats: `.vtu`, `.vtp`, `.vti`, `.vtr`, `.vts`, and the parallel form of each.
 
 use quick_xml::events::Event;
 
+use super::DATA_SETS;
 use super::array::{Appended, DataArray, Storage};
+use super::piece::Piece;
 use super::tag::Tag;
-use super::{CellList, coordinate};
 use crate::builder::Builder;
 use crate::cursor::Cursor;
 use crate::error::{Parsed, Place};
-
-/// The arrays of a piece that hold its geometry, as (parent, name). Points go by any name.
-const GEOMETRY: [(&str, &str); 4] =
-    [("Points", "Points"), ("Cells", "offsets"), ("Cells", "connectivity"), ("Cells", "types")];
-
-struct Piece {
-    tag: Tag,
-    /// In the order of [`GEOMETRY`].
-    arrays: [Option<DataArray>; 4],
-}
+use crate::links;
+use crate::source::Source;
 
 /// What the markup says, before any array is decoded.
 #[derive(Default)]
 struct Outline {
     root: Option<Tag>,
+    /// The element that holds the pieces.
+    data_set: Option<Tag>,
     pieces: Vec<Piece>,
     appended: Appended,
     /// The elements that have begun and not ended, with the text directly inside each.
@@ -30,10 +25,36 @@ struct Outline {
 }
 
 pub(crate) fn read(bytes: &[u8], mesh: &mut Builder) -> Parsed {
-    let Outline { root, pieces, appended, .. } = outline(bytes)?;
+    read_pieces(bytes, mesh, false)
+}
+
+/// A file that `is_linked` is a piece of a parallel one.
+fn read_pieces(bytes: &[u8], mesh: &mut Builder, is_linked: bool) -> Parsed {
+    let Outline { root, data_set, pieces, appended, .. } = outline(bytes)?;
     let root = root.ok_or_else(|| Place::Text(0).fault("the file has no `VTKFile` element"))?;
+    let named = |name: Option<&str>| DATA_SETS.iter().find(|kind| Some(kind.2) == name);
+    let is_parallel =
+        !is_linked && named(root.get("type").and_then(|name| name.strip_prefix('P'))).is_some();
+    if is_parallel {
+        return pieces.iter().enumerate().try_for_each(|(number, Piece { tag, .. })| {
+            let name = tag.get("Source").ok_or_else(|| tag.bad_value("Source", "a file"))?;
+            let (path, bytes) = links::open(name, tag.place, mesh)?;
+            mesh.enter_group(&format!("piece {number}"));
+            Ok(Source::new(path, bytes.into())?
+                .read_into(mesh, |bytes, mesh| read_pieces(bytes, mesh, true))?)
+        });
+    }
+    let wanted = "`UnstructuredGrid`, `PolyData` or a structured grid";
+    let &(kind, ..) = named(root.get("type")).ok_or_else(|| root.bad_value("type", wanted))?;
     let mut storage = Storage::new(bytes, &root, appended)?;
-    pieces.iter().try_for_each(|piece| piece.read(&mut storage, mesh))
+    let data_set = (kind, data_set.as_ref().unwrap_or(&root));
+    for (number, piece) in pieces.iter().enumerate() {
+        if !is_linked {
+            mesh.enter_group(&format!("piece {number}"));
+        }
+        piece.read(data_set, is_linked || pieces.len() > 1, &mut storage, mesh)?;
+    }
+    Ok(())
 }
 
 fn outline(bytes: &[u8]) -> Parsed<Outline> {
@@ -79,17 +100,15 @@ fn outline(bytes: &[u8]) -> Parsed<Outline> {
 impl Outline {
     fn begin(&mut self, tag: Tag) -> Parsed {
         match tag.name.as_str() {
-            "VTKFile" if self.root.is_none() => {
-                if tag.get("type") != Some("UnstructuredGrid") {
-                    return Err(tag.bad_value("type", "`UnstructuredGrid`"));
-                }
-                self.root = Some(tag.clone());
-            }
+            "VTKFile" if self.root.is_none() => self.root = Some(tag.clone()),
             _ if self.open.is_empty() => {
                 let cause = format!("expected one `VTKFile` element, found {}", tag.quoted());
                 return Err(tag.place.fault(cause));
             }
-            "Piece" => self.pieces.push(Piece { tag: tag.clone(), arrays: Default::default() }),
+            "Piece" => {
+                self.data_set.get_or_insert_with(|| self.open[self.open.len() - 1].tag.clone());
+                self.pieces.push(Piece { tag: tag.clone(), arrays: Vec::new() });
+            }
             _ => self.appended.note(&tag),
         }
         self.open.push(DataArray { tag, text: Vec::new() });
@@ -103,55 +122,10 @@ impl Outline {
     }
 
     fn end(&mut self) {
-        if let Some(array) = self.open.pop_if(|element| element.tag.name == "DataArray") {
-            let parent = self.open.last().map(|parent| parent.tag.name.as_str());
-            let slot = GEOMETRY.iter().position(|&(holder, name)| {
-                parent == Some(holder) && (holder == name || array.tag.get("Name") == Some(name))
-            });
-            if let (Some(slot), Some(piece)) = (slot, self.pieces.last_mut()) {
-                piece.arrays[slot].get_or_insert(array);
-            }
-        } else {
-            self.open.pop();
+        if let Some(array) = self.open.pop().filter(|element| element.tag.name == "DataArray")
+            && let (Some(holder), Some(piece)) = (self.open.last(), self.pieces.last_mut())
+        {
+            piece.arrays.push((holder.tag.name.clone(), array));
         }
-    }
-}
-
-impl Piece {
-    fn read(&self, storage: &mut Storage, mesh: &mut Builder) -> Parsed {
-        let points = self.tag.count("NumberOfPoints")?;
-        let count = self.tag.count("NumberOfCells")?;
-        let base = mesh.positions.len();
-        if u32::try_from(base.saturating_add(points)).is_err() {
-            return Err(self
-                .tag
-                .place
-                .fault("there are more points than 32-bit indices can number"));
-        }
-        let mut read =
-            |slot: usize, count, value: &mut dyn FnMut(&mut Cursor, _, usize) -> Parsed| {
-                let name = GEOMETRY[slot].1;
-                match &self.arrays[slot] {
-                    Some(array) => storage.read(array, name, count, value),
-                    None if count == 0 => Ok(()),
-                    None => Err(self.tag.place.fault(format!("the piece has no `{name}` array"))),
-                }
-            };
-
-        let mut point = [0.0; 3];
-        read(0, points.saturating_mul(3), &mut |cursor, scalar, at| {
-            point[at % 3] = coordinate(cursor, scalar)?;
-            if at % 3 == 2 {
-                mesh.positions.push(point);
-            }
-            Ok(())
-        })?;
-        let mut cells = CellList::default();
-        read(1, count, &mut |cursor, scalar, _| cells.read_end(cursor, scalar))?;
-        read(2, cells.size(), &mut |cursor, scalar, _| {
-            cells.nodes.push(base as u32 + cursor.index(scalar, 0, points)?);
-            Ok(())
-        })?;
-        read(3, count, &mut |cursor, scalar, cell| cells.read_type(cursor, scalar, cell, mesh))
     }
 }

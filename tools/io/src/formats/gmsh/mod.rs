@@ -1,9 +1,15 @@
 //! Gmsh's MSH 1, 2, 4.0 and 4.1, as text and binary.
 
-use crate::builder::{Builder, Shape};
+mod groups;
+mod types;
+
+use self::groups::Physicals;
+use self::types::element_type;
+use crate::builder::Builder;
 use crate::cursor::{Cursor, Layout};
 use crate::error::{Parsed, Place, quote};
 use crate::scalar::{Endian, Scalar, Scalar::F64, Scalar::I32};
+use crate::shape::Shape;
 use crate::tags::Tags;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -20,15 +26,21 @@ struct Reader<'a> {
     layout: Layout,
     /// The type of counts, and from 4.1 on of tags.
     size: Scalar,
+    /// Whether each node of version 2 has its place on the geometry.
+    is_parametric: bool,
     tags: Tags,
+    physicals: Physicals,
     nodes: Vec<u32>,
     mesh: &'a mut Builder,
 }
 
 pub(crate) fn read(bytes: &[u8], mesh: &mut Builder) -> Parsed {
-    let cursor = &mut Cursor::new(bytes);
+    let cursor = &mut Cursor::text(bytes);
     let (version, layout, tags) = (Version::One, Layout::Lines, Tags::default());
-    let mut reader = Reader { version, layout, size: I32, tags, nodes: Vec::new(), mesh };
+    let (physicals, nodes) = (Physicals::default(), Vec::new());
+    mesh.has_finite_elements = true;
+    let mut reader =
+        Reader { version, layout, size: I32, is_parametric: false, tags, physicals, nodes, mesh };
     let mut has_elements = false;
     while let Some(word) = cursor.next_word() {
         // As in Gmsh, text between sections is a comment.
@@ -44,9 +56,12 @@ pub(crate) fn read(bytes: &[u8], mesh: &mut Builder) -> Parsed {
                 has_elements = true;
             }
             b"parametricnodes" => {
-                return Err(cursor.fault("save the mesh as MSH 4.1, or without parametric nodes"));
+                reader.is_parametric = true;
+                reader.section(cursor, Reader::node_block)?;
             }
-            _ => {
+            other => {
+                // Writers other than Gmsh bend these sections, and the mesh is whole without them.
+                reader.groups(other, cursor.clone()).ok();
                 skip_section(cursor, name)?;
                 continue;
             }
@@ -103,6 +118,26 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Reads the section `name`, if it tells of physical groups.
+    fn groups(&mut self, name: &[u8], mut cursor: Cursor) -> Parsed {
+        cursor.line();
+        match name {
+            b"physicalnames" => self.physicals.read_names(&mut cursor),
+            b"entities" | b"partitionedentities" => {
+                cursor.layout =
+                    if self.layout == Layout::Lines { Layout::Free } else { self.layout };
+                let coordinates = if self.version == Version::FourZero { 6 } else { 3 };
+                self.physicals.read_entities(
+                    &mut cursor,
+                    self.size,
+                    coordinates,
+                    name != b"entities",
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Reads a section's header and its blocks. `block` is told how many items are still due,
     /// and returns how many it has read.
     fn section(
@@ -147,17 +182,19 @@ impl Reader<'_> {
         if self.version == Version::FourOne { self.size } else { I32 }
     }
 
-    /// Reads the header of a version 4 block: its entity's dimension, the result of `third`, and
+    /// Reads the header of a version 4 block: its entity's dimension and tag, the result of `third`, and
     /// the number of items.
     fn block_header<T>(
         &self,
         cursor: &mut Cursor,
         third: fn(&mut Cursor) -> Parsed<T>,
-    ) -> Parsed<(i64, T, usize)> {
+    ) -> Parsed<([i64; 2], T, usize)> {
         cursor.record(|cursor| {
-            let entity = [cursor.integer(I32, "a block")?, cursor.integer(I32, "an entity")?];
-            let dimension = entity[usize::from(self.version == Version::FourZero)];
-            Ok((dimension, third(cursor)?, cursor.count(self.size, "the size of a block")?))
+            let mut entity = [cursor.integer(I32, "a block")?, cursor.integer(I32, "an entity")?];
+            if self.version == Version::FourZero {
+                entity.reverse();
+            }
+            Ok((entity, third(cursor)?, cursor.count(self.size, "the size of a block")?))
         })
     }
 
@@ -165,7 +202,7 @@ impl Reader<'_> {
         let (mut count, mut parameters) = (due, 0);
         if self.version > Version::Two {
             let (dimension, parametric);
-            (dimension, parametric, count) =
+            ([dimension, _], parametric, count) =
                 self.block_header(cursor, |cursor| cursor.count(I32, "0 or 1"))?;
             parameters = if parametric == 0 { 0 } else { dimension.clamp(0, 3) as usize };
         }
@@ -184,7 +221,15 @@ impl Reader<'_> {
                 if !tags_first {
                     self.tags.define(cursor, I32)?;
                 }
-                self.mesh.positions.push(cursor.point(F64, 3)?);
+                self.mesh.read_vertex(cursor, F64, 3)?;
+                if self.is_parametric || (self.version == Version::One && cursor.has_field()) {
+                    let dimension = cursor.count(I32, "the dimension of the node's entity")?;
+                    cursor.integer(I32, "the node's entity")?;
+                    parameters = dimension % 3;
+                    if cursor.layout == Layout::Lines {
+                        return cursor.skip_extra_numbers().map(drop);
+                    }
+                }
                 cursor.skip_numbers(F64, parameters, "a parametric coordinate")
             })?;
         }
@@ -192,21 +237,22 @@ impl Reader<'_> {
     }
 
     fn element_block(&mut self, cursor: &mut Cursor, _due: usize) -> Parsed<usize> {
-        let (kind, count, labels) = if self.version > Version::Two {
-            let (_, kind, count) = self.block_header(cursor, element_type)?;
-            (kind, count, 0)
+        let (kind, count, labels, entity) = if self.version > Version::Two {
+            let ([_, entity], kind, count) = self.block_header(cursor, element_type)?;
+            (kind, count, 0, Some(entity))
         } else if self.layout == Layout::Lines {
             return cursor.record(|cursor| self.text_element(cursor)).map(|()| 1);
         } else {
             let kind = element_type(cursor)?;
             let count = cursor.count(I32, "the size of a block")?;
-            (kind, count, cursor.count(I32, "the number of tags")?)
+            (kind, count, cursor.count(I32, "the number of tags")?, None)
         };
+        let of_block = entity.map(|tag| (self.physicals.of((kind.0.dimension(), tag)), tag));
         for _ in 0..count {
             cursor.record(|cursor| {
                 cursor.integer(self.tag_type(), "an element number")?;
-                cursor.skip_numbers(I32, labels, "an element's tag")?;
-                self.element_nodes(cursor, kind)
+                let owner = of_block.map_or_else(|| owner(cursor, labels), Ok)?;
+                self.element_nodes(cursor, kind, owner)
             })?;
         }
         Ok(count)
@@ -221,42 +267,34 @@ impl Reader<'_> {
             Version::One => 3,
             _ => cursor.count(I32, "the number of tags")?,
         };
-        cursor.skip_numbers(I32, labels, "an element's tag")?;
-        self.element_nodes(cursor, kind)
+        let owner = owner(cursor, labels)?;
+        self.element_nodes(cursor, kind, owner)
     }
 
-    fn element_nodes(&mut self, cursor: &mut Cursor, (shape, count): (Shape, usize)) -> Parsed {
+    fn element_nodes(
+        &mut self,
+        cursor: &mut Cursor,
+        (shape, count): (Shape, usize),
+        (physical, entity): Owner,
+    ) -> Parsed {
         self.tags.resolve(cursor, self.tag_type(), count, &mut self.nodes)?;
+        self.physicals.enter((shape.dimension(), entity), physical.unwrap_or(0), self.mesh);
+        // With no physical groups, Gmsh saves every point of the geometry.
+        let is_construction = shape == Shape::Point && physical == Some(0) && entity > 0;
+        let shape = if is_construction { Shape::ConstructionPoint } else { shape };
         self.mesh.add(shape, &self.nodes, cursor.place())
     }
 }
 
-/// Each shape's element types, as (type, number of nodes).
-#[rustfmt::skip]
-const TYPES: [(Shape, &[(u8, u16)]); 8] = [
-    (Shape::Tet, &[
-        (4, 4), (11, 10), (29, 20), (30, 35), (31, 56), (71, 84), (72, 120), (73, 165), (74, 220),
-        (75, 286), (137, 16), (32, 22), (33, 28), (79, 34), (80, 40), (81, 46), (82, 52), (83, 58),
-    ]),
-    (Shape::Triangle, &[
-        (2, 3), (9, 6), (21, 10), (23, 15), (25, 21), (42, 28), (43, 36), (44, 45), (45, 55),
-        (46, 66), (20, 9), (22, 12), (24, 15), (52, 18), (53, 21), (54, 24), (55, 27), (56, 30),
-    ]),
-    (Shape::Line, &[
-        (1, 2), (8, 3), (26, 4), (27, 5), (28, 6), (62, 7), (63, 8), (64, 9), (65, 10), (66, 11),
-    ]),
-    (Shape::Point, &[(15, 1)]),
-    (Shape::Quad, &[(3, 4), (10, 9), (36, 16), (37, 25), (38, 36), (16, 8), (39, 12), (40, 16), (41, 20)]),
-    (Shape::HEXAHEDRON, &[(5, 8), (12, 27), (92, 64), (93, 125), (94, 216), (17, 20), (99, 32), (100, 44), (101, 56)]),
-    (Shape::PRISM, &[(6, 6), (13, 18), (90, 40), (91, 75), (106, 126), (18, 15), (111, 24), (112, 33), (113, 42)]),
-    (Shape::PYRAMID, &[(7, 5), (14, 14), (118, 30), (119, 55), (120, 91), (19, 13), (125, 21), (126, 29), (127, 37)]),
-];
+/// An element's physical group, where that is known, and its entity.
+type Owner = (Option<i64>, i64);
 
-fn element_type(cursor: &mut Cursor) -> Parsed<(Shape, usize)> {
-    let code = cursor.integer(I32, "an element type")?;
-    let known = TYPES.iter().find_map(|&(shape, types)| {
-        let &(_, nodes) = types.iter().find(|&&(known, _)| code == known.into())?;
-        Some((shape, nodes.into()))
-    });
-    known.ok_or_else(|| cursor.fault(format!("element type {code} is not known")))
+/// Reads the tags of an element of version 1 or 2.
+fn owner(cursor: &mut Cursor, labels: usize) -> Parsed<Owner> {
+    let mut tags = [0; 2];
+    for tag in tags.iter_mut().take(labels) {
+        *tag = cursor.real(I32, "an element's tag")? as i64;
+    }
+    cursor.skip_numbers(I32, labels.saturating_sub(2), "an element's tag")?;
+    Ok((Some(tags[0]), tags[1]))
 }
