@@ -24,6 +24,18 @@ impl Destination {
             Some(extension) if extension.eq_ignore_ascii_case("vtu") => false,
             _ => bail!("{name}: --out takes a name that ends in .png or .vtu"),
         };
+        let destination = Self { path: path.to_owned(), is_picture };
+        destination.protect(inputs)?;
+        let is_new = fs::symlink_metadata(path).is_err();
+        let probe = OpenOptions::new().append(true).create(true).open(path).map(drop);
+        let probe = probe.and_then(|()| if is_new { fs::remove_file(path) } else { Ok(()) });
+        probe.with_context(|| cannot_write(path))?;
+        Ok(destination)
+    }
+
+    /// Refuses to be one of `inputs`.
+    pub fn protect(&self, inputs: &[PathBuf]) -> Result<()> {
+        let (path, name) = (&self.path, self.path.display());
         // TetGen input is a pair of files, of which only one is named.
         let mut read = inputs.iter().flat_map(|input| {
             [input.clone(), input.with_extension("node"), input.with_extension("ele")]
@@ -35,11 +47,7 @@ impl Destination {
         if let Some(input) = read.find(is_path) {
             bail!("{name}: --out would overwrite the input {}", input.display());
         }
-        let is_new = fs::symlink_metadata(path).is_err();
-        let probe = OpenOptions::new().append(true).create(true).open(path).map(drop);
-        let probe = probe.and_then(|()| if is_new { fs::remove_file(path) } else { Ok(()) });
-        probe.with_context(|| cannot_write(path))?;
-        Ok(Self { path: path.to_owned(), is_picture })
+        Ok(())
     }
 
     pub fn is_picture(&self) -> bool {

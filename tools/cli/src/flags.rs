@@ -15,6 +15,12 @@ pub struct Flags {
     /// Move a body first, as in 1:0.5,-2,0; may be repeated
     #[arg(long, value_name = "BODY:X,Y,Z")]
     pub offset: Vec<Offset>,
+    /// Merge a file's vertices at equal positions
+    #[arg(long)]
+    pub weld: bool,
+    /// Make several bodies of each file, numbered on through the files
+    #[arg(long, value_enum, value_name = "BY")]
+    pub split: Option<Split>,
     /// Leave out the collisions of each body with itself
     #[arg(long)]
     pub no_self: bool,
@@ -34,6 +40,24 @@ pub struct Flags {
     /// Exit with status 1 if anything collides
     #[arg(long)]
     pub check: bool,
+}
+
+impl Flags {
+    pub fn reading(&self) -> pliant_io::Options {
+        let split = self.split.map(|split| match split {
+            Split::Groups => pliant_io::Split::Groups,
+            Split::Connected => pliant_io::Split::Connected,
+        });
+        pliant_io::Options { weld: self.weld, split }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Split {
+    /// OBJ objects, glTF nodes, physical groups, Abaqus instances and the like
+    Groups,
+    /// Sets of cells that shared vertices connect
+    Connected,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -1,18 +1,27 @@
-//! The frames of one body, read one at a time.
+//! The frames of moving bodies, read one at a time.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use pliant::Coordinates;
+use pliant_io::Model;
 
-use crate::bodies::{self, Body};
-use crate::flags::Flags;
+use crate::bodies;
+use crate::query::Query;
 
-/// The positions in the file at `path`, with offsets applied, if it has the topology of `body`.
-pub fn read(path: &Path, body: &Body, flags: &Flags) -> Result<Vec<[f64; 3]>> {
-    let mut positions = pliant_io::read_frame(path, &body.mesh, &body.path)?;
-    bodies::shift(&mut positions, body.id.index(), flags);
-    let checked = Coordinates::from(&positions).check(positions.len());
-    checked.map_err(|cause| anyhow!(cause)).with_context(|| path.display().to_string())?;
-    Ok(positions)
+/// Starts the next step of the bodies of a `file`, whose first frame is `first`. It ends at the
+/// positions at `path`, with offsets applied.
+pub fn advance(query: &mut Query, file: usize, first: &Model, path: &Path) -> Result<()> {
+    let frame = first.read_frame(path)?;
+    query.protect(&frame.linked)?;
+    let own = query.bodies.iter_mut().filter(|body| body.origin.file == file);
+    for (body, mut end) in own.zip(frame.positions) {
+        bodies::shift(&mut end, body.origin.number, &query.flags);
+        let checked = Coordinates::from(&end).check(end.len());
+        checked.map_err(|cause| anyhow!(cause)).with_context(|| path.display().to_string())?;
+        if let Some(start) = body.end.replace(end) {
+            body.mesh.positions = start;
+        }
+    }
+    Ok(())
 }

@@ -1,11 +1,14 @@
 //! What the commands on pairs of surface primitives share: `near`, `ccd` and `ccd-queries`.
 
+use std::collections::HashSet;
+
 use clap::Args;
 use glam::DVec3;
 use pliant::{BodyId, Counters, ImpactStatus, PairKind};
 
 use crate::bodies::Body;
 use crate::marks::{Mark, Part, Place};
+use crate::query::Query;
 use crate::table::Value;
 
 /// Flags that leave out pairs which lie close along a body's surface.
@@ -54,10 +57,36 @@ pub fn status(status: ImpactStatus) -> &'static str {
     }
 }
 
-/// The columns `v0` to `v3`. Those that the kind does not use are empty.
-pub fn vertex_values(kind: PairKind, vertices: [u32; 4]) -> [Value; 4] {
-    let used: usize = kind.arities().iter().sum();
-    std::array::from_fn(|at| if at < used { vertices[at].into() } else { Value::Empty })
+/// Two primitives, by the numbers that results give their bodies and vertices.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Pair {
+    kind: &'static str,
+    bodies: [usize; 2],
+    /// Those that the kind does not use are `None`.
+    vertices: [Option<u32>; 4],
+}
+
+impl Pair {
+    pub fn new(bodies: &[Body], kind: PairKind, ids: [BodyId; 2], vertices: [u32; 4]) -> Self {
+        let (bodies, [first, second]) = (ids.map(|id| &bodies[id.index()]), kind.arities());
+        let number = |at: usize| bodies[usize::from(at >= first)].vertex_number(vertices[at]);
+        let vertices = std::array::from_fn(|at| (at < first + second).then(|| number(at)));
+        Self { kind: names(kind)[0], bodies: bodies.map(|body| body.origin.number), vertices }
+    }
+
+    /// The columns `kind`, `body_a` and `body_b`, and `v0` to `v3`.
+    pub fn values(self) -> (Value, [Value; 2], [Value; 4]) {
+        let vertices = self.vertices.map(|vertex| vertex.map_or(Value::Empty, Value::from));
+        (Value::Word(self.kind), self.bodies.map(Value::Whole), vertices)
+    }
+}
+
+/// Drops the pairs that come again because a vertex or an edge is in two parts of one body.
+pub fn drop_repeats<T>(found: &mut Vec<T>, query: &Query, pair: fn(&T, &[Body]) -> Pair) {
+    if query.has_mixed_bodies() {
+        let mut seen = HashSet::new();
+        found.retain(|found| seen.insert(pair(found, &query.bodies)));
+    }
 }
 
 /// Marks both primitives, and puts a dot on the first one's closest point.

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use pliant::{BodyId, Rayon, Scene};
-use pliant_io::Mesh;
+use pliant_io::{Model, Options, Part};
 
 use crate::bodies::{self, Body};
 use crate::destination::Destination;
@@ -17,7 +17,7 @@ use crate::table::{self, Row};
 use crate::text::{Noun, counted, shortened};
 
 /// A result that says two bodies, or two parts of one, collide.
-pub trait Collision: Row + Sized {
+pub trait Collision: Sized {
     const NOUN: Noun;
     /// What stands between the two bodies in the summary, as in "body 0 *inside* body 1".
     const RELATION: &'static str;
@@ -31,6 +31,16 @@ pub trait Collision: Row + Sized {
 
     /// How `--out` shows it.
     fn mark(&self, bodies: &[Body]) -> Mark;
+}
+
+/// A collision as a row, which gives the numbers of the files and not of the scene.
+pub struct Found<'a, C>(pub &'a C, pub &'a [Body]);
+
+/// The parts of a file, and the other files that it names.
+pub type Contents = (Vec<Part>, Vec<PathBuf>);
+
+pub fn contents(model: Model) -> Contents {
+    (model.parts, model.linked)
 }
 
 /// Applies `--strategy` and `--threads`.
@@ -49,6 +59,8 @@ pub struct Query {
     /// By [`BodyId::index`].
     pub bodies: Vec<Body>,
     pub flags: Flags,
+    /// Whether rows have their [optional columns](Row::OPTIONAL).
+    pub all_columns: bool,
     destination: Option<Destination>,
     /// What the latest [`time`](Self::time) measured.
     pub seconds: f64,
@@ -57,7 +69,9 @@ pub struct Query {
 impl Query {
     /// Checks the flags, and only then reads the meshes.
     pub fn open(paths: &[PathBuf], flags: Flags) -> Result<Self> {
-        Self::open_with(paths, paths, flags, |_, path| bodies::read(path))
+        Self::open_with(paths, paths, flags, |path, options| {
+            bodies::read(path, options).map(contents)
+        })
     }
 
     /// As [`open`](Self::open), where `read` makes the bodies, and `inputs` are all files to be read.
@@ -65,14 +79,43 @@ impl Query {
         inputs: &[PathBuf],
         paths: &[PathBuf],
         flags: Flags,
-        read: impl FnMut(usize, &Path) -> Result<Mesh>,
+        mut read: impl FnMut(&Path, Options) -> Result<Contents>,
     ) -> Result<Self> {
         let destination =
             flags.out.as_deref().map(|out| Destination::new(out, inputs)).transpose()?;
         let mut scene = Scene::new();
         configure(&mut scene, flags.strategy, flags.threads)?;
-        let bodies = bodies::load(paths, &flags, &mut scene, read)?;
-        Ok(Self { scene, bodies, flags, destination, seconds: 0.0 })
+        let mut query = Self {
+            scene,
+            bodies: Vec::new(),
+            flags,
+            all_columns: false,
+            destination,
+            seconds: 0.0,
+        };
+        let mut files = Vec::new();
+        for path in paths {
+            let (parts, linked) = read(path, query.flags.reading())?;
+            query.protect(&linked)?;
+            files.push((path, parts));
+        }
+        query.bodies = bodies::load(files, &query.flags, &mut query.scene)?;
+        Ok(query)
+    }
+
+    /// Checks that `--out` is none of the files that an input has named.
+    pub fn protect(&self, linked: &[PathBuf]) -> Result<()> {
+        self.destination.as_ref().map_or(Ok(()), |destination| destination.protect(linked))
+    }
+
+    /// Whether bodies share a number, so that the scene's results need sorting and may repeat.
+    pub fn has_mixed_bodies(&self) -> bool {
+        self.bodies.len() > bodies::count(&self.bodies)
+    }
+
+    /// The collisions as rows.
+    pub fn rows<'a, C>(&'a self, collisions: &'a [C]) -> Vec<Found<'a, C>> {
+        collisions.iter().map(|collision| Found(collision, &self.bodies)).collect()
     }
 
     /// Runs `--repeat` rounds of setting all positions and asking, and keeps the least time.
@@ -98,7 +141,8 @@ impl Query {
             (1..self.flags.repeat).try_for_each(|_| round().map(drop)).and_then(|()| round());
         self.seconds = least;
         answer.with_context(|| {
-            let names = self.bodies.iter().map(|body| body.path.display().to_string());
+            let files = self.bodies.chunk_by(|a, b| a.origin.file == b.origin.file);
+            let names = files.map(|parts| parts[0].origin.name.as_str());
             names.collect::<Vec<_>>().join(", ")
         })
     }
@@ -109,9 +153,12 @@ impl Query {
     }
 
     /// Saves and prints the collisions, and gives the status that `--check` asks for.
-    pub fn report<C: Collision>(&self, collisions: &[C]) -> Result<ExitCode> {
+    pub fn report<C: Collision>(&self, collisions: &[C]) -> Result<ExitCode>
+    where
+        for<'a> Found<'a, C>: Row,
+    {
         let marks = collisions.iter().map(|collision| collision.mark(&self.bodies));
-        self.deliver(collisions, marks, || self.summary(collisions))?;
+        self.deliver(&self.rows(collisions), marks, || self.summary(collisions))?;
         Ok(self.status(!collisions.is_empty()))
     }
 
@@ -128,7 +175,7 @@ impl Query {
         summary: impl FnOnce() -> String,
     ) -> Result<()> {
         let saved = self.save(marks)?;
-        table::print(self.flags.format, rows, self.seconds, || summary() + &saved)
+        table::print(self.flags.format, self.all_columns, rows, self.seconds, || summary() + &saved)
     }
 
     /// Saves the marks if `--out` is given, and returns what a summary says of that.
@@ -140,8 +187,9 @@ impl Query {
 
     /// A line for each body.
     pub fn describe_bodies(&self) -> String {
-        shortened(self.bodies.iter().map(|body| {
-            format!("body {}: {}, {}", body.id.index(), body.path.display(), body.describe())
+        shortened(bodies::by_number(&self.bodies).into_iter().map(|parts| {
+            let origin = &parts[0].origin;
+            format!("body {}: {}, {}", origin.number, origin.name, bodies::describe(parts))
         }))
     }
 
@@ -149,7 +197,8 @@ impl Query {
         let bodies = self.describe_bodies();
         let mut counts = BTreeMap::new();
         for collision in collisions {
-            *counts.entry(collision.bodies().map(BodyId::index)).or_insert(0_usize) += 1;
+            let numbers = collision.bodies().map(|id| self.bodies[id.index()].origin.number);
+            *counts.entry(numbers).or_insert(0_usize) += 1;
         }
         let pairs = shortened(counts.into_iter().map(|([a, b], count)| {
             let other = if a == b { "itself".to_owned() } else { format!("body {b}") };

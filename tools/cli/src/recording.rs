@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use pliant_io::Cells;
 use pliant_sim::{Setup, World, boundary};
 
-use crate::bodies::Body;
+use crate::bodies::{Body, Origin};
 use crate::destination::{Destination, cannot_write};
 use crate::picture::Animation;
 use crate::query::Collision;
@@ -64,7 +64,8 @@ impl Recording {
                 }
                 _ => world.scene().triangles(id)?.to_vec(),
             };
-            bodies.push(Body { path: PathBuf::new(), mesh, end: None, id, triangles });
+            let origin = Origin::numbered(bodies.len());
+            bodies.push(Body { origin, mesh, end: None, id, triangles });
         }
         match &mut self.kind {
             Kind::Picture(animation) => animation.add(&bodies),

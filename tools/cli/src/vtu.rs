@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use pliant_io::{Array, Cells, Error, write_vtu};
+use pliant_io::{Array, Cells, Error, write_bodies};
 
-use crate::bodies::Body;
+use crate::bodies::{Body, sorted, sorted_faces};
 use crate::marks::{Mark, Part, Place};
 
 /// Writes the bodies, with an array `collides` on the vertices and another on the cells.
@@ -19,7 +19,13 @@ pub fn write(path: &Path, bodies: &[Body], marks: &[Mark]) -> Result<(), Error> 
         Array::marks("collides", values)
     };
     let on_vertices = Vec::from_iter([array(vertices)].into_iter().chain(depths(bodies, marks)));
-    write_vtu(path, bodies.iter().map(|body| &body.mesh), &on_vertices, &[array(cells)])
+    let mut on_cells = vec![array(cells)];
+    if bodies.iter().all(|body| !body.origin.cells.is_empty()) {
+        let numbers = bodies.iter().flat_map(|body| &body.origin.cells);
+        on_cells.push(Array::integers("cell", numbers.map(|&cell| cell.into())));
+    }
+    let meshes = bodies.iter().map(|body| (body.origin.number, &body.mesh));
+    write_bodies(path, meshes, &on_vertices, &on_cells)
 }
 
 /// The arrays `depth` and `normal` of each vertex's deepest contact, if any mark has a depth.
@@ -72,18 +78,11 @@ fn cells(body: &Body, parts: &[Part]) -> Vec<bool> {
     }
     let has_edge =
         |corners: &[u32]| corners.iter().any(|&a| corners.iter().any(|&b| edges.contains(&[a, b])));
-    for (marked, &[a, b, c, d]) in marked.iter_mut().zip(body.tets()) {
-        let own = [[a, b, c], [a, b, d], [a, c, d], [b, c, d]];
-        *marked |=
-            own.into_iter().any(|face| faces.contains(&sorted(face))) || has_edge(&[a, b, c, d]);
+    for (marked, &tet) in marked.iter_mut().zip(body.tets()) {
+        *marked |= sorted_faces(tet).iter().any(|face| faces.contains(face)) || has_edge(&tet);
     }
     if body.tets().is_empty() {
         marked.iter_mut().zip(&body.triangles).for_each(|(marked, face)| *marked |= has_edge(face));
     }
     marked
-}
-
-fn sorted(mut face: [u32; 3]) -> [u32; 3] {
-    face.sort_unstable();
-    face
 }

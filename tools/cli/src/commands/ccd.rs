@@ -5,24 +5,27 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use clap::Args;
-use pliant::{Counters, Impact, ImpactOptions, ImpactStatus, PairKind};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use pliant::{Counters, Impact, ImpactOptions, ImpactStatus};
 
+use crate::bodies::{self, Body};
 use crate::flags::{Flags, Format};
-use crate::pairs::{self, Skip, Tally};
-use crate::query::Query;
+use crate::frames;
+use crate::pairs::{self, Pair, Skip, Tally};
+use crate::query::{Query, contents};
 use crate::table::{self, Row, Value};
 use crate::text::{Noun, counted, progress, shortened, tell};
-use crate::{bodies, frames};
 
-/// Find the impacts between the frames of a moving mesh
+/// Find the impacts between the frames of moving meshes
 ///
-/// The files are frames of one body, with the same vertices and elements. In step N, each vertex
+/// The files are frames of one body, with the same vertices and elements, and each --body adds
+/// another. In step N, each vertex
 /// moves in a straight line from frame N at time 0 to frame N + 1 at time 1. The pairs are those of
 /// `near`. A time is never late, and without a separation, whether a pair touches is exact.
 #[derive(Args)]
 #[command(after_help = "\
 CSV columns: step,kind,v0,v1,v2,v3,toi,status
+With --body or --split, body_a,body_b follow.
 
 The status is hit, touching (already at time 0) or unresolved (treat it as a hit).
 --out shows the first step that has an impact, at its start.
@@ -30,11 +33,14 @@ The status is hit, touching (already at time 0) or unresolved (treat it as a hit
 Examples:
   pliant ccd before.obj after.obj --out impacts.png
   pliant ccd frames/*.ply --earliest --check
+  pliant ccd --body shirt/*.obj --body torso/*.obj --body floor.stl --no-self
   pliant ccd t0.obj t1.obj --separation 0.001 --cap-separation 0.2 --format csv")]
 pub struct Arguments {
     /// Two or more mesh files, in order of time
-    #[arg(value_name = "FRAME", required = true, num_args = 2..)]
+    #[arg(value_name = "FRAME", required_unless_present = BODY, num_args = 2..)]
     frames: Vec<PathBuf>,
+    #[command(flatten)]
+    others: Sequences,
     /// Pairs meet at this distance
     #[arg(long, value_name = "S", default_value_t = 0.0)]
     #[arg(allow_negative_numbers = true, value_parser = pairs::distance)]
@@ -53,6 +59,34 @@ pub struct Arguments {
     flags: Flags,
 }
 
+const BODY: &str = "body";
+
+/// The frames of each `--body`. Deriving would join them into one list.
+struct Sequences(Vec<Vec<PathBuf>>);
+
+impl Args for Sequences {
+    fn augment_args(command: Command) -> Command {
+        let help = "The frames of another body, or one file for a body at rest; may be repeated";
+        let body = Arg::new(BODY).long(BODY).value_name("FRAME").help(help).num_args(1..);
+        command.arg(body.action(ArgAction::Append).value_parser(value_parser!(PathBuf)))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for Sequences {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let bodies = matches.get_occurrences::<PathBuf>(BODY).into_iter().flatten();
+        Ok(Self(bodies.map(|frames| frames.cloned().collect()).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|new| *self = new)
+    }
+}
+
 const IMPACT: Noun = ["impact", "impacts"];
 
 impl Arguments {
@@ -64,44 +98,73 @@ impl Arguments {
     }
 }
 
+/// The number of steps, which all bodies that move must agree on.
+fn steps(sequences: &[Vec<PathBuf>]) -> Result<usize> {
+    let most = sequences.iter().map(Vec::len).max().unwrap_or(0);
+    ensure!(most > 1, "every body has one frame, so nothing moves");
+    for frames in sequences.iter().filter(|frames| frames.len() > 1) {
+        let (first, count) = (frames[0].display(), frames.len());
+        ensure!(count == most, "the body of {first} has {count} frames, and another has {most}");
+    }
+    Ok(most - 1)
+}
+
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let (options, Arguments { frames, flags, .. }) = (arguments.options(), arguments);
-    for offset in &flags.offset {
-        ensure!(offset.body == 0, "--offset names body {}, but all frames are body 0", offset.body);
+    let (options, Arguments { frames, others, flags, .. }) = (arguments.options(), arguments);
+    let has_several = !others.0.is_empty() || flags.split.is_some();
+    if !has_several {
+        for offset in &flags.offset {
+            ensure!(
+                offset.body == 0,
+                "--offset names body {}, but all frames are body 0",
+                offset.body
+            );
+        }
+        if flags.no_self {
+            tell("note", "the frames are of one body, so --no-self leaves out every impact");
+        }
     }
-    if flags.no_self {
-        tell("note", "the frames are of one body, so --no-self leaves out every impact");
-    }
-    let mut query = Query::open_with(&frames, &frames[..1], flags, |_, path| bodies::read(path))?;
-    for path in &frames {
+    let sequences =
+        Vec::from_iter([frames].into_iter().chain(others.0).filter(|own| !own.is_empty()));
+    let (steps, inputs, mut models) = (steps(&sequences)?, sequences.concat(), Vec::new());
+    let firsts = Vec::from_iter(sequences.iter().map(|frames| frames[0].clone()));
+    let mut query = Query::open_with(&inputs, &firsts, flags, |path, options| {
+        let model = bodies::read(path, options)?;
+        models.push(model.clone());
+        Ok(contents(model))
+    })?;
+    for path in &inputs {
         fs::metadata(path).with_context(|| format!("{}: cannot read the file", path.display()))?;
     }
-    let bar = progress(frames.len() - 1)?;
+    let bar = progress(steps)?;
     let (mut totals, mut rows, mut shown) = (Totals::default(), Vec::new(), None);
-    for (step, path) in frames[1..].iter().enumerate() {
-        let end = frames::read(path, &query.bodies[0], &query.flags)?;
-        let body = &mut query.bodies[0];
-        if let Some(start) = body.end.replace(end) {
-            body.mesh.positions = start;
+    for step in 0..steps {
+        let mut ends = Vec::new();
+        for (file, frames) in sequences.iter().enumerate().filter(|(_, frames)| frames.len() > 1) {
+            frames::advance(&mut query, file, &models[file], &frames[step + 1])?;
+            ends.push(frames[step + 1].display().to_string());
         }
         let impacts = query.time(|scene, _| scene.impacts_with(options));
-        let impacts = impacts.with_context(|| format!("step {step}, to {}", path.display()))?;
+        let mut impacts =
+            impacts.with_context(|| format!("step {step}, to {}", ends.join(", ")))?.to_vec();
+        pairs::drop_repeats(&mut impacts, &query, pair);
         if query.flags.out.is_some() && totals.count == 0 && (step == 0 || !impacts.is_empty()) {
-            shown = Some((query.bodies[0].mesh.positions.clone(), impacts.clone()));
+            let starts = query.bodies.iter().map(|body| body.mesh.positions.clone());
+            shown = Some((Vec::from_iter(starts), impacts.clone()));
         }
         totals.add(step, &impacts, &query);
-        let found = impacts.iter().map(|impact| Record::new(step, impact));
+        let found = impacts.iter().map(|impact| Record::new(step, impact, &query.bodies));
         match query.flags.format {
             Format::Text => {}
-            Format::Csv => bar.suspend(|| table::print_csv_part(step == 0, found))?,
+            Format::Csv => bar.suspend(|| table::print_csv_part(step == 0, has_several, found))?,
             Format::Json => rows.extend(found),
         }
         bar.inc(1);
     }
     drop(bar);
     let mut marks = Vec::new();
-    if let Some((positions, impacts)) = shown {
-        query.bodies[0].mesh.positions = positions;
+    if let Some((starts, impacts)) = shown {
+        query.bodies.iter_mut().zip(starts).for_each(|(body, start)| body.mesh.positions = start);
         marks.extend(impacts.iter().map(|impact| {
             let pair = [(impact.body_a, impact.element_a), (impact.body_b, impact.element_b)];
             pairs::mark(&query.bodies, impact.kind, pair, impact.vertices, impact.weights)
@@ -109,8 +172,15 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     }
     let saved = query.save(marks)?;
     if !matches!(query.flags.format, Format::Csv) {
-        let summary = || totals.summary(&frames, &query) + &saved;
-        table::print(query.flags.format, &rows, totals.seconds, summary)?;
+        let steps = counted(steps, ["step", "steps"]);
+        let head = if has_several {
+            format!("{}{steps}\n", query.describe_bodies())
+        } else {
+            let [first, last] = [0, inputs.len() - 1].map(|frame| inputs[frame].display());
+            format!("{steps} from {first} to {last}, {}\n", bodies::describe(&query.bodies))
+        };
+        let summary = || head + &totals.summary() + &saved;
+        table::print(query.flags.format, has_several, &rows, totals.seconds, summary)?;
     }
     Ok(query.status(totals.count > 0))
 }
@@ -142,15 +212,12 @@ impl Totals {
         }
     }
 
-    fn summary(&self, frames: &[PathBuf], query: &Query) -> String {
-        let [first, last] = [0, frames.len() - 1].map(|frame| frames[frame].display());
-        let (steps, body) = (counted(frames.len() - 1, ["step", "steps"]), &query.bodies[0]);
+    fn summary(&self) -> String {
         let left_out = match self.counters.left_out {
             0 => String::new(),
             count => format!("  left out, as they touch at the start: {count}\n"),
         };
         [
-            format!("{steps} from {first} to {last}, {}\n", body.describe()),
             format!("{} in {:.2} ms\n", counted(self.count, IMPACT), self.seconds * 1e3),
             shortened(self.steps.iter().cloned()),
             self.kinds.line("by kind"),
@@ -162,28 +229,32 @@ impl Totals {
     }
 }
 
+fn pair(impact: &Impact, bodies: &[Body]) -> Pair {
+    Pair::new(bodies, impact.kind, [impact.body_a, impact.body_b], impact.vertices)
+}
+
 /// The part of an impact that is printed.
 struct Record {
     step: usize,
-    kind: PairKind,
-    vertices: [u32; 4],
+    pair: Pair,
     time: f64,
     status: ImpactStatus,
 }
 
 impl Record {
-    fn new(step: usize, &Impact { kind, vertices, time, status, .. }: &Impact) -> Self {
-        Self { step, kind, vertices, time, status }
+    fn new(step: usize, impact: &Impact, bodies: &[Body]) -> Self {
+        Self { step, pair: pair(impact, bodies), time: impact.time, status: impact.status }
     }
 }
 
 impl Row for Record {
-    const COLUMNS: &[&str] = &["step", "kind", "v0", "v1", "v2", "v3", "toi", "status"];
+    const COLUMNS: &[&str] =
+        &["step", "kind", "v0", "v1", "v2", "v3", "toi", "status", "body_a", "body_b"];
+    const OPTIONAL: usize = 2;
 
     fn values(&self) -> impl IntoIterator<Item = Value> {
-        let [v0, v1, v2, v3] = pairs::vertex_values(self.kind, self.vertices);
-        let [kind, status] =
-            [pairs::names(self.kind)[0], pairs::status(self.status)].map(Value::Word);
-        [Value::Whole(self.step), kind, v0, v1, v2, v3, Value::Real(self.time), status]
+        let (kind, [a, b], [v0, v1, v2, v3]) = self.pair.values();
+        let (time, status) = (Value::Real(self.time), Value::Word(pairs::status(self.status)));
+        [Value::Whole(self.step), kind, v0, v1, v2, v3, time, status, a, b]
     }
 }

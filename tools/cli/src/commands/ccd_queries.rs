@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use pliant::PairKind;
-use pliant_io::{CcdQuery, Cells, Mesh};
+use pliant_io::{CcdQuery, Cells, Mesh, Part};
 use pliant_narrow::{Impact, Separation};
 
 use crate::bodies::{self, Body};
@@ -61,12 +61,15 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     };
     let labels_hold = separation == 0.0 && flags.offset.is_empty();
     let (separation, paths) = (Separation::new(separation)?, [file.clone(), file]);
-    let mut motions = Vec::new();
-    let mut query = Query::open_with(&paths, &paths, flags, |side, path| {
+    let (mut motions, mut side) = (Vec::new(), 0);
+    let mut query = Query::open_with(&paths, &paths, flags, |path, _| {
         if side == 0 {
             motions = pliant_io::read_ccd_queries(path)?;
         }
-        Ok(primitives(&motions, kind, side))
+        let mesh = primitives(&motions, kind, side);
+        side += 1;
+        let part = Part { body: 0, name: String::new(), mesh, vertices: vec![], cells: vec![] };
+        Ok((vec![part], Vec::new()))
     })?;
     for motion in &mut motions {
         for points in [&mut motion.start, &mut motion.end] {

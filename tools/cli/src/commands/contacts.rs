@@ -10,7 +10,7 @@ use pliant::{BodyId, Contact, ContactOptions, DepthMethod};
 use crate::bodies::Body;
 use crate::flags::Flags;
 use crate::marks::{Mark, Part, Place};
-use crate::query::{Collision, Query};
+use crate::query::{Collision, Found, Query};
 use crate::table::{Row, Value};
 use crate::text::{Noun, counted, tell};
 
@@ -34,6 +34,9 @@ pub struct Arguments {
     /// How to work out penetration depths and normals
     #[arg(long, value_enum, default_value_t = Depth::Consistent)]
     depth: Depth,
+    /// Add the column `cell`: the file's cell that the tet comes from
+    #[arg(long)]
+    cells: bool,
     #[command(flatten)]
     flags: Flags,
 }
@@ -61,20 +64,48 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         Depth::Nearest => Some(DepthMethod::Nearest),
         Depth::None => None,
     });
-    let contacts = query.time(|scene, _| scene.contacts_with(options))?;
+    let mut contacts = query.time(|scene, _| scene.contacts_with(options))?.to_vec();
+    if query.has_mixed_bodies() {
+        contacts.sort_by_key(|contact| numbers(contact, &query.bodies));
+        contacts.dedup_by_key(|contact| numbers(contact, &query.bodies));
+    }
+    query.all_columns = arguments.cells;
     query.report(&contacts)
 }
 
-impl Row for Contact {
-    const COLUMNS: &[&str] =
-        &["body", "vertex", "other_body", "tet", "w0", "w1", "w2", "w3", "depth", "nx", "ny", "nz"];
+/// The columns `body`, `vertex`, `other_body` and `tet`.
+fn numbers(contact: &Contact, bodies: &[Body]) -> [usize; 4] {
+    let [body, other] = contact.bodies().map(|id| &bodies[id.index()]);
+    let vertex = body.vertex_number(contact.vertex);
+    [body.origin.number, vertex as usize, other.origin.number, contact.tet as usize]
+}
+
+impl Row for Found<'_, Contact> {
+    const COLUMNS: &'static [&'static str] = &[
+        "body",
+        "vertex",
+        "other_body",
+        "tet",
+        "w0",
+        "w1",
+        "w2",
+        "w3",
+        "depth",
+        "nx",
+        "ny",
+        "nz",
+        "cell",
+    ];
+    const OPTIONAL: usize = 1;
 
     fn values(&self) -> impl IntoIterator<Item = Value> {
-        let pair = [self.body.into(), self.vertex.into(), self.other_body.into(), self.tet.into()];
-        let depth = self.penetration.map_or([Value::Empty; 4], |way| {
+        let &Found(contact, bodies) = self;
+        let pair = numbers(contact, bodies).map(Value::Whole);
+        let cell = bodies[contact.other_body.index()].origin.cells[contact.tet as usize];
+        let depth = contact.penetration.map_or([Value::Empty; 4], |way| {
             [way.depth, way.normal[0], way.normal[1], way.normal[2]].map(Value::Real)
         });
-        [pair, self.weights.map(Value::Real), depth].into_iter().flatten()
+        [pair, contact.weights.map(Value::Real), depth].into_iter().flatten().chain([cell.into()])
     }
 }
 

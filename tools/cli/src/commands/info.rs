@@ -1,5 +1,6 @@
 //! `pliant info`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -9,7 +10,7 @@ use pliant_io::Cells;
 use pliant_narrow::tet_volume;
 use pliant_sim::Groups;
 
-use crate::bodies::{Body, bounds};
+use crate::bodies::{self, Body, bounds};
 use crate::flags::Flags;
 use crate::query::Query;
 use crate::table::{Row, Value};
@@ -18,7 +19,7 @@ use crate::text::tell;
 /// Describe a mesh: its kind, counts, bounds and volume
 ///
 /// A solid's triangles are its boundary, and its volume is the sum of absolute tet volumes. A
-/// shell has a volume if it is closed and consistently wound.
+/// shell has a volume if it is closed and consistently wound. With --split, each body has a row.
 #[derive(Args)]
 #[command(after_help = "\
 CSV columns: vertices,triangles,tets,volume
@@ -39,8 +40,15 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         tell("note", "`info` looks for no collisions; give --check to `intersect` or `contacts`");
     }
     let mut query = Query::open(&[arguments.mesh], arguments.flags)?;
-    let info = query.time(|_, bodies| Ok(Info::of(&bodies[0])))?;
-    query.deliver(&[info], [], || info.summary(&query.bodies[0]))?;
+    let infos: Vec<Info> =
+        query.time(|_, all| Ok(bodies::by_number(all).into_iter().map(Info::of).collect()))?;
+    query.deliver(&infos, [], || {
+        let summary = |(info, parts): (&Info, &[Body])| match query.flags.split {
+            Some(_) => format!("body {}: {}", parts[0].origin.number, info.summary(parts)),
+            None => info.summary(parts),
+        };
+        infos.iter().zip(bodies::by_number(&query.bodies)).map(summary).collect()
+    })?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -56,7 +64,9 @@ struct Info {
 }
 
 impl Info {
-    fn of(body: &Body) -> Self {
+    /// The volume and the rim are those of the first part, which has the highest dimension.
+    fn of(parts: &[Body]) -> Self {
+        let body = &parts[0];
         let volumes = body.tets().iter().map(|&tet| signed_volume(body, tet));
         let (boundary_edges, is_closed) = rim(&body.triangles);
         let volume = match body.mesh.cells {
@@ -67,8 +77,8 @@ impl Info {
             Cells::Segments(_) | Cells::Points => Err("there is no surface"),
         };
         Self {
-            vertices: body.mesh.positions.len(),
-            triangles: body.triangles.len(),
+            vertices: distinct(parts, |part| 0..part.mesh.positions.len() as u32),
+            triangles: parts.iter().map(|part| part.triangles.len()).sum(),
             tets: body.tets().len(),
             inverted_tets: volumes.filter(|&volume| volume < 0.0).count(),
             boundary_edges,
@@ -76,14 +86,17 @@ impl Info {
         }
     }
 
-    fn summary(&self, body: &Body) -> String {
-        let points = body.used_points();
-        let mut lines =
-            vec![("unused vertices", (self.vertices - points.clone().count()).to_string())];
+    fn summary(&self, parts: &[Body]) -> String {
+        let (body, points) = (&parts[0], parts.iter().flat_map(Body::used_points));
+        let mut lines = vec![(
+            "unused vertices",
+            (self.vertices - distinct(parts, Body::used_vertices)).to_string(),
+        )];
         let counts: &[_] = match body.mesh.cells {
-            Cells::Tets(_) => {
-                &[("boundary triangles", self.triangles), ("inverted tets", self.inverted_tets)]
-            }
+            Cells::Tets(_) => &[
+                ("boundary triangles", body.triangles.len()),
+                ("inverted tets", self.inverted_tets),
+            ],
             Cells::Triangles(_) => &[("boundary edges", self.boundary_edges)],
             Cells::Segments(_) | Cells::Points => &[],
         };
@@ -95,7 +108,7 @@ impl Info {
         let volume = self.volume.map_or_else(|why| format!("none: {why}"), |v| format!("{v:?}"));
         lines.push(("volume", volume));
         let lines = lines.iter().map(|(name, value)| format!("  {name:<20}{value}\n"));
-        format!("{}: {}\n{}", body.path.display(), body.describe(), String::from_iter(lines))
+        format!("{}: {}\n{}", body.origin.name, bodies::describe(parts), String::from_iter(lines))
     }
 }
 
@@ -106,6 +119,12 @@ impl Row for Info {
         let counts = [self.vertices, self.triangles, self.tets].map(Value::Whole);
         counts.into_iter().chain([self.volume.map_or(Value::Empty, Value::Real)])
     }
+}
+
+/// How many of the file's vertices are among those of the parts.
+fn distinct<I: Iterator<Item = u32>>(parts: &[Body], vertices: fn(&Body) -> I) -> usize {
+    let numbers = parts.iter().flat_map(|part| vertices(part).map(|at| part.vertex_number(at)));
+    BTreeSet::from_iter(numbers).len()
 }
 
 fn signed_volume(body: &Body, tet: [u32; 4]) -> f64 {

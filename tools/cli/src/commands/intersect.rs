@@ -10,7 +10,7 @@ use pliant::{BodyId, Intersection, IntersectionOptions};
 use crate::bodies::Body;
 use crate::flags::Flags;
 use crate::marks::{Mark, Part, Place};
-use crate::query::{Collision, Query};
+use crate::query::{Collision, Found, Query};
 use crate::table::{Row, Value};
 use crate::text::{Noun, tell};
 
@@ -33,6 +33,9 @@ pub struct Arguments {
     /// Leave out triangles that share a vertex index, even if they cross; faster
     #[arg(long, alias = "skip-neighbors")]
     skip_neighbours: bool,
+    /// Add the columns `cell_a` and `cell_b`: the files' cells that the faces come from
+    #[arg(long)]
+    cells: bool,
     #[command(flatten)]
     flags: Flags,
 }
@@ -43,19 +46,39 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         tell("note", "`intersect` needs triangles or tets, and no mesh has any");
     }
     let options = IntersectionOptions::new().skip_neighbours(arguments.skip_neighbours);
-    let mut pairs = query.time(|scene, _| scene.intersections_with(options))?;
+    let mut pairs = query.time(|scene, _| scene.intersections_with(options))?.to_vec();
     if query.draws() {
         // Asked again, so that a picture does not change the time reported.
-        pairs = query.scene.intersections_with(options.locate(true))?;
+        pairs = query.scene.intersections_with(options.locate(true))?.to_vec();
     }
+    if query.has_mixed_bodies() {
+        pairs.sort_by_key(|pair| numbers(pair, &query.bodies));
+    }
+    query.all_columns = arguments.cells;
     query.report(&pairs)
 }
 
-impl Row for Intersection {
-    const COLUMNS: &[&str] = &["body_a", "face_a", "body_b", "face_b"];
+fn faces(pair: &Intersection) -> [(BodyId, u32); 2] {
+    [(pair.body_a, pair.element_a), (pair.body_b, pair.element_b)]
+}
+
+/// The body and the face of each side.
+fn numbers(pair: &Intersection, bodies: &[Body]) -> [[usize; 2]; 2] {
+    faces(pair).map(|(id, face)| {
+        let origin = &bodies[id.index()].origin;
+        [origin.number, (origin.first_face + face) as usize]
+    })
+}
+
+impl Row for Found<'_, Intersection> {
+    const COLUMNS: &'static [&'static str] =
+        &["body_a", "face_a", "body_b", "face_b", "cell_a", "cell_b"];
+    const OPTIONAL: usize = 2;
 
     fn values(&self) -> impl IntoIterator<Item = Value> {
-        [self.body_a.into(), self.element_a.into(), self.body_b.into(), self.element_b.into()]
+        let &Found(pair, bodies) = self;
+        let cells = faces(pair).into_iter().map(|(id, face)| bodies[id.index()].cell_of_face(face));
+        numbers(pair, bodies).into_iter().flatten().map(Value::Whole).chain(cells.map(Value::from))
     }
 }
 
@@ -68,10 +91,9 @@ impl Collision for Intersection {
     }
 
     fn mark(&self, _: &[Body]) -> Mark {
-        let faces = [(self.body_a, self.element_a), (self.body_b, self.element_b)];
         Mark {
             place: self.meeting.map_or(Place::Unknown, Place::Segment),
-            parts: faces.map(|(body, face)| (body, Part::Face(face))),
+            parts: faces(self).map(|(body, face)| (body, Part::Face(face))),
         }
     }
 }

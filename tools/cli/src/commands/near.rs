@@ -10,8 +10,8 @@ use pliant::{BodyId, Proximity, ProximityOptions};
 use crate::bodies::Body;
 use crate::flags::Flags;
 use crate::marks::Mark;
-use crate::pairs::{self, Skip, Tally};
-use crate::query::{Collision, Query};
+use crate::pairs::{self, Pair, Skip, Tally};
+use crate::query::{Collision, Found, Query};
 use crate::table::{Row, Value};
 use crate::text::Noun;
 
@@ -46,27 +46,36 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let mut query = Query::open(&meshes, flags)?;
     let options = ProximityOptions::new().skip_ring(skip.skip_ring);
     let options = skip.skip_unfolded.map_or(options, |cosine| options.skip_unfolded(cosine));
-    let found = query.time(|scene, _| scene.proximities_with(distance, options))?;
-    query.deliver(&found, found.iter().map(|pair| pair.mark(&query.bodies)), || {
-        let mut kinds = Tally::default();
-        found.iter().for_each(|pair| kinds.add(pairs::names(pair.kind)[1]));
-        let least = found.iter().map(|pair| pair.distance).reduce(f64::min);
-        let least = least.map_or(String::new(), |least| format!("  least distance: {least:?}\n"));
-        let searched =
-            format!("pairs let through: {} by the search\n", query.scene.counters().candidates);
-        [query.summary(&found), kinds.line("by kind"), least, searched].concat()
-    })?;
+    let mut found = query.time(|scene, _| scene.proximities_with(distance, options))?.to_vec();
+    pairs::drop_repeats(&mut found, &query, pair);
+    query.deliver(
+        &query.rows(&found),
+        found.iter().map(|pair| pair.mark(&query.bodies)),
+        || {
+            let mut kinds = Tally::default();
+            found.iter().for_each(|pair| kinds.add(pairs::names(pair.kind)[1]));
+            let least = found.iter().map(|pair| pair.distance).reduce(f64::min);
+            let least =
+                least.map_or(String::new(), |least| format!("  least distance: {least:?}\n"));
+            let searched =
+                format!("pairs let through: {} by the search\n", query.scene.counters().candidates);
+            [query.summary(&found), kinds.line("by kind"), least, searched].concat()
+        },
+    )?;
     Ok(query.status(!found.is_empty()))
 }
 
-impl Row for Proximity {
-    const COLUMNS: &[&str] = &["kind", "body_a", "body_b", "v0", "v1", "v2", "v3", "distance"];
+fn pair(found: &Proximity, bodies: &[Body]) -> Pair {
+    Pair::new(bodies, found.kind, [found.body_a, found.body_b], found.vertices)
+}
+
+impl Row for Found<'_, Proximity> {
+    const COLUMNS: &'static [&'static str] =
+        &["kind", "body_a", "body_b", "v0", "v1", "v2", "v3", "distance"];
 
     fn values(&self) -> impl IntoIterator<Item = Value> {
-        let [v0, v1, v2, v3] = pairs::vertex_values(self.kind, self.vertices);
-        let (kind, distance) =
-            (Value::Word(pairs::names(self.kind)[0]), Value::Real(self.distance));
-        [kind, self.body_a.into(), self.body_b.into(), v0, v1, v2, v3, distance]
+        let (kind, [a, b], [v0, v1, v2, v3]) = pair(self.0, self.1).values();
+        [kind, a, b, v0, v1, v2, v3, Value::Real(self.0.distance)]
     }
 }
 

@@ -40,6 +40,9 @@ pub struct Arguments {
     /// For `drop`: mesh files with y up, the lowest first
     #[arg(value_name = "MESH", required_if_eq("scene", DROP))]
     meshes: Vec<PathBuf>,
+    /// For `drop`: merge a file's vertices at equal positions
+    #[arg(long)]
+    weld: bool,
     /// How many steps to run [default: until the scene has played out]
     #[arg(long, value_name = "N")]
     steps: Option<u32>,
@@ -90,7 +93,10 @@ impl Arguments {
             }
             None => {
                 let read = |path: &PathBuf| {
-                    let mesh = bodies::read(path)?;
+                    let options = pliant_io::Options { weld: self.weld, split: None };
+                    let mut parts = bodies::read(path, options)?.parts;
+                    bodies::keep_highest(path, &mut parts);
+                    let mesh = parts.swap_remove(0).mesh;
                     // Checked as it is, so that an error names the file's own fault.
                     let added = Scene::new().add(pliant::Body::particles(&mesh.positions));
                     added.map_err(|error| anyhow!("{}: {}", path.display(), error.cause()))?;
@@ -119,7 +125,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let is_csv = matches!(arguments.format, Format::Csv);
     let mut steps: Vec<Step> = Vec::new();
     if is_csv {
-        table::print_csv_part(true, steps.iter())?;
+        table::print_csv_part(true, false, steps.iter())?;
     }
     let bar = progress(setup.steps)?;
     for number in 0..setup.steps {
@@ -128,7 +134,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         let report = world.step().with_context(|| format!("step {number}"))?;
         steps.push(Step { number, time, report });
         if is_csv {
-            bar.suspend(|| table::print_csv_part(false, steps.last().into_iter()))?;
+            bar.suspend(|| table::print_csv_part(false, false, steps.last().into_iter()))?;
         }
         bar.inc(1);
     }
@@ -137,7 +143,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     if !is_csv {
         let seconds = steps.iter().flat_map(Step::times).sum::<Duration>().as_secs_f64();
         let text = || title + &summary(&steps, world.time(), seconds) + &saved.unwrap_or_default();
-        table::print(arguments.format, &steps, seconds, text)?;
+        table::print(arguments.format, false, &steps, seconds, text)?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -7,10 +7,10 @@ use anyhow::{Result, anyhow, ensure};
 use clap::{Args, ValueEnum};
 use pliant::{Gpu, Region, Span, VolumeOptions};
 
-use crate::bodies::Body;
+use crate::bodies::{self, Body};
 use crate::flags::Flags;
 use crate::marks::{Mark, Part, Place};
-use crate::query::Query;
+use crate::query::{Query, contents};
 use crate::table::{Row, Value};
 
 /// Measure how much two closed surfaces overlap, or one overlaps itself
@@ -80,12 +80,19 @@ impl Row for Measured {
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let Arguments { meshes, resolution, backend, region: wanted, cube, flags } = arguments;
-    let (region, name) = match (wanted, meshes.len()) {
+    let mut query = Query::open_with(&meshes, &meshes, flags, |path, options| {
+        let mut model = bodies::read(path, options)?;
+        bodies::keep_highest(path, &mut model.parts);
+        Ok(contents(model))
+    })?;
+    let (count, flags) = (query.bodies.len(), &query.flags);
+    ensure!(count <= 2, "`volume` takes one body or two, and --split makes {count}");
+    let (region, name) = match (wanted, count) {
         (Wanted::Overlap, 1) => (Region::SelfOverlap, "self-overlap"),
         (Wanted::Overlap, _) => (Region::Intersection, "overlap"),
         (Wanted::Union, 1) => (Region::Inside, "volume"),
         (Wanted::Union, _) => (Region::Union, "union"),
-        (Wanted::Difference, count) => {
+        (Wanted::Difference, _) => {
             ensure!(count == 2, "--region difference takes two meshes");
             (Region::Difference, "difference")
         }
@@ -95,9 +102,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         !flags.no_self || region != Region::SelfOverlap,
         "--no-self leaves nothing to measure of one mesh"
     );
-    let mut query = Query::open(&meshes, flags)?;
     for body in &query.bodies {
-        let (path, what) = (body.path.display(), body.describe());
+        let (path, what) = (&body.origin.name, &body.mesh);
         ensure!(!body.triangles.is_empty(), "{path}: `volume` needs a closed surface, not {what}");
     }
     let backend = match backend {
@@ -112,7 +118,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         adapter = format!(" on {}", gpu.name());
         query.scene.set_gpu(gpu);
     }
-    let ids = [query.bodies[0].id, query.bodies[meshes.len() - 1].id];
+    let ids = [query.bodies[0].id, query.bodies[count - 1].id];
     let options = VolumeOptions::new().resolution(resolution).cube(cube).backend(backend);
     let volume = query.time(|scene, _| scene.region(region, ids, options))?[0].volume;
 

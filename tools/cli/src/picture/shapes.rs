@@ -46,7 +46,8 @@ pub struct Shapes {
 impl Shapes {
     pub fn new(bodies: &[Body], marks: &[Mark]) -> Self {
         let mut shapes = Self::default();
-        for (index, body) in bodies.iter().enumerate() {
+        for body in bodies {
+            let index = body.origin.number;
             shapes.points.extend(body.used_points());
             let triangles = body.triangles.iter().map(|face| face.map(|v| body.point(v)));
             shapes.triangles.extend(triangles.map(|corners| (index, corners)));

@@ -69,7 +69,12 @@ fn info_gives_the_stated_counts_and_volumes() {
         [("tets", "tets"), ("surfaces", "surfaces"), ("formats", "formats/wild")]
     {
         for name in meshes(&data, folder) {
-            check_info(&data, &format!("{folder}/{name}"), &figures(&data, section, &name));
+            let mut stated = figures(&data, section, &name);
+            // The README counts only its tets. With its 16 pyramids and 8 prisms it is a unit cube.
+            if name == "hybrid-block.msh" {
+                stated.extend([("tets", "72"), ("volume", "1")].map(|(a, b)| (a.into(), b.into())));
+            }
+            check_info(&data, &format!("{folder}/{name}"), &stated);
         }
     }
     let torus = figures(&data, "tets", "torus.msh");

@@ -2,6 +2,7 @@
 
 mod data;
 mod errors;
+mod files;
 mod impacts;
 mod info;
 mod motion;

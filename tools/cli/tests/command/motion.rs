@@ -25,7 +25,7 @@ fn folder() -> Folder {
 }
 
 /// The rows, with the time in the last column but one rounded to five places.
-fn rounded(folder: &Folder, line: &str) -> Vec<String> {
+pub fn rounded(folder: &Folder, line: &str) -> Vec<String> {
     let round = |row: &String| {
         let mut fields = Vec::from_iter(fields(row).into_iter().map(String::from));
         let time = fields.iter_mut().nth_back(1).unwrap();

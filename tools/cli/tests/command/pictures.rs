@@ -90,10 +90,11 @@ fn flat_collapsed_and_empty_scenes_are_drawn() {
         assert!(draw(&folder, &format!("intersect {line}")).red > 100, "{line}");
     }
     assert!(draw(&folder, "info speck.obj").blue > 10);
-    // A tet listed twice has no boundary, which leaves nothing to draw.
+    // A tet listed twice is drawn as one.
     folder.write("twice.node", "4 3\n0 0 0 0\n1 1 0 0\n2 0 1 0\n3 0 0 1\n");
     folder.write("twice.ele", "2 4\n0 0 1 2 3\n1 0 1 2 3\n");
-    assert_eq!(draw(&folder, "contacts twice.node").not_white, 0);
+    let twice = draw(&folder, "contacts twice.node").not_white;
+    assert!(twice > 0 && twice == draw(&folder, "contacts tet.mesh").not_white);
 }
 
 #[test]

@@ -12,7 +12,7 @@ pub fn marks(folder: &Folder, line: &str) -> Vec<Vec<u8>> {
 }
 
 /// The bytes of the arrays that have this name.
-fn arrays(folder: &Folder, line: &str, name: &str) -> Vec<Vec<u8>> {
+pub fn arrays(folder: &Folder, line: &str, name: &str) -> Vec<Vec<u8>> {
     assert_eq!(folder.run(&format!("{line} --out marks.vtu")).status, 0, "{line}");
     let text = fs::read_to_string(folder.path("marks.vtu")).unwrap();
     let label = format!(r#"Name="{name}""#);
