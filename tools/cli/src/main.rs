@@ -20,8 +20,8 @@ use clap::Parser;
 
 /// Finds the collisions of meshes, exactly.
 ///
-/// Each mesh file is one body, numbered from 0: a solid if it has tets, else a shell, a strand or
-/// particles. Reads Gmsh, TetGen, Medit, Abaqus, VTK, glTF, OBJ, PLY, STL and OFF.
+/// Each mesh file is one body, numbered from 0: a solid, a shell, a strand, particles, or several
+/// of those together. Reads Gmsh, TetGen, Medit, Abaqus, VTK, glTF, OBJ, PLY, STL and OFF.
 #[derive(Parser)]
 #[command(name = "pliant", version, after_help = AFTER_HELP)]
 struct Arguments {

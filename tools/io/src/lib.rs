@@ -2,7 +2,8 @@
 //!
 //! [`read`] takes Gmsh, TetGen, Medit, Abaqus, VTK, glTF, OBJ, PLY, STL and OFF files, and gives
 //! their cells of the highest dimension. A [`Model`] has all that takes part, and can be welded or
-//! split. [`write_vtu`] saves meshes for ParaView. `docs/files.md` says what is read of each format.
+//! split. [`write_vtu`] saves meshes for ParaView. `docs/files.md` says what is read of each
+//! format.
 //!
 //! ```
 //! let text = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n";

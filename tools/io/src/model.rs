@@ -84,7 +84,7 @@ impl Model {
         }
         if !centres.is_empty() {
             let cells = counted(centres.len(), ["distorted cell", "distorted cells"]);
-            notes.push(format!("added a vertex inside {cells}"));
+            notes.push(format!("added a vertex at the centre of {cells}"));
         }
         Ok(Self { parts, notes, linked, name, options, positions })
     }

@@ -57,6 +57,7 @@ fn tets_with_vertices_of_their_own_get_a_note_and_weld() {
     folder.write("point.obj", "v .5 .45 .75\n");
     assert!(folder.run("contacts box.vtk point.obj").err.contains("use --weld"));
     assert_eq!(folder.run("contacts box.vtk point.obj --weld").err, "");
+    assert!(folder.run("simulate drop box.vtk --weld --steps 1").out.contains(" 8 vertices"));
     let rows = folder.rows("contacts box.vtk point.obj --weld");
     assert_eq!((rows.len(), &fields(&rows[0])[8..]), (1, &["0.25", "0.0", "0.0", "1.0"][..]));
     assert!(folder.rows("info box.vtk --weld")[0].starts_with("8,12,6,"));

@@ -17,7 +17,7 @@ pub(crate) struct Assembly {
     pub parts: Vec<Part>,
     /// The file's vertices, and then the centres.
     pub positions: Vec<[f64; 3]>,
-    /// For each vertex that was added inside a cell, the corners whose mean it is.
+    /// The corners of each cell that got a vertex at its centre.
     pub centres: Vec<Vec<u32>>,
     /// Each vertex that was welded, with the one that took its place.
     pub welds: Vec<[u32; 2]>,
@@ -108,7 +108,8 @@ fn check(file: &Builder) -> Parsed {
     } else if file.is_particles() && !file.unusable.0.is_empty() {
         let kinds = file.unusable.list();
         format!(
-            "the file has only cells that cannot be used ({kinds}); split them into tets or triangles"
+            "the file has only cells that cannot be used ({kinds}); split them into tets or \
+             triangles"
         )
     } else {
         return Ok(());

@@ -28,8 +28,7 @@ pub(super) struct Splitter<'a> {
     positions: &'a [[f64; 3]],
     /// The triangular faces of cells, with sorted corners, that could be half of another's quad.
     triangles: HashSet<[u32; 3]>,
-    /// For each cell that needed a vertex inside it, the corners whose mean that is. Those vertices
-    /// follow `positions`.
+    /// The corners of each cell that needed a vertex at its centre. Those follow `positions`.
     pub centres: Vec<Vec<u32>>,
 }
 

@@ -139,7 +139,8 @@ fn frames_keep_the_triangles_tets_and_welds_of_the_first() {
     // Mirrored, a grid has other diagonals.
     let grid = |spacing| {
         format!(
-            "# vtk DataFile Version 2.0\n\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 2 2 2\nORIGIN 0 0 0\nSPACING {spacing} 1 1\n"
+            "# vtk DataFile Version 2.0\n\nASCII\nDATASET STRUCTURED_POINTS\n\
+             DIMENSIONS 2 2 2\nORIGIN 0 0 0\nSPACING {spacing} 1 1\n"
         )
     };
     let mut first = Model::read(write("a.vtk", &grid(1)), WELD).unwrap();

@@ -61,6 +61,7 @@ fn a_bad_abaqus_file_names_its_line() {
         ("20, 1.,", "10, 1.,", "line 7: node 10 is defined twice"),
         ("\n30, 40", "\n30", "line 12: this element has 3 of its 4 nodes"),
         ("*End Part", "*Ngen\n*End Part", "line 13: `*NGEN` is not read"),
+        ("*Heading", "*KEYWORD", "line 1: LS-DYNA"),
         ("*End Part", "", "line 4: `*END PART` is missing"),
         ("*End Assembly", "", "line 14: `*END ASSEMBLY` is missing"),
         ("part=tet", "part=cube", "line 15: the instance's `PART` is not defined"),

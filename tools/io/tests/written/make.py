@@ -7,19 +7,19 @@ Each row of figures is what the tool that wrote the file says of it.
 
 import os
 from pathlib import Path
-from typing import Any
 
 import gmsh  # type: ignore[import-not-found]
 import meshio  # type: ignore[import-not-found]
 import numpy as np
 import trimesh  # type: ignore[import-not-found]
 import vtk  # type: ignore[import-not-found]
+from numpy.typing import NDArray
 from vtk.util.numpy_support import numpy_to_vtk, vtk_to_numpy  # type: ignore[import-not-found]
 
 ROWS = ["file,vertices,cells,volume,x0,y0,z0,x1,y1,z1"]
 
 
-def record(name: str, points: Any, cells: int, volume: float) -> None:
+def record(name: str, points: NDArray[np.float64], cells: int, volume: float) -> None:
     """`cells` counts those of the highest dimension. A surface has the volume that it encloses."""
     numbers = [volume, *points.min(axis=0), *points.max(axis=0)]
     ROWS.append(f"{name},{len(points)},{cells}," + ",".join(f"{x:.12g}" for x in numbers))
@@ -95,7 +95,7 @@ def gmsh_brick() -> None:
     gmsh_write("gmsh-order-2.inp")
 
 
-def vtk_record(name: str, data: Any) -> None:
+def vtk_record(name: str, data: vtk.vtkDataSet) -> None:
     points = np.array([data.GetPoint(at) for at in range(data.GetNumberOfPoints())])
     if data.IsA("vtkPolyData"):
         triangles = vtk.vtkTriangleFilter(input_data=data)
@@ -110,7 +110,7 @@ def vtk_record(name: str, data: Any) -> None:
     record(name, points, len(volumes), np.abs(volumes).sum())
 
 
-def vtk_write(name: str, data: Any, *settings: str) -> None:
+def vtk_write(name: str, data: vtk.vtkDataSet, *settings: str) -> None:
     kinds = {"vtu": "UnstructuredGrid", "vtp": "PolyData", "vti": "ImageData"}
     kind = (kinds | {"vtr": "RectilinearGrid", "vts": "StructuredGrid"}).get(name[-3:])
     writer = getattr(vtk, f"vtkXML{kind}Writer" if kind else "vtkDataSetWriter")()
@@ -122,7 +122,7 @@ def vtk_write(name: str, data: Any, *settings: str) -> None:
     vtk_record(name, data)
 
 
-def vtk_cells(kind: int, blocks: tuple[int, int, int] = (2, 1, 1)) -> Any:
+def vtk_cells(kind: int, blocks: tuple[int, int, int] = (2, 1, 1)) -> vtk.vtkDataSet:
     source = vtk.vtkCellTypeSource(cell_type=kind, blocks_dimensions=blocks, cell_order=3)
     source.Update()
     data = source.GetOutput()

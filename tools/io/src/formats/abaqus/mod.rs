@@ -49,6 +49,7 @@ pub(crate) fn read(bytes: &[u8], mesh: &mut Builder) -> Parsed {
                 let blocks = [of_part.clone(), inside(deck, block, &mut blocks)?].concat();
                 scopes.push(Scope { blocks, name, placement: placement(deck, block)? });
             }
+            "KEYWORD" => return Err(deck.fault(&block.line, "LS-DYNA decks are not read")),
             "ASSEMBLY" => drop(inside(deck, block, &mut blocks.clone())?),
             _ => loose.push(block),
         }

@@ -40,12 +40,8 @@ impl<'a> Buffers<'a> {
         }
         let (scalar, count) = (component_type(&accessor)?, accessor.get("count").count()?);
         mesh.inflate(count.saturating_mul(width * size_of::<f64>()), accessor.place())?;
-        let sparse = accessor.find("sparse");
-        let mut values = match accessor.find("bufferView") {
-            None if sparse.is_some() => vec![0.0; count * width],
-            _ => self.values(&accessor, scalar, [count, width], mesh)?,
-        };
-        if let Some(sparse) = sparse {
+        let mut values = self.values(&accessor, scalar, [count, width], mesh)?;
+        if let Some(sparse) = accessor.find("sparse") {
             let (indices, changed) = (sparse.get("indices"), sparse.get("count").count()?);
             if changed > count {
                 return Err(sparse.fault(format!("it changes {changed} of {count} items")));

@@ -182,8 +182,8 @@ impl Reader<'_> {
         if self.version == Version::FourOne { self.size } else { I32 }
     }
 
-    /// Reads the header of a version 4 block: its entity's dimension and tag, the result of `third`, and
-    /// the number of items.
+    /// Reads the header of a version 4 block: its entity's dimension and tag, the result of
+    /// `third`, and the number of items.
     fn block_header<T>(
         &self,
         cursor: &mut Cursor,
