@@ -30,6 +30,9 @@ pub struct Flags {
     /// Threads to use, which never changes the results [default: one per core]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::from(0..=1024))]
     pub threads: Option<usize>,
+    /// Stop with an error if the search needs more megabytes than this
+    #[arg(long, value_name = "MB")]
+    pub memory_cap: Option<usize>,
     /// Report the fastest of N rounds of setting all positions and querying
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
@@ -72,7 +75,7 @@ pub enum Format {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Strategy {
-    /// Sorted cells; needs no parameters
+    /// An 8-wide BVH; needs no parameters
     Sorted,
     /// Teschner's grid, with cells as long as the mean edge
     Uniform,

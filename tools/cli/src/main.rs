@@ -1,5 +1,6 @@
 //! The `pliant` command. `docs/command-line.md` is its manual.
 
+mod allocator;
 mod bodies;
 mod commands;
 mod destination;

@@ -85,6 +85,7 @@ impl Query {
             flags.out.as_deref().map(|out| Destination::new(out, inputs)).transpose()?;
         let mut scene = Scene::new();
         configure(&mut scene, flags.strategy, flags.threads)?;
+        scene.set_memory_cap(flags.memory_cap.map(|megabytes| megabytes.saturating_mul(1_000_000)));
         let mut query = Self {
             scene,
             bodies: Vec::new(),
