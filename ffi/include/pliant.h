@@ -18,7 +18,11 @@
 //           time. Results never change, so any number of threads may read them.
 // Floats    Each call, and each worker on your threads, sets the processor's default floating-point
 //           mode and puts yours back, so flush-to-zero and traps change nothing (x86 and AArch64).
-// Memory    Running out of it ends the process. The scene's caps bound what a query takes.
+// Memory    Running out of it is PLIANT_ERROR_OUT_OF_MEMORY, and the scene stays usable. Only a few small
+//           allocations end the process if they fail: those of creating or configuring a scene, of
+//           Pliant's own thread pools, and of the GPU's driver.
+// Forks     A child may use its parent's scenes and make new ones, if no call was running at the fork.
+//           What would run on a pool that the parent started runs on the calling thread.
 
 #ifndef PLIANT_H
 #define PLIANT_H
@@ -89,6 +93,11 @@ typedef struct pliant_body_options {
     uint32_t mask;
     // Zero. It fills the struct up.
     uint32_t padding;
+    // Whether it is in `world`. A body that is in none, such as a shared floor, meets those of all
+    // worlds. Default false.
+    pliant_bool has_world;
+    // Any number. Bodies of different worlds do not meet, so they may lie at the same coordinates.
+    uint32_t world;
 } pliant_body_options;
 
 // Bodies that collide.
@@ -183,7 +192,8 @@ typedef struct pliant_candidate_options {
     double margin;
     // Takes boxes over the whole step. Default false.
     pliant_bool swept;
-    // Also leaves out the pairs whose 26-DOPs are apart, which takes longer. Default false.
+    // Also leaves out the pairs whose 26-DOPs are apart, which takes longer. A query that is given
+    // such candidates as `kept` searches afresh. Default false.
     pliant_bool cull_by_dops;
 } pliant_candidate_options;
 
@@ -291,6 +301,10 @@ typedef struct pliant_pick_options {
     pliant_bool tets;
     // Zero. It fills the struct up.
     uint32_t padding;
+    // Whether to pick only the bodies of `world`, and those that are in none. Default false.
+    pliant_bool has_world;
+    // That world.
+    uint32_t world;
 } pliant_pick_options;
 
 // A point of a body's surface, or all zeros for none.
@@ -333,9 +347,13 @@ typedef struct pliant_surface_options {
     struct pliant_scope scope;
     // Results of `pliant_scene_candidates`, at most one of each kind, to test at the bodies' present
     // positions in place of a search, as in a line search. Kinds that are not among them are left
-    // out, so pass vertex-face, edge-edge, vertex-edge and vertex-vertex.
-    // Those hold every result while each vertex stays on its path, if they
-    // are swept and their margin is at least half the distance. Default none.
+    // out, so pass vertex-face, edge-edge, vertex-edge and vertex-vertex. So are the pairs outside the
+    // scope that they were found in.
+    //
+    // The results are always those of a search. It is spared while each vertex stays in the box of its
+    // path, grown by what their margin has over half the distance, and no body, setting or exclusion
+    // changes; the counter `replayed` tells. Candidates of a body that has been replaced or removed are
+    // `PLIANT_ERROR_ARGUMENT`. Default none.
     const struct pliant_results *kept;
     // Their number.
     size_t kept_count;
@@ -354,6 +372,11 @@ typedef struct pliant_surface_options {
     pliant_bool earliest_only;
     // Zero. It fills the struct up.
     uint32_t padding;
+    // For impacts: finds the least record of each world that has any, ordered by world. The least of two
+    // bodies that are in no world comes first. This overrides `earliest_only`. Default false.
+    pliant_bool earliest_per_world;
+    // Zero. It fills the struct up.
+    uint32_t padding_2;
 } pliant_surface_options;
 
 // How many pairs each stage of a query let through. Unlike results, they may vary from run to run.
@@ -373,6 +396,8 @@ typedef struct pliant_counters {
     uint64_t tested;
     // Pairs that `cap_separation` left out, as they are at distance zero at the start.
     uint64_t left_out;
+    // Pairs that were taken from `kept`. It is zero if those did not cover the query, which then searched.
+    uint64_t replayed;
 } pliant_counters;
 
 // What samples a volume. All but the first need a library built with `PLIANT_GPU`, and an adapter; a
@@ -457,7 +482,46 @@ typedef struct pliant_scene_options {
     uint32_t threads;
     // Default `PLIANT_STRATEGY_SORTED`.
     pliant_strategy strategy;
+    // The most bytes that `pliant_scene_memory` may grow to, or zero (the default) for no limit. A call
+    // that cannot do with them, even once all indexes are freed, fails with `PLIANT_ERROR_OUT_OF_MEMORY`.
+    uint64_t memory_cap;
 } pliant_scene_options;
+
+// A body's settings, which `pliant_body_options` explains.
+typedef struct pliant_body_settings {
+    // Its radius, or the greatest of its vertices' own.
+    double thickness;
+    // 1 if it collides with itself, or else 0.
+    pliant_bool self_collision;
+    // 1 if it is static, or else 0.
+    pliant_bool is_static;
+    // Its group.
+    uint32_t group;
+    // Its mask.
+    uint32_t mask;
+    // 1 if it is in a world, or else 0.
+    pliant_bool has_world;
+    // That world, or else 0.
+    uint32_t world;
+} pliant_body_settings;
+
+// A rigid motion or other affine map, where the host keeps it: a matrix of three rows, whose fourth
+// column is the translation. A fourth row is not read.
+//
+// The row `a, b, c, d` takes a point to `((a * x + b * y) + c * z) + d`, with each operation rounded to
+// a double and none fused. Magnitudes under 1e-90 read as zero, before and after.
+//
+// `pliant_transform_f64` and `pliant_transform_f32` make one.
+typedef struct pliant_transform {
+    // The first entry of the first row.
+    const void *entries;
+    // The number of scalars, not of bytes, from an entry to the one below it.
+    size_t row_stride;
+    // The number from an entry to the one on its right.
+    size_t column_stride;
+    // The type of the entries.
+    pliant_scalar scalar;
+} pliant_transform;
 
 // Tets, of four indices each. The faces that belong to one alone are its surface.
 #define PLIANT_BODY_SOLID 0
@@ -574,7 +638,7 @@ typedef struct pliant_scene_options {
 // A handle is null, or what it named is gone.
 #define PLIANT_ERROR_STALE 2
 
-// A coordinate is NaN, infinite or beyond 1e30.
+// A coordinate, or an entry of a transform, is NaN, infinite or beyond 1e30.
 #define PLIANT_ERROR_COORDINATE 3
 
 // An element names a vertex that does not exist.
@@ -610,6 +674,10 @@ typedef struct pliant_scene_options {
 // A bug in Pliant. The scene can only be destroyed.
 #define PLIANT_ERROR_INTERNAL 14
 
+// The system has no more memory, or the call needs more than the scene's `memory_cap`. The scene is as
+// it was.
+#define PLIANT_ERROR_OUT_OF_MEMORY 15
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -625,8 +693,15 @@ pliant_status pliant_scene_add(struct pliant_scene scene,
                                const struct pliant_body_options *options,
                                struct pliant_body *body);
 
+// Adds a body that shares the mesh and the vertices of `original`, and starts with its settings and
+// transforms, but without its exclusions. From then on it is a body like any other. Setting the positions
+// of either gives that one vertices of its own.
+pliant_status pliant_scene_add_instance(struct pliant_scene scene,
+                                        struct pliant_body original,
+                                        struct pliant_body *body);
+
 // Puts another body in the place of `body`, as after a cut or a tear. The handle and its exclusions
-// stay, those of vertices as far as the new body has their indices.
+// stay, those of vertices as far as the new body has their indices. Its transforms do not.
 pliant_status pliant_scene_replace(struct pliant_scene scene,
                                    struct pliant_body body,
                                    const struct pliant_body_options *options);
@@ -635,6 +710,7 @@ pliant_status pliant_scene_replace(struct pliant_scene scene,
 pliant_status pliant_scene_remove(struct pliant_scene scene, struct pliant_body body);
 
 // Copies in a position for each of a body's vertices. It stands still there until they are set again.
+// If it has a transform, that is applied to them.
 pliant_status pliant_scene_set_positions(struct pliant_scene scene,
                                          struct pliant_body body,
                                          struct pliant_positions positions);
@@ -645,6 +721,20 @@ pliant_status pliant_scene_set_step(struct pliant_scene scene,
                                     struct pliant_body body,
                                     struct pliant_positions start,
                                     struct pliant_positions end);
+
+// `pliant_scene_set_positions` for `count` bodies, whose vertices follow each other in `positions` in
+// the order of `bodies`. If it fails, none moves.
+pliant_status pliant_scene_set_many_positions(struct pliant_scene scene,
+                                              const struct pliant_body *bodies,
+                                              size_t count,
+                                              struct pliant_positions positions);
+
+// `pliant_scene_set_step` for `count` bodies, in the same way.
+pliant_status pliant_scene_set_many_steps(struct pliant_scene scene,
+                                          const struct pliant_body *bodies,
+                                          size_t count,
+                                          struct pliant_positions start,
+                                          struct pliant_positions end);
 
 // Keeps two bodies from colliding with each other, or one body with itself.
 pliant_status pliant_scene_exclude(struct pliant_scene scene,
@@ -922,16 +1012,88 @@ pliant_status pliant_scene_create(const struct pliant_scene_options *options,
 pliant_status pliant_scene_configure(struct pliant_scene scene,
                                      const struct pliant_scene_options *options);
 
+// Writes the bytes that a scene holds: its bodies, its indexes, its room for queries, and its results that
+// are not destroyed. Threads, a GPU, a few kilobytes, and the copies in which one call's arguments and
+// picks are converted are not counted.
+pliant_status pliant_scene_memory(struct pliant_scene scene,
+                                  size_t *bytes);
+
 // Frees a scene and its bodies. Its results stay until they are destroyed. Null does nothing.
 pliant_status pliant_scene_destroy(struct pliant_scene scene);
 
 // Ends one query with `PLIANT_ERROR_CANCELLED`: the one that is running, or else the next.
 pliant_status pliant_scene_cancel(struct pliant_scene scene);
 
+// Writes a body's settings.
+pliant_status pliant_scene_settings(struct pliant_scene scene,
+                                    struct pliant_body body,
+                                    struct pliant_body_settings *settings,
+                                    size_t record_size);
+
+// Gives all of a body's vertices this radius, in place of any of their own.
+pliant_status pliant_scene_set_thickness(struct pliant_scene scene,
+                                         struct pliant_body body,
+                                         double thickness);
+
+// Sets a body's group and mask.
+pliant_status pliant_scene_set_filter(struct pliant_scene scene,
+                                      struct pliant_body body,
+                                      uint32_t group,
+                                      uint32_t mask);
+
+// Puts a body in `world`, or without `has_world` in none.
+pliant_status pliant_scene_set_world(struct pliant_scene scene,
+                                     struct pliant_body body,
+                                     pliant_bool has_world,
+                                     uint32_t world);
+
+// Sets whether a body is static.
+pliant_status pliant_scene_set_static(struct pliant_scene scene,
+                                      struct pliant_body body,
+                                      pliant_bool is_static);
+
+// Sets whether a body collides with itself.
+pliant_status pliant_scene_set_self_collision(struct pliant_scene scene,
+                                              struct pliant_body body,
+                                              pliant_bool self_collision);
+
 // What the latest call that failed on this thread had wrong, in UTF-8, naming the body and element.
 //
 // It is never null, and lasts until the thread's next failure or its end.
 const char *pliant_error_message(void);
+
+// A matrix of doubles. The strides are 4 and 1 for one that is stored row by row, and 1 and 4 for
+// a 4 x 4 one that is stored column by column, as in Eigen, glm and OpenGL.
+struct pliant_transform pliant_transform_f64(const double *entries,
+                                             size_t row_stride,
+                                             size_t column_stride);
+
+// A matrix of floats.
+struct pliant_transform pliant_transform_f32(const float *entries,
+                                             size_t row_stride,
+                                             size_t column_stride);
+
+// Places a body: its vertices, as they were last given, are where `transform` puts them. All results are
+// bit for bit those of setting its positions to what `pliant_transform_apply` gives.
+//
+// A large body's vertices and index are left as they are, and a query transforms only the part that is
+// near other bodies. For that, make it static or turn its self-collision off.
+pliant_status pliant_scene_set_transform(struct pliant_scene scene,
+                                         struct pliant_body body,
+                                         struct pliant_transform transform);
+
+// Places a body by `start` at the start of the step and by `end` at its end. Each vertex moves in
+// a straight line between the two, not along an arc.
+pliant_status pliant_scene_set_transform_step(struct pliant_scene scene,
+                                              struct pliant_body body,
+                                              struct pliant_transform start,
+                                              struct pliant_transform end);
+
+// Writes where `transform` puts `point` (3 doubles) to `placed` (3), whatever the host's compiler
+// would make of the formula.
+pliant_status pliant_transform_apply(struct pliant_transform transform,
+                                     const double *point,
+                                     double *placed);
 
 #ifdef __cplusplus
 }  // extern "C"

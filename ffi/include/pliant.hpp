@@ -79,6 +79,40 @@ struct Positions : pliant_positions {
     }
 };
 
+// A view of a matrix of floats or doubles, which must outlive it. The fourth column is the translation.
+struct Transform : pliant_transform {
+    Transform(pliant_transform view) : pliant_transform(view) {}
+    Transform(const double* first, size_t down, size_t right)
+        : pliant_transform(pliant_transform_f64(first, down, right)) {}
+    Transform(const float* first, size_t down, size_t right)
+        : pliant_transform(pliant_transform_f32(first, down, right)) {}
+
+    // 3 x 4 or 4 x 4, row by row.
+    template <class Scalar>
+    static Transform row_major(const Scalar* first) {
+        return {first, 4, 1};
+    }
+    // 4 x 4, column by column, as `glm::value_ptr` gives it.
+    template <class Scalar>
+    static Transform column_major(const Scalar* first) {
+        return {first, 1, 4};
+    }
+    // An Eigen matrix of 3 x 4 or 4 x 4, such as `isometry.matrix()`, in either storage order.
+    template <class Matrix>
+    static Transform of(const Matrix& matrix) {
+        if ((matrix.rows() != 3 && matrix.rows() != 4) || matrix.cols() != 4)
+            throw Error(PLIANT_ERROR_COUNT, "the matrix is neither 3 x 4 nor 4 x 4");
+        return {matrix.data(), static_cast<size_t>(matrix.rowStride()),
+                static_cast<size_t>(matrix.colStride())};
+    }
+
+    Point apply(const Point& point) const {
+        Point placed;
+        check(pliant_transform_apply(*this, point.data(), placed.data()));
+        return placed;
+    }
+};
+
 // One of C's option structs, filled with its defaults.
 template <class C, pliant_status (*Init)(C*, size_t)>
 struct Options : C {
@@ -261,10 +295,20 @@ public:
     explicit Scene(const SceneOptions& options = {}) { check(pliant_scene_create(&options, &handle_)); }
     void configure(const SceneOptions& options) { check(pliant_scene_configure(handle_, &options)); }
     void cancel() const { check(pliant_scene_cancel(handle_)); }
+    size_t memory() {
+        size_t bytes;
+        check(pliant_scene_memory(handle_, &bytes));
+        return bytes;
+    }
 
     Body add(const BodyOptions& options) {
         Body body;
         check(pliant_scene_add(handle_, &options, &body));
+        return body;
+    }
+    Body add_instance(Body original) {
+        Body body;
+        check(pliant_scene_add_instance(handle_, original, &body));
         return body;
     }
     void replace(Body body, const BodyOptions& options) {
@@ -277,6 +321,36 @@ public:
     void set_step(Body body, Positions start, Positions end) {
         check(pliant_scene_set_step(handle_, body, start, end));
     }
+    // `bodies` is a contiguous container.
+    template <class Bodies>
+    void set_many_positions(const Bodies& bodies, Positions positions) {
+        check(pliant_scene_set_many_positions(handle_, std::data(bodies), std::size(bodies), positions));
+    }
+    template <class Bodies>
+    void set_many_steps(const Bodies& bodies, Positions start, Positions end) {
+        check(pliant_scene_set_many_steps(handle_, std::data(bodies), std::size(bodies), start, end));
+    }
+    void set_transform(Body body, Transform transform) {
+        check(pliant_scene_set_transform(handle_, body, transform));
+    }
+    void set_transform_step(Body body, Transform start, Transform end) {
+        check(pliant_scene_set_transform_step(handle_, body, start, end));
+    }
+
+    pliant_body_settings settings(Body body) {
+        pliant_body_settings record;
+        check(pliant_scene_settings(handle_, body, &record, sizeof record));
+        return record;
+    }
+    void set_thickness(Body body, double radius) { check(pliant_scene_set_thickness(handle_, body, radius)); }
+    void set_filter(Body body, uint32_t group, uint32_t mask) {
+        check(pliant_scene_set_filter(handle_, body, group, mask));
+    }
+    void set_world(Body body, std::optional<uint32_t> world) {
+        check(pliant_scene_set_world(handle_, body, world.has_value(), world.value_or(0)));
+    }
+    void set_static(Body body, bool on) { check(pliant_scene_set_static(handle_, body, on)); }
+    void set_self_collision(Body body, bool on) { check(pliant_scene_set_self_collision(handle_, body, on)); }
 
     void exclude(Body a, Body b) { check(pliant_scene_exclude(handle_, a, b)); }
     void exclude_vertices(Body a, const std::vector<uint32_t>& of_a, Body b,

@@ -5,7 +5,7 @@ use std::ptr::null;
 use pliant::{Body, BodyId, Cause, Error, Mesh, Scene};
 
 use crate::boundary::pointers::{self, array};
-use crate::boundary::{enter, sized};
+use crate::boundary::{enter, memory, sized};
 use crate::status::{Outcome, choose, fail};
 use crate::*;
 
@@ -32,6 +32,26 @@ impl pliant_body {
         BodyId::from_bits(u64::from(self.generation) << 32 | u64::from(self.index))
             .ok_or_else(|| fail(PLIANT_ERROR_STALE, "the body is null"))
     }
+}
+
+/// The ids of `count` bodies, in `ids`.
+///
+/// # Safety
+/// The terms.
+pub(crate) unsafe fn read_ids<'a>(
+    name: &str,
+    bodies: *const pliant_body,
+    count: usize,
+    ids: &'a mut Vec<BodyId>,
+) -> Outcome<&'a [BodyId]> {
+    // SAFETY: The terms.
+    let bodies = unsafe { array(name, bodies, count) }?;
+    ids.clear();
+    memory::reserve(ids, count)?;
+    for body in bodies {
+        ids.push(body.id()?);
+    }
+    Ok(ids)
 }
 
 /// What a body's elements are.
@@ -76,6 +96,11 @@ pub struct pliant_body_options {
     pub mask: u32,
     /// Zero. It fills the struct up.
     pub padding: u32,
+    /// Whether it is in `world`. A body that is in none, such as a shared floor, meets those of all
+    /// worlds. Default false.
+    pub has_world: pliant_bool,
+    /// Any number. Bodies of different worlds do not meet, so they may lie at the same coordinates.
+    pub world: u32,
 }
 sized::options!(pliant_body_options.padding);
 
@@ -95,6 +120,8 @@ impl Default for pliant_body_options {
             group: 1,
             mask: u32::MAX,
             padding: 0,
+            has_world: 0,
+            world: 0,
         }
     }
 }
@@ -121,6 +148,7 @@ unsafe fn describe(
             .self_collision(own.self_collision != 0)
             .is_static(own.is_static != 0)
             .filter(own.group, own.mask)
+            .world((own.has_world != 0).then_some(own.world))
             .thickness(own.thickness);
         if !own.vertex_thickness.is_null() {
             body =
@@ -161,8 +189,25 @@ pub unsafe extern "C" fn pliant_scene_add(
     })
 }
 
+/// Adds a body that shares the mesh and the vertices of `original`, and starts with its settings and
+/// transforms, but without its exclusions. From then on it is a body like any other. Setting the positions
+/// of either gives that one vertices of its own.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pliant_scene_add_instance(
+    scene: pliant_scene,
+    original: pliant_body,
+    body: *mut pliant_body,
+) -> pliant_status {
+    enter(|| {
+        // SAFETY: The terms.
+        let out = unsafe { pointers::output("body", body) }?;
+        *out = scene.with(|scene, _| Ok(scene.add_instance(original.id()?)?))?.into();
+        Ok(())
+    })
+}
+
 /// Puts another body in the place of `body`, as after a cut or a tear. The handle and its exclusions
-/// stay, those of vertices as far as the new body has their indices.
+/// stay, those of vertices as far as the new body has their indices. Its transforms do not.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pliant_scene_replace(
     scene: pliant_scene,
@@ -184,6 +229,7 @@ pub extern "C" fn pliant_scene_remove(scene: pliant_scene, body: pliant_body) ->
 }
 
 /// Copies in a position for each of a body's vertices. It stands still there until they are set again.
+/// If it has a transform, that is applied to them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pliant_scene_set_positions(
     scene: pliant_scene,
@@ -215,6 +261,54 @@ pub unsafe extern "C" fn pliant_scene_set_step(
             let (start, end) =
                 unsafe { (start.coordinates("start", first)?, end.coordinates("end", second)?) };
             Ok(scene.set_step(body.id()?, start, end)?)
+        })
+    })
+}
+
+/// `pliant_scene_set_positions` for `count` bodies, whose vertices follow each other in `positions` in
+/// the order of `bodies`. If it fails, none moves.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pliant_scene_set_many_positions(
+    scene: pliant_scene,
+    bodies: *const pliant_body,
+    count: usize,
+    positions: pliant_positions,
+) -> pliant_status {
+    enter(|| {
+        scene.with(|scene, buffers| {
+            // SAFETY: The terms.
+            let (ids, positions) = unsafe {
+                (
+                    read_ids("bodies", bodies, count, &mut buffers.ids)?,
+                    positions.coordinates("positions", &mut buffers.points[0])?,
+                )
+            };
+            Ok(scene.set_many_positions(ids, positions)?)
+        })
+    })
+}
+
+/// `pliant_scene_set_step` for `count` bodies, in the same way.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pliant_scene_set_many_steps(
+    scene: pliant_scene,
+    bodies: *const pliant_body,
+    count: usize,
+    start: pliant_positions,
+    end: pliant_positions,
+) -> pliant_status {
+    enter(|| {
+        scene.with(|scene, buffers| {
+            let [first, second] = &mut buffers.points;
+            // SAFETY: The terms.
+            let (ids, start, end) = unsafe {
+                (
+                    read_ids("bodies", bodies, count, &mut buffers.ids)?,
+                    start.coordinates("start", first)?,
+                    end.coordinates("end", second)?,
+                )
+            };
+            Ok(scene.set_many_steps(ids, start, end)?)
         })
     })
 }

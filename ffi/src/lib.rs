@@ -22,6 +22,9 @@
 //! Nothing may change or go. A struct with a size, or a record, may gain fields at its end, eight bytes
 //! at a time so that it has no hidden padding; its `FIRST_SIZE` stays. A new option's default must be
 //! zero, which is how an older library tells that it is not set.
+//!
+//! Only making or configuring a scene may allocate in a way that aborts. All else goes through
+//! `boundary::memory`.
 #![allow(unsafe_code, reason = "this is the C boundary")]
 #![allow(non_camel_case_types, reason = "items are named as C sees them")]
 #![allow(clippy::missing_safety_doc, reason = "the terms are the same for all functions")]
@@ -33,8 +36,10 @@ mod positions;
 mod queries;
 mod results;
 mod scene;
+mod settings;
 mod status;
 mod threads;
+mod transforms;
 
 pub use bodies::*;
 pub use pairs::*;
@@ -42,8 +47,10 @@ pub use positions::*;
 pub use queries::*;
 pub use results::*;
 pub use scene::*;
+pub use settings::*;
 pub use status::*;
 pub use threads::*;
+pub use transforms::*;
 
 /// The version of this header: 10,000 × major + 100 × minor + patch.
 pub const PLIANT_VERSION: u32 = 100;

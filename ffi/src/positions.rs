@@ -6,7 +6,7 @@ use std::ptr::null;
 use pliant::{Coordinates, Scalar};
 
 use crate::PLIANT_ERROR_ARGUMENT;
-use crate::boundary::pointers;
+use crate::boundary::{memory, pointers};
 use crate::status::{Outcome, choose, fail};
 
 /// The type of a coordinate.
@@ -120,12 +120,14 @@ impl<T: Scalar> Layout<T> {
     }
 
     /// Reads the coordinates one by one, as a slice would claim what lies between them.
-    unsafe fn gather(self, copy: &mut Vec<[f64; 3]>) -> &[[f64; 3]] {
+    unsafe fn gather(self, copy: &mut Vec<[f64; 3]>) -> Outcome<&[[f64; 3]]> {
         // SAFETY: The terms; each pointer was checked, and the stride keeps it aligned.
         let read = |axis: *const T, at: usize| unsafe { axis.byte_add(at * self.stride).read() };
-        copy.clear();
-        copy.extend((0..self.count).map(|at| self.axes.map(|axis| read(axis, at).into())));
-        copy
+        memory::assign(
+            copy,
+            (0..self.count).map(|at| self.axes.map(|axis| read(axis, at).into())),
+        )?;
+        Ok(copy)
     }
 
     unsafe fn coordinates<'a>(self, copy: &'a mut Vec<[f64; 3]>) -> Outcome<Coordinates<'a>>
@@ -136,7 +138,7 @@ impl<T: Scalar> Layout<T> {
         Ok(unsafe {
             match self.packed {
                 true => pointers::array("x", self.axes[0].cast::<[T; 3]>(), self.count)?.into(),
-                false => self.gather(copy).into(),
+                false => self.gather(copy)?.into(),
             }
         })
     }
@@ -177,8 +179,8 @@ impl pliant_positions {
         // SAFETY: The terms.
         Ok(unsafe {
             match self.is_f32()? {
-                true => Layout::<f32>::of(name, self)?.gather(copy),
-                false => Layout::<f64>::of(name, self)?.gather(copy),
+                true => Layout::<f32>::of(name, self)?.gather(copy)?,
+                false => Layout::<f64>::of(name, self)?.gather(copy)?,
             }
         })
     }

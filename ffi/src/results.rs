@@ -75,7 +75,7 @@ pub(crate) unsafe fn query<T: Options>(
         let (out, options) =
             unsafe { (pointers::output("results", results)?, sized::read("options", options)?) };
         let found = scene.with(|scene, buffers| find(scene, buffers, options))?;
-        *out = pliant_results { count: found.name_and_count().1, id: RESULTS.insert(found) };
+        *out = pliant_results { count: found.name_and_count().1, id: RESULTS.insert(found)? };
         Ok(())
     })
 }

@@ -57,6 +57,9 @@ pub struct pliant_scene_options {
     pub threads: u32,
     /// Default `PLIANT_STRATEGY_SORTED`.
     pub strategy: pliant_strategy,
+    /// The most bytes that `pliant_scene_memory` may grow to, or zero (the default) for no limit. A call
+    /// that cannot do with them, even once all indexes are freed, fails with `PLIANT_ERROR_OUT_OF_MEMORY`.
+    pub memory_cap: u64,
 }
 sized::options!(pliant_scene_options.strategy);
 
@@ -73,6 +76,7 @@ impl Default for pliant_scene_options {
             cell_size: 0.0,
             threads: 0,
             strategy: PLIANT_STRATEGY_SORTED,
+            memory_cap: 0,
         }
     }
 }
@@ -104,6 +108,7 @@ impl pliant_scene_options {
         scene.set_strategy(strategy);
         let caps = Caps::default().with_results(self.result_cap);
         scene.set_caps(caps.with_overlaps(self.overlap_cap));
+        scene.set_memory_cap(usize::try_from(self.memory_cap).ok().filter(|&bytes| bytes > 0));
         Ok(())
     }
 }
@@ -211,7 +216,11 @@ impl pliant_scene {
         let spare = || entry.spare.lock().unwrap_or_else(PoisonError::into_inner);
         let mut buffers = spare().pop().unwrap_or_default();
         let outcome = work(picker, &mut buffers);
-        spare().push(buffers);
+        // Without room to keep them, the next pick makes its own.
+        let mut spare = spare();
+        if spare.try_reserve(1).is_ok() {
+            spare.push(buffers);
+        }
         outcome
     }
 }
@@ -246,7 +255,7 @@ pub unsafe extern "C" fn pliant_scene_create(
             destroyed: false,
         };
         let entry = Entry { state: state.into(), canceller, spare: Mutex::default() };
-        out.id = SCENES.insert(Arc::new(entry));
+        out.id = SCENES.insert(Arc::new(entry))?;
         Ok(())
     })
 }
@@ -261,6 +270,22 @@ pub unsafe extern "C" fn pliant_scene_configure(
         // SAFETY: The terms.
         let options = unsafe { sized::read("options", options) }?;
         scene.with(|scene, _| options.apply(scene))
+    })
+}
+
+/// Writes the bytes that a scene holds: its bodies, its indexes, its room for queries, and its results that
+/// are not destroyed. Threads, a GPU, a few kilobytes, and the copies in which one call's arguments and
+/// picks are converted are not counted.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pliant_scene_memory(
+    scene: pliant_scene,
+    bytes: *mut usize,
+) -> pliant_status {
+    enter(|| {
+        // SAFETY: The terms.
+        let out = unsafe { pointers::output("bytes", bytes) }?;
+        *out = scene.with(|scene, _| Ok(scene.memory()))?;
+        Ok(())
     })
 }
 

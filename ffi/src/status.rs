@@ -16,7 +16,7 @@ pub const PLIANT_OK: pliant_status = 0;
 pub const PLIANT_ERROR_ARGUMENT: pliant_status = 1;
 /// A handle is null, or what it named is gone.
 pub const PLIANT_ERROR_STALE: pliant_status = 2;
-/// A coordinate is NaN, infinite or beyond 1e30.
+/// A coordinate, or an entry of a transform, is NaN, infinite or beyond 1e30.
 pub const PLIANT_ERROR_COORDINATE: pliant_status = 3;
 /// An element names a vertex that does not exist.
 pub const PLIANT_ERROR_INDEX: pliant_status = 4;
@@ -40,6 +40,9 @@ pub const PLIANT_ERROR_UNSUPPORTED: pliant_status = 12;
 pub const PLIANT_ERROR_SYSTEM: pliant_status = 13;
 /// A bug in Pliant. The scene can only be destroyed.
 pub const PLIANT_ERROR_INTERNAL: pliant_status = 14;
+/// The system has no more memory, or the call needs more than the scene's `memory_cap`. The scene is as
+/// it was.
+pub const PLIANT_ERROR_OUT_OF_MEMORY: pliant_status = 15;
 
 const MESSAGE_BYTES: usize = 256;
 
@@ -92,7 +95,7 @@ fn status(cause: Cause) -> pliant_status {
         }
         BadCosine | BadBounds | WrongCandidates | NotPickable => PLIANT_ERROR_ARGUMENT,
         StaleBody => PLIANT_ERROR_STALE,
-        NonFinite { .. } | TooFar { .. } => PLIANT_ERROR_COORDINATE,
+        NonFinite { .. } | TooFar { .. } | BadTransform => PLIANT_ERROR_COORDINATE,
         IndexOutOfRange { .. } => PLIANT_ERROR_INDEX,
         WrongCount { .. } | TooManyPrimitives => PLIANT_ERROR_COUNT,
         TooManyResults { .. } | TooManyOverlaps { .. } => PLIANT_ERROR_CAP,
@@ -101,6 +104,7 @@ fn status(cause: Cause) -> pliant_status {
         NoAdapter | DeviceLost | DeviceMemory { .. } | DeviceRefused => PLIANT_ERROR_GPU,
         TooManyLayers { .. } | BeyondDevicePrecision => PLIANT_ERROR_GPU,
         Cancelled => PLIANT_ERROR_CANCELLED,
+        OutOfMemory { .. } => PLIANT_ERROR_OUT_OF_MEMORY,
         // The others are about memory and input that the scene itself provides.
         _ => PLIANT_ERROR_INTERNAL,
     }

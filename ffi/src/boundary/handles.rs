@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{PoisonError, RwLock};
 
+use super::memory;
 use crate::PLIANT_ERROR_STALE;
 use crate::status::{Failure, Outcome, fail};
 
@@ -20,11 +21,12 @@ impl<T: Clone> Table<T> {
         Self { name, entries: RwLock::new(Vec::new()) }
     }
 
-    pub fn insert(&self, entry: T) -> u64 {
+    pub fn insert(&self, entry: T) -> Outcome<u64> {
         let mut entries = self.entries.write().unwrap_or_else(PoisonError::into_inner);
+        memory::reserve(&mut entries, 1)?;
         let id = NEXT.fetch_add(1, Relaxed);
         entries.push((id, entry));
-        id
+        Ok(id)
     }
 
     pub fn get(&self, id: u64) -> Outcome<T> {

@@ -2,6 +2,7 @@
 
 pub mod float_mode;
 pub mod handles;
+pub mod memory;
 pub mod pointers;
 pub mod sized;
 

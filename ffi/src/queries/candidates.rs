@@ -34,7 +34,8 @@ pub struct pliant_candidate_options {
     pub margin: f64,
     /// Takes boxes over the whole step. Default false.
     pub swept: pliant_bool,
-    /// Also leaves out the pairs whose 26-DOPs are apart, which takes longer. Default false.
+    /// Also leaves out the pairs whose 26-DOPs are apart, which takes longer. A query that is given
+    /// such candidates as `kept` searches afresh. Default false.
     pub cull_by_dops: pliant_bool,
 }
 sized::options!(pliant_candidate_options.cull_by_dops);

@@ -3,7 +3,7 @@
 use pliant::{Cause, PickOptions, Ray, SurfacePoint, TetPoint};
 
 use crate::boundary::sized::Records;
-use crate::boundary::{enter, sized};
+use crate::boundary::{enter, memory, sized};
 use crate::*;
 
 /// Options of `pliant_scene_start_picking`.
@@ -22,13 +22,26 @@ pub struct pliant_pick_options {
     pub tets: pliant_bool,
     /// Zero. It fills the struct up.
     pub padding: u32,
+    /// Whether to pick only the bodies of `world`, and those that are in none. Default false.
+    pub has_world: pliant_bool,
+    /// That world.
+    pub world: u32,
 }
 sized::options!(pliant_pick_options.padding);
 
 impl Default for pliant_pick_options {
     fn default() -> Self {
         let scope = pliant_scope::default();
-        Self { size: size_of::<Self>(), scope, mask: u32::MAX, surfaces: 1, tets: 1, padding: 0 }
+        Self {
+            size: size_of::<Self>(),
+            scope,
+            mask: u32::MAX,
+            surfaces: 1,
+            tets: 1,
+            padding: 0,
+            has_world: 0,
+            world: 0,
+        }
     }
 }
 
@@ -124,6 +137,7 @@ pub unsafe extern "C" fn pliant_scene_start_picking(
             // SAFETY: The terms.
             let options = PickOptions::new().scope(unsafe { own.scope.read(&mut buffers.ids) }?);
             let options = options.surfaces(own.surfaces != 0).tets(own.tets != 0);
+            let options = if own.has_world == 0 { options } else { options.world(own.world) };
             Ok(if own.mask == u32::MAX { options } else { options.mask(own.mask) })
         })
     })
@@ -160,9 +174,8 @@ pub unsafe extern "C" fn pliant_pick_rays(
                 .iter()
                 .zip(directions)
                 .map(|(&from, &along)| Ray::new(from, along).reach(reach));
-            buffers.rays.clear();
-            buffers.rays.extend(rays);
-            buffers.surface_points.resize(origins.len(), None);
+            memory::assign(&mut buffers.rays, rays)?;
+            memory::resize(&mut buffers.surface_points, origins.len())?;
             picker.rays(&buffers.rays, &mut buffers.surface_points)?;
             out.write(buffers.surface_points.iter().map(surface_point));
             Ok(())
@@ -189,7 +202,7 @@ pub unsafe extern "C" fn pliant_pick_nearest(
                     points.points("points", &mut buffers.points[0])?,
                 )
             };
-            buffers.surface_points.resize(points.len(), None);
+            memory::resize(&mut buffers.surface_points, points.len())?;
             picker.nearest(points, reach, &mut buffers.surface_points)?;
             out.write(buffers.surface_points.iter().map(surface_point));
             Ok(())
@@ -214,7 +227,7 @@ pub unsafe extern "C" fn pliant_pick_tets(
                     points.points("points", &mut buffers.points[0])?,
                 )
             };
-            buffers.tet_points.resize(points.len(), None);
+            memory::resize(&mut buffers.tet_points, points.len())?;
             picker.tets(points, &mut buffers.tet_points)?;
             out.write(buffers.tet_points.iter().map(tet_point));
             Ok(())

@@ -2,7 +2,7 @@
 
 use pliant::{BodyId, Scope};
 
-use crate::boundary::pointers::array;
+use crate::bodies::read_ids;
 use crate::pliant_body;
 use crate::status::{Outcome, choose};
 
@@ -34,11 +34,8 @@ impl pliant_scope {
         let Some(among) = choose("scope.kind", self.kind, &[None, Some(true), Some(false)])? else {
             return Ok(Scope::All);
         };
-        ids.clear();
         // SAFETY: The terms.
-        for body in unsafe { array("scope.bodies", self.bodies, self.count) }? {
-            ids.push(body.id()?);
-        }
+        let ids = unsafe { read_ids("scope.bodies", self.bodies, self.count, ids) }?;
         Ok(if among { Scope::Among(ids) } else { Scope::Involving(ids) })
     }
 }

@@ -24,9 +24,13 @@ pub struct pliant_surface_options {
     pub scope: pliant_scope,
     /// Results of `pliant_scene_candidates`, at most one of each kind, to test at the bodies' present
     /// positions in place of a search, as in a line search. Kinds that are not among them are left
-    /// out, so pass vertex-face, edge-edge, vertex-edge and vertex-vertex.
-    /// Those hold every result while each vertex stays on its path, if they
-    /// are swept and their margin is at least half the distance. Default none.
+    /// out, so pass vertex-face, edge-edge, vertex-edge and vertex-vertex. So are the pairs outside the
+    /// scope that they were found in.
+    ///
+    /// The results are always those of a search. It is spared while each vertex stays in the box of its
+    /// path, grown by what their margin has over half the distance, and no body, setting or exclusion
+    /// changes; the counter `replayed` tells. Candidates of a body that has been replaced or removed are
+    /// `PLIANT_ERROR_ARGUMENT`. Default none.
     pub kept: *const pliant_results,
     /// Their number.
     pub kept_count: usize,
@@ -45,6 +49,11 @@ pub struct pliant_surface_options {
     pub earliest_only: pliant_bool,
     /// Zero. It fills the struct up.
     pub padding: u32,
+    /// For impacts: finds the least record of each world that has any, ordered by world. The least of two
+    /// bodies that are in no world comes first. This overrides `earliest_only`. Default false.
+    pub earliest_per_world: pliant_bool,
+    /// Zero. It fills the struct up.
+    pub padding_2: u32,
 }
 sized::options!(pliant_surface_options.padding);
 
@@ -61,6 +70,8 @@ impl Default for pliant_surface_options {
             skip_ring: 0,
             earliest_only: 0,
             padding: 0,
+            earliest_per_world: 0,
+            padding_2: 0,
         }
     }
 }
@@ -217,6 +228,8 @@ pub struct pliant_counters {
     pub tested: u64,
     /// Pairs that `cap_separation` left out, as they are at distance zero at the start.
     pub left_out: u64,
+    /// Pairs that were taken from `kept`. It is zero if those did not cover the query, which then searched.
+    pub replayed: u64,
 }
 sized::growing!(pliant_counters.left_out);
 
@@ -282,7 +295,8 @@ pub unsafe extern "C" fn pliant_scene_impacts(
             let kept = own.kept()?;
             let mut options = with_common!(ImpactOptions::new(), own, kept, buffers)
                 .separation(separation)
-                .earliest_only(own.earliest_only != 0);
+                .earliest_only(own.earliest_only != 0)
+                .earliest_per_world(own.earliest_per_world != 0);
             if own.cap_separation != 0.0 {
                 options = options.cap_separation(own.cap_separation);
             }
@@ -317,9 +331,18 @@ pub unsafe extern "C" fn pliant_scene_counters(
     enter(|| {
         // SAFETY: The terms.
         let out = unsafe { Records::new("counters", counters, 1, record_size) }?;
-        let Counters { candidates, boxes, dops, planes, edges, tested, left_out, .. } =
+        let Counters { candidates, boxes, dops, planes, edges, tested, left_out, replayed, .. } =
             scene.with(|scene, _| Ok(scene.counters()))?;
-        out.write([pliant_counters { candidates, boxes, dops, planes, edges, tested, left_out }]);
+        out.write([pliant_counters {
+            candidates,
+            boxes,
+            dops,
+            planes,
+            edges,
+            tested,
+            left_out,
+            replayed,
+        }]);
         Ok(())
     })
 }

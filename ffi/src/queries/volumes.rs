@@ -2,7 +2,7 @@
 
 use pliant::{Backend, BodyId, Region, Span, VolumeOptions};
 
-use crate::boundary::{enter, pointers, sized};
+use crate::boundary::{enter, memory, pointers, sized};
 use crate::results::{Found, Window, query};
 use crate::status::{Outcome, choose, fail};
 use crate::*;
@@ -245,7 +245,7 @@ pub unsafe extern "C" fn pliant_scene_inside(
                     pointers::outputs("inside", inside, points.count)?,
                 )
             };
-            buffers.inside.resize(points.len(), false);
+            memory::resize(&mut buffers.inside, points.len())?;
             scene.inside(body.id()?, points, options, &mut buffers.inside)?;
             out.iter_mut().zip(&buffers.inside).for_each(|(out, &is)| _ = out.write(is.into()));
             Ok(())
