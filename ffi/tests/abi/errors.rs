@@ -1,5 +1,6 @@
 //! Bad arguments, and callers of other versions.
 
+use std::mem::offset_of;
 use std::ptr::{null, null_mut};
 
 use pliant::Gpu;
@@ -146,6 +147,27 @@ fn a_caller_with_a_newer_header_works_until_it_sets_a_new_option() {
     let status =
         unsafe { pliant_scene_contacts(scene.0, (&raw const options).cast(), &mut results) };
     refused(status, PLIANT_ERROR_UNSUPPORTED, "does not have");
+}
+
+#[test]
+fn a_caller_with_the_first_header_has_no_world_and_no_memory_cap() {
+    let ((scene, body), cube) = (cubes(), block([1; 3]));
+    // What follows such a struct is not the caller's.
+    let size = offset_of!(pliant_scene_options, memory_cap);
+    let options = pliant_scene_options { size, threads: 1, memory_cap: 1, ..Default::default() };
+    ok(unsafe { pliant_scene_configure(scene.0, &options) });
+    let size = offset_of!(pliant_body_options, has_world);
+    let options = pliant_body_options { size, has_world: 1, ..describe(&cube) };
+    ok(unsafe { pliant_scene_replace(scene.0, body, &options) });
+    let mut settings = pliant_body_settings::default();
+    ok(unsafe { pliant_scene_settings(scene.0, body, &mut settings, size_of_val(&settings)) });
+    assert_eq!((settings.has_world, scene.contacts().len()), (0, 16));
+
+    let mut counters = pliant_counters { replayed: 7, ..Default::default() };
+    ok(unsafe {
+        pliant_scene_counters(scene.0, &mut counters, offset_of!(pliant_counters, replayed))
+    });
+    assert_eq!(counters.replayed, 7);
 }
 
 #[test]

@@ -7,6 +7,8 @@ use std::ptr::null;
 use pliant_ffi::*;
 use pliant_oracle::{Body, Cells, Point};
 
+use crate::shortage::retried;
+
 pub fn message() -> String {
     unsafe { CStr::from_ptr(pliant_error_message()) }.to_str().unwrap().into()
 }
@@ -42,9 +44,9 @@ impl Scene {
 
     pub fn step(&self, handle: pliant_body, body: &Body) {
         if let Some(end) = &body.end {
-            ok(unsafe {
+            ok(retried(|| unsafe {
                 pliant_scene_set_step(self.0, handle, packed(&body.positions), packed(end))
-            });
+            }));
         }
     }
 
@@ -84,6 +86,8 @@ pub fn describe(body: &Body) -> pliant_body_options {
         is_static: body.is_static.into(),
         group: body.group,
         mask: body.mask,
+        has_world: body.world.is_some().into(),
+        world: body.world.unwrap_or(1),
         ..defaults(pliant_body_options_init)
     }
 }
@@ -91,18 +95,22 @@ pub fn describe(body: &Body) -> pliant_body_options {
 pub type Reader<T> =
     unsafe extern "C" fn(pliant_results, usize, usize, *mut T, usize) -> pliant_status;
 
-pub fn run(query: impl FnOnce(*mut pliant_results) -> pliant_status) -> pliant_results {
+pub fn run(query: impl Fn(*mut pliant_results) -> pliant_status) -> pliant_results {
     let mut results = pliant_results::default();
-    ok(query(&mut results));
+    ok(retried(|| query(&mut results)));
     results
 }
 
-/// All records of a query, read a few at a time.
+/// All records of a query.
 pub fn records<T: Default + Clone>(
     reader: Reader<T>,
-    query: impl FnOnce(*mut pliant_results) -> pliant_status,
+    query: impl Fn(*mut pliant_results) -> pliant_status,
 ) -> Vec<T> {
-    let results = run(query);
+    read_all(reader, run(query))
+}
+
+/// Reads all records a few at a time, and destroys them.
+pub fn read_all<T: Default + Clone>(reader: Reader<T>, results: pliant_results) -> Vec<T> {
     let mut all = vec![T::default(); results.count];
     for (number, part) in all.chunks_mut(7).enumerate() {
         ok(unsafe { reader(results, 7 * number, part.len(), part.as_mut_ptr(), size_of::<T>()) });

@@ -9,7 +9,9 @@ use pliant::{
 };
 use pliant_ffi::*;
 
+use crate::edits::WORLDS;
 use crate::host::{Scene, defaults, message, ok, packed, records, run};
+use crate::shortage::retried;
 use crate::support::generate::Generator;
 use crate::support::{Ask, Mirror, Record};
 
@@ -154,6 +156,9 @@ impl Both<'_> {
             .skip_ring(ring)
             .earliest_only(earliest)
             .separation(distance);
+        if rng.u8(..4) == 1 {
+            (options.earliest_per_world, moving) = (1, moving.earliest_per_world(true));
+        }
         if rng.bool() {
             (options.cap_separation, moving) = (0.25, moving.cap_separation(0.25));
         }
@@ -271,7 +276,8 @@ impl Both<'_> {
     fn volumes(&mut self) -> usize {
         let ((mut c_options, options), mut results) = (self.sampling(), pliant_results::default());
         c_options.scope = self.c_scope;
-        let status = unsafe { pliant_scene_volumes(self.c.0, &c_options, &mut results) };
+        let status =
+            retried(|| unsafe { pliant_scene_volumes(self.c.0, &c_options, &mut results) });
         same_volumes(status, results, self.mirror.scene.volumes_with(options.scope(self.scope)))
     }
 
@@ -290,17 +296,17 @@ impl Both<'_> {
         ];
         let (c_region, region) = regions[self.generator.rng.usize(..5)];
         let (points, mut found, mut expected) = (self.generator.positions(9), [0; 9], [false; 9]);
-        let status = unsafe {
+        let status = retried(|| unsafe {
             pliant_scene_inside(self.c.0, body(a), packed(&points), &c_options, found.as_mut_ptr())
-        };
+        });
         assert_eq!(
             status == PLIANT_OK,
             self.mirror.scene.inside(a, &points, options, &mut expected).is_ok()
         );
         assert_eq!(found, expected.map(u8::from));
-        let status = unsafe {
+        let status = retried(|| unsafe {
             pliant_scene_region(self.c.0, c_region, body(a), body(b), &c_options, &mut results)
-        };
+        });
         same_volumes(status, results, self.mirror.scene.region(region, [a, b], options))
     }
 
@@ -318,13 +324,16 @@ impl Both<'_> {
         if mask > 0 {
             (c_options.mask, options) = (mask, options.mask(mask));
         }
-        ok(unsafe { pliant_scene_start_picking(scene, &c_options) });
+        if let Some(world) = WORLDS[self.generator.rng.usize(..6).saturating_sub(2)] {
+            (c_options.has_world, c_options.world, options) = (1, world, options.world(world));
+        }
+        ok(retried(|| unsafe { pliant_scene_start_picking(scene, &c_options) }));
         let picker = self.mirror.scene.picker_with(options).unwrap();
 
         let (mut found, mut expected) =
             ([pliant_surface_point::default(); 2 * COUNT], [None; 2 * COUNT]);
         let size = size_of::<pliant_surface_point>();
-        ok(unsafe {
+        ok(retried(|| unsafe {
             pliant_pick_rays(
                 scene,
                 packed(&points),
@@ -333,10 +342,10 @@ impl Both<'_> {
                 found.as_mut_ptr(),
                 size,
             )
-        });
-        ok(unsafe {
+        }));
+        ok(retried(|| unsafe {
             pliant_pick_nearest(scene, packed(&points), reach, found[COUNT..].as_mut_ptr(), size)
-        });
+        }));
         let rays = Vec::from_iter(
             points.iter().zip(along).map(|(&p, along)| Ray::new(p, along).reach(reach)),
         );
@@ -353,14 +362,14 @@ impl Both<'_> {
         );
 
         let (mut found, mut expected) = ([pliant_tet_point::default(); COUNT], [None; COUNT]);
-        ok(unsafe {
+        ok(retried(|| unsafe {
             pliant_pick_tets(
                 scene,
                 packed(&points),
                 found.as_mut_ptr(),
                 size_of::<pliant_tet_point>(),
             )
-        });
+        }));
         picker.tets(&points, &mut expected).unwrap();
         same(
             found.map(|p| (p.body, p.tet, p.vertices, p.weights)),

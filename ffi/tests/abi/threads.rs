@@ -7,12 +7,10 @@ use std::thread;
 
 use pliant_ffi::*;
 
+use crate::allocator::refusing;
 use crate::host::{Scene, defaults, ok, packed, run};
+use crate::memory::TABLE;
 use crate::support::bodies::{cloud, small_crowd};
-
-#[allow(dead_code, reason = "the scene's tests use the rest")]
-#[path = "../../../scene/tests/allocation/counter.rs"]
-mod counter;
 
 fn crowd() -> Scene {
     let scene = Scene::new();
@@ -95,7 +93,6 @@ fn threads_pick_together() {
 
 #[test]
 fn a_steady_frame_allocates_nothing() {
-    static COUNTER: counter::Counter = counter::Counter::new();
     let (scene, dust) = (crowd(), cloud(99, 20.0));
     let (body, x) = (scene.add(&dust), dust.positions.as_flattened());
     let columns = pliant_f64_columns(x.as_ptr(), x[99..].as_ptr(), x[198..].as_ptr(), 99);
@@ -108,22 +105,22 @@ fn a_steady_frame_allocates_nothing() {
     let (mut contact, mut picks) =
         (pliant_contact::default(), [pliant_surface_point::default(); 99]);
     // The table of handles is shared with the other tests, so it is given room for them too.
+    let _alone = TABLE.lock();
     let room = Vec::from_iter(
         (0..64).map(|_| run(|out| unsafe { pliant_scene_contacts(scene.0, &options, out) })),
     );
     room.into_iter().for_each(|results| ok(pliant_results_destroy(results)));
-    for frame in 0..5 {
-        if frame == 3 {
-            COUNTER.watch_this_thread();
-        }
+    let mut frame = || {
         ok(unsafe { pliant_scene_set_positions(scene.0, body, columns) });
-        let results = run(|out| unsafe { pliant_scene_contacts(scene.0, &options, out) });
+        let mut results = pliant_results::default();
+        ok(unsafe { pliant_scene_contacts(scene.0, &options, &mut results) });
         ok(unsafe { pliant_read_contacts(results, 0, 1, &mut contact, size_of_val(&contact)) });
         ok(pliant_results_destroy(results));
         ok(unsafe { pliant_scene_start_picking(scene.0, null()) });
         ok(unsafe {
             pliant_pick_nearest(scene.0, columns, 1.0, picks.as_mut_ptr(), size_of_val(&picks[0]))
         });
-    }
-    assert_eq!(COUNTER.count(), 0);
+    };
+    let allocations = [(); 5].map(|()| refusing(0..0, &mut frame).1);
+    assert!(allocations[0] > 0 && allocations[3..] == [0; 2], "{allocations:?}");
 }

@@ -32,13 +32,13 @@ static bool throws(pliant_status status, const char* words, Call call) {
     return false;
 }
 
-// What `rows_of` asks of an Eigen matrix.
+// What `rows_of` and `Transform::of` ask of an Eigen matrix.
 struct Matrix {
     std::vector<float> values;
-    long row_stride, column_stride;
+    long row_stride, column_stride, row_count = 2, column_count = 3;
     const float* data() const { return values.data(); }
-    long rows() const { return 2; }
-    long cols() const { return 3; }
+    long rows() const { return row_count; }
+    long cols() const { return column_count; }
     long rowStride() const { return row_stride; }
     long colStride() const { return column_stride; }
 };
@@ -114,7 +114,95 @@ static void surfaces() {
     options.kept_count = 1;
     const pliant_impact impact = scene.impacts(0, options)[0];
     REQUIRE(kept.size() == 1 && kept[0].body_a == rod && scene.counters().tested == 1);
+    REQUIRE(scene.counters().replayed == 1);
     REQUIRE(impact.status == PLIANT_IMPACT_HIT && impact.time <= 0.5 && impact.time > 0.499999);
+
+    // Off the path that they were found for, they are not used.
+    scene.set_step(rod, above, Points<2>{{{.25, .25, -3}, {.25, .25, -1}}});
+    REQUIRE(scene.impacts(0, options).size() == 2 && scene.counters().replayed == 0);
+    scene.replace(rod, pliant::strand(through, segment));
+    REQUIRE(throws(PLIANT_ERROR_ARGUMENT, "kept candidates", [&] { scene.impacts(0, options); }));
+}
+
+static void settings() {
+    pliant::Scene scene;
+    scene.add(pliant::solid(TET, ONE_TET));
+    const pliant::Body dust = scene.add(pliant::particles(Points<1>{{{.25, .25, -1}}}));
+    scene.set_thickness(dust, 1);
+    REQUIRE(!scene.proximities(0).empty());
+    scene.set_filter(dust, 4, 2);
+    REQUIRE(scene.proximities(0).empty());
+    scene.set_static(dust, true);
+    scene.set_self_collision(dust, false);
+    scene.set_world(dust, 7);
+    const pliant_body_settings now = scene.settings(dust);
+    REQUIRE(now.thickness == 1 && now.group == 4 && now.mask == 2 && now.is_static && !now.self_collision);
+    REQUIRE(now.has_world && now.world == 7);
+    scene.set_world(dust, std::nullopt);
+    REQUIRE(!scene.settings(dust).has_world);
+}
+
+static void worlds() {
+    pliant::Scene scene;
+    const std::vector<std::array<uint32_t, 3>> triangle = {{0, 1, 2}};
+    const pliant::Body floor = scene.add(pliant::shell(TET, triangle));
+    const Points<1> above = {{{.25, .25, 1}}};
+    std::vector<pliant::Body> drops;
+    for (const uint32_t world : {UINT32_MAX, 0u}) {
+        pliant::BodyOptions drop = pliant::particles(above);
+        drop.has_world = true;
+        drop.world = world;
+        drops.push_back(scene.add(drop));
+    }
+    // They start at the same place, and meet only the floor.
+    scene.set_many_steps(drops, Points<2>{above[0], above[0]}, Points<2>{{{.25, .25, -3}, {.25, .25, -1}}});
+    pliant::SurfaceOptions options;
+    options.earliest_only = options.earliest_per_world = true;
+    const pliant::Impacts first = scene.impacts(0, options);
+    REQUIRE(first.size() == 2 && first[0].body_a == drops[1] && first[1].body_a == drops[0]);
+    REQUIRE(first[0].body_b == floor && first[0].time > 0.49 && first[1].time <= 0.25);
+
+    scene.set_many_positions(drops, Points<2>{{{0, 0, 5}, {0, 0, 4}}});
+    pliant::PickOptions in_world;
+    in_world.has_world = true;
+    scene.start_picking(in_world);
+    REQUIRE(scene.pick_nearest(Points<1>{{{0, 0, 6}}}, 9)[0].distance == 2);
+}
+
+static void placements() {
+    using pliant::Transform;
+    pliant::Scene scene;
+    const pliant::Body rock = scene.add(pliant::solid(TET, ONE_TET)), other = scene.add_instance(rock);
+    scene.add(pliant::particles(Points<1>{{{4.875, 6.25, 7.5}}}));
+
+    // A quarter turn about z, and then a shift.
+    const double rows[3][4] = {{0, -1, 0, 5}, {1, 0, 0, 6}, {0, 0, 1, 7}};
+    const float columns[16] = {0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 5, 6, 7, 1};
+    const Matrix compact{{0, 1, 0, -1, 0, 0, 0, 0, 1, 5, 6, 7}, 1, 3, 3, 4};
+    const float raised[12] = {0, -1, 0, 5, 1, 0, 0, 6, 0, 0, 1, 9};
+    for (const Transform& turn :
+         {Transform::row_major(rows[0]), Transform::column_major(columns), Transform::of(compact)}) {
+        REQUIRE(turn.apply({1, 2, 3}) == Point{3, 7, 10});
+        scene.set_transform(other, turn);
+        const pliant::Contacts found = scene.contacts();
+        REQUIRE(found.size() == 1 && found[0].other_body == other && found[0].weights[2] == 0.125);
+        scene.set_transform_step(other, Transform::row_major(raised), turn);
+        REQUIRE(scene.contacts().empty() && std::abs(scene.impacts()[0].time - 0.75) < 1e-6);
+    }
+    REQUIRE(throws(PLIANT_ERROR_COUNT, "3 x 4", [&] { Transform::of(Matrix{{}, 1, 2}); }));
+}
+
+static void memory() {
+    pliant::SceneOptions options;
+    options.memory_cap = 1 << 20;
+    pliant::Scene scene(options);
+    scene.add(pliant::solid(TET, ONE_TET));
+    const std::vector<Point> cloud(50000, {.25, .25, .25});
+    REQUIRE(throws(PLIANT_ERROR_OUT_OF_MEMORY, "1048576", [&] { scene.add(pliant::particles(cloud)); }));
+    REQUIRE(scene.contacts().empty() && scene.memory() <= 1 << 20);
+    scene.configure({});
+    scene.add(pliant::particles(cloud));
+    REQUIRE(scene.contacts().size() == 50000 && scene.memory() > 1 << 20);
 }
 
 static void volumes_and_picks() {
@@ -219,6 +307,10 @@ int main() {
     REQUIRE(pliant_version() == PLIANT_VERSION);
     bodies_and_contacts();
     surfaces();
+    settings();
+    worlds();
+    placements();
+    memory();
     volumes_and_picks();
     pairs();
     floating_point_mode();
