@@ -18,9 +18,9 @@
 //           time. Results never change, so any number of threads may read them.
 // Floats    Each call, and each worker on your threads, sets the processor's default floating-point
 //           mode and puts yours back, so flush-to-zero and traps change nothing (x86 and AArch64).
-// Memory    Running out of it is PLIANT_ERROR_OUT_OF_MEMORY, and the scene stays usable. Only a few small
-//           allocations end the process if they fail: those of creating or configuring a scene, of
-//           Pliant's own thread pools, and of the GPU's driver.
+// Memory    Running out of it is PLIANT_ERROR_OUT_OF_MEMORY, and the scene stays usable. Only the small
+//           allocations of creating or configuring a scene, and those of the GPU backends, end the
+//           process if they fail.
 // Forks     A child may use its parent's scenes and make new ones, if no call was running at the fork.
 //           What would run on a pool that the parent started runs on the calling thread.
 

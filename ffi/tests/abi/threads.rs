@@ -8,7 +8,7 @@ use std::thread;
 use pliant_ffi::*;
 
 use crate::allocator::refusing;
-use crate::host::{Scene, defaults, ok, packed, run};
+use crate::host::{Scene, defaults, ok, packed, read_all, run};
 use crate::memory::TABLE;
 use crate::support::bodies::{cloud, small_crowd};
 
@@ -89,6 +89,27 @@ fn threads_pick_together() {
     let alone = pick();
     assert!(alone.iter().filter(|own| own.body.generation != 0).count() > 1000);
     thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(|| assert_eq!(pick(), alone)))));
+}
+
+#[test]
+fn a_query_on_pliants_own_threads_can_run_out_of_memory() {
+    let expected = crowd().contacts();
+    for threads in [0, 3] {
+        let options = pliant_scene_options { threads, ..defaults(pliant_scene_options_init) };
+        let (scene, mut results) = (crowd(), pliant_results::default());
+        ok(unsafe { pliant_scene_configure(scene.0, &options) });
+        // A query that fails frees all that it had, so each gets further than the last.
+        let mut query = |n| {
+            refusing(n..usize::MAX, || unsafe {
+                pliant_scene_contacts(scene.0, null(), &mut results)
+            })
+            .0
+        };
+        let mut statuses = (0..).map(|n| (n, query(n)));
+        let (failures, status) = statuses.find(|own| own.1 != PLIANT_ERROR_OUT_OF_MEMORY).unwrap();
+        ok(status);
+        assert!(failures > 0 && read_all(pliant_read_contacts, results) == expected);
+    }
 }
 
 #[test]

@@ -1,16 +1,11 @@
-//! The host's thread pool, and Pliant's own.
+//! The host's thread pool.
 
-use std::any::Any;
 use std::ffi::c_void;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, PoisonError};
 
-use pliant::{Executor, Rayon};
+use pliant::Executor;
 
-use crate::PLIANT_ERROR_SYSTEM;
+use super::work::Work;
 use crate::boundary::float_mode;
-use crate::status::{Outcome, fail};
 
 /// One worker of a stage of a query. It takes tasks until none are left, and waits for no other.
 pub type pliant_worker = unsafe extern "C" fn(work: *mut c_void);
@@ -35,24 +30,6 @@ unsafe impl Send for Host {}
 // SAFETY: The same.
 unsafe impl Sync for Host {}
 
-struct Work<'a> {
-    worker: &'a (dyn Fn() + Sync),
-    /// The calls that have yet to start.
-    left: AtomicUsize,
-    panic: Mutex<Option<Box<dyn Any + Send>>>,
-}
-
-impl Work<'_> {
-    /// Makes one of the calls, unless all are made.
-    fn call(&self) -> bool {
-        let due = self.left.fetch_update(SeqCst, SeqCst, |left| left.checked_sub(1)).is_ok();
-        if due && let Err(panic) = catch_unwind(AssertUnwindSafe(self.worker)) {
-            *self.panic.lock().unwrap_or_else(PoisonError::into_inner) = Some(panic);
-        }
-        due
-    }
-}
-
 unsafe extern "C" fn call(work: *mut c_void) {
     // SAFETY: The host passes what `Host::run` gave it, which waits for this call.
     unsafe { &*work.cast::<Work<'_>>() }.call();
@@ -64,55 +41,20 @@ impl Executor for Host {
     }
 
     fn run(&self, count: usize, worker: &(dyn Fn() + Sync)) {
-        let work = Work { worker, left: count.into(), panic: None.into() };
+        let work = Work::new(count, worker);
         let pointer = (&raw const work).cast_mut().cast();
         // SAFETY: The host has promised what `pliant_run` states.
         float_mode::as_host(|| unsafe { (self.run)(self.user, count, call, pointer) });
         // A pool that drops work, as when its queue is full, loses no result.
         while work.call() {}
-        if let Some(panic) = work.panic.into_inner().unwrap_or_else(PoisonError::into_inner) {
-            resume_unwind(panic);
-        }
-    }
-}
-
-/// A pool that several scenes may hold.
-pub(crate) struct Pool(pub Arc<dyn Executor + Send>);
-
-impl Pool {
-    /// A new pool, or for zero `threads` the shared one. That is not rayon's global pool, which would
-    /// panic in the middle of a query if it could not start.
-    pub(crate) fn own(threads: usize) -> Outcome<Self> {
-        static SHARED: Mutex<Option<Arc<Rayon>>> = Mutex::new(None);
-        let start = |threads| {
-            Rayon::with_threads(threads).map(Arc::new).map_err(|error| {
-                fail(PLIANT_ERROR_SYSTEM, format_args!("cannot start {threads} threads: {error}"))
-            })
-        };
-        if threads > 0 {
-            return Ok(Self(start(threads)?));
-        }
-        let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(pool) = &*shared {
-            return Ok(Self(pool.clone()));
-        }
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Ok(Self(shared.insert(start(cores)?).clone()))
-    }
-}
-
-impl Executor for Pool {
-    fn threads(&self) -> usize {
-        self.0.threads()
-    }
-
-    fn run(&self, count: usize, worker: &(dyn Fn() + Sync)) {
-        self.0.run(count, worker);
+        work.finish();
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
     use super::*;
 
     #[test]

@@ -1,0 +1,9 @@
+//! The host's thread pool, and Pliant's own.
+
+mod choice;
+mod host;
+mod own;
+mod work;
+
+pub(crate) use choice::Pool;
+pub use host::*;
