@@ -1,31 +1,19 @@
 //! Keeping a scene's bodies in step with the entities.
 
+use std::collections::BTreeSet;
+
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::QueryData;
-use glam::Vec3;
-use pliant::{BodyId, Error, Scene};
+use pliant::{BodyId, Cause, Error, Scene};
 
-use crate::{Collider, ColliderError, EndPositions, Positions};
+use crate::ColliderError;
+use crate::tracked::{Built, Copies, Parts, PartsItem, Share, Tracked};
 
-#[derive(QueryData)]
-pub(crate) struct Parts {
+#[derive(Clone, Copy)]
+struct Owner {
+    body: BodyId,
     entity: Entity,
-    collider: Ref<'static, Collider>,
-    start: Ref<'static, Positions>,
-    end: Option<Ref<'static, EndPositions>>,
-    error: Option<&'static ColliderError>,
-}
-
-/// What the scene has of an entity.
-#[derive(Default)]
-struct Tracked {
-    /// `None` while its mesh is bad.
-    body: Option<BodyId>,
-    vertices: usize,
-    moves: bool,
-    /// The latest update that met it, from 1 on.
-    seen: u64,
+    world: Option<u32>,
 }
 
 /// The two ways between entities and bodies.
@@ -33,55 +21,66 @@ struct Tracked {
 pub(crate) struct Bodies {
     tracked: EntityHashMap<Tracked>,
     /// By the index of the body.
-    owners: Vec<Option<(BodyId, Entity)>>,
+    owners: Vec<Option<Owner>>,
+    /// The bodies that have just their collider's vertices, and so can have instances.
+    shared: BTreeSet<(Share, Option<BodyId>)>,
     updates: u64,
     /// Whether the latest update changed a body's number of vertices.
     pub reshaped: bool,
-    copies: [Vec<[f32; 3]>; 2],
+    copies: Copies,
 }
 
-fn arrays<'a>(points: &[Vec3], copy: &'a mut Vec<[f32; 3]>) -> &'a [[f32; 3]] {
-    copy.clear();
-    copy.extend(points.iter().map(Vec3::to_array));
-    copy
-}
-
-impl Tracked {
-    /// Adds, replaces or moves the entity's body.
-    fn update(
-        &mut self,
-        scene: &mut Scene,
-        parts: &PartsItem<'_, '_>,
-        [first, second]: &mut [Vec<[f32; 3]>; 2],
-    ) -> Result<BodyId, Error> {
-        let start = arrays(&parts.start, first);
-        let rebuilt = parts.collider.is_changed() || start.len() != self.vertices;
-        let id = match self.body {
-            None => *self.body.insert(scene.add(parts.collider.body(start))?),
-            Some(id) if rebuilt => scene.replace(id, parts.collider.body(start)).map(|()| id)?,
-            Some(id) if parts.end.is_none() => scene.set_positions(id, start).map(|()| id)?,
-            Some(id) => id,
-        };
-        self.vertices = start.len();
-        let Some(end) = &parts.end else { return Ok(id) };
-        scene.set_step(id, start, arrays(end, second)).map(|()| id)
-    }
-
-    fn remove(&mut self, scene: &mut Scene) {
-        // The user may have been quicker.
-        _ = self.body.take().map(|id| scene.remove(id));
-    }
+/// A body's entry in [`Bodies::shared`], if it has one.
+fn entry(own: &Tracked) -> Option<(Share, Option<BodyId>)> {
+    Some((own.built.as_ref()?.share?, own.body()))
 }
 
 impl Bodies {
     pub(crate) fn body(&self, entity: Entity) -> Option<BodyId> {
-        self.tracked.get(&entity)?.body
+        self.tracked.get(&entity)?.body()
+    }
+
+    fn owner(&self, body: BodyId) -> Option<Owner> {
+        self.owners.get(body.index())?.filter(|owner| owner.body == body)
     }
 
     /// The entity that has the body, or had it last.
     pub(crate) fn entity(&self, body: BodyId) -> Option<Entity> {
-        let (id, entity) = (*self.owners.get(body.index())?)?;
-        (id == body).then_some(entity)
+        self.owner(body).map(|owner| owner.entity)
+    }
+
+    /// That entity's world.
+    pub(crate) fn world(&self, body: BodyId) -> Option<u32> {
+        self.owner(body)?.world
+    }
+
+    /// A body that the entity's can be an instance of.
+    fn original(&self, parts: &PartsItem<'_, '_>) -> Option<&Built> {
+        let share = parts.share()?;
+        let others = self.shared.range((share, None)..(share + 1, None));
+        others
+            .filter_map(|&(_, body)| self.tracked.get(&self.entity(body?)?)?.built.as_ref())
+            .find(|built| built.collider.has_mesh_of(&parts.collider))
+    }
+
+    /// Adds, replaces, moves or configures the entity's body, or removes it if that fails.
+    fn update(&mut self, scene: &mut Scene, parts: &PartsItem<'_, '_>) -> Result<(), Error> {
+        let (entity, own) = (parts.entity, &self.tracked[&parts.entity]);
+        let (fits, before) = (own.fits(parts), entry(own));
+        self.reshaped |=
+            own.built.as_ref().is_some_and(|own| own.vertices != parts.vertices().len());
+        let original = if fits { None } else { self.original(parts).cloned() };
+        let own = self.tracked.entry(entity).or_default();
+        let outcome = own.update(scene, parts, (fits, original), &mut self.copies);
+        let outcome = outcome.inspect_err(|_| own.remove(scene));
+        if entry(own) != before {
+            before.inspect(|entry| _ = self.shared.remove(entry));
+            self.shared.extend(entry(own));
+        }
+        let body = outcome?;
+        self.owners.resize(self.owners.len().max(body.index() + 1), None);
+        self.owners[body.index()] = Some(Owner { body, entity, world: parts.world() });
+        Ok(())
     }
 
     /// An entity that the query does not meet has gone. Unlike `RemovedComponents`, that also holds of
@@ -96,41 +95,36 @@ impl Bodies {
         for parts in colliders {
             let (entity, own) = (parts.entity, self.tracked.entry(parts.entity).or_default());
             let is_new = std::mem::replace(&mut own.seen, self.updates) == 0;
-            let moved = std::mem::replace(&mut own.moves, parts.end.is_some());
-            let end_changed = parts.end.as_ref().map_or(moved, DetectChanges::is_changed);
-            if !(is_new || end_changed || parts.start.is_changed() || parts.collider.is_changed()) {
+            let old_cause = parts.error.map(|error| error.0.cause());
+            // Memory can come free with no change to this entity.
+            let was_short = matches!(old_cause, Some(Cause::OutOfMemory { .. }));
+            if !(is_new || was_short || own.is_outdated(&parts)) {
                 continue;
             }
-            self.reshaped |= parts.start.len() != own.vertices;
-            match own.update(scene, &parts, &mut self.copies) {
-                Ok(id) => {
-                    self.owners.resize(self.owners.len().max(id.index() + 1), None);
-                    self.owners[id.index()] = Some((id, entity));
-                    if parts.error.is_some() {
-                        commands.entity(entity).try_remove::<ColliderError>();
-                    }
+            match self.update(scene, &parts) {
+                Ok(()) if old_cause.is_some() => {
+                    commands.entity(entity).try_remove::<ColliderError>();
                 }
-                Err(error) => {
-                    own.remove(scene);
-                    if parts.error.is_none() {
+                Err(error) if old_cause != Some(error.cause()) => {
+                    if old_cause.is_none() {
                         log::warn!(
                             "the collider of {entity} is off until it is mended: {}",
                             error.cause()
                         );
                     }
-                    if parts.error.is_none_or(|old| old.0.cause() != error.cause()) {
-                        commands.entity(entity).try_insert(ColliderError(error));
-                    }
+                    commands.entity(entity).try_insert(ColliderError(error));
                 }
+                _ => {}
             }
         }
         self.tracked.retain(|&entity, own| {
             if own.seen != self.updates {
-                if own.body.is_none()
+                if own.built.is_none()
                     && let Ok(mut commands) = commands.get_entity(entity)
                 {
                     commands.try_remove::<ColliderError>();
                 }
+                entry(own).inspect(|entry| _ = self.shared.remove(entry));
                 own.remove(scene);
             }
             own.seen == self.updates

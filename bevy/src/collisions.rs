@@ -6,10 +6,11 @@ use pliant::{
     Proximity, Scene,
 };
 
-use crate::bodies::{Bodies, Parts};
+use crate::bodies::Bodies;
 use crate::exclusions::Exclusions;
 use crate::pool::Compute;
 use crate::records::{Found, Records};
+use crate::tracked::Parts;
 use crate::{ExcludedColliders, Seams};
 
 /// The queries that run. Two entities collide while any of them finds the pair.
@@ -25,14 +26,27 @@ pub struct CollisionSettings {
     /// Pairs within this distance plus their thicknesses. Off by default.
     pub proximities: Option<f64>,
     /// Pairs that come within this separation plus their thicknesses on the way to their
-    /// [`EndPositions`](crate::EndPositions). Off by default.
+    /// [`EndPositions`](crate::EndPositions) or [`EndPlacement`](crate::EndPlacement). Off by default.
     pub impacts: Option<f64>,
+    /// Finds only the [earliest](ImpactOptions::earliest_per_world) impact of each
+    /// [world](crate::CollisionWorld), and of the colliders that are in none. Off by default.
+    pub earliest_per_world: bool,
+    /// The most bytes that the scene may [hold](Scene::memory). No limit by default.
+    pub memory_cap: Option<usize>,
 }
 
 impl Default for CollisionSettings {
     fn default() -> Self {
         let depth = Some(DepthMethod::Consistent);
-        Self { contacts: true, depth, intersections: true, proximities: None, impacts: None }
+        Self {
+            contacts: true,
+            depth,
+            intersections: true,
+            proximities: None,
+            impacts: None,
+            earliest_per_world: false,
+            memory_cap: None,
+        }
     }
 }
 
@@ -56,6 +70,8 @@ pub struct Collisions {
     proximities: Found<Proximity>,
     impacts: Found<Impact>,
     error: Option<Error>,
+    /// The setting that the scene was last given.
+    memory_cap: Option<usize>,
     body_pairs: Vec<[BodyId; 2]>,
     /// The entities that collide, sorted, and those that did before.
     pairs: Vec<[Entity; 2]>,
@@ -76,6 +92,7 @@ impl Default for Collisions {
             proximities: Found::new(|own| [own.body_a, own.body_b]),
             impacts: Found::new(|own| [own.body_a, own.body_b]),
             error,
+            memory_cap: None,
             body_pairs,
             pairs,
             earlier,
@@ -118,8 +135,8 @@ impl Collisions {
         self.pairs.binary_search(&ordered(a, b)).is_ok()
     }
 
-    /// Why a query failed, such as at a [cap](pliant::Caps). It is logged too. The other queries go on,
-    /// and until it works again, a collision ends only with one of its colliders.
+    /// Why a query failed, such as at a [cap](pliant::Caps) or for lack of memory. It is logged too. The
+    /// other queries go on, and until it works again, a collision ends only with one of its colliders.
     pub fn error(&self) -> Option<Error> {
         self.error
     }
@@ -145,16 +162,28 @@ impl Collisions {
         self.bodies.entity(body).filter(|&entity| self.body(entity) == Some(body))
     }
 
-    fn query(&mut self, settings: &CollisionSettings) -> Result<(), Error> {
+    /// Runs the queries, or if the scene is not `ready`, fails them all.
+    fn query(
+        &mut self,
+        settings: &CollisionSettings,
+        ready: Result<(), Error>,
+    ) -> Result<(), Error> {
         let Self { scene, body_pairs: pairs, .. } = self;
-        let CollisionSettings { contacts, depth, intersections, proximities, impacts } = *settings;
-        let (deep, apart) =
-            (ContactOptions::new().depth(depth), |by| ImpactOptions::new().separation(by));
+        let CollisionSettings { contacts, depth, intersections, proximities, impacts, .. } =
+            *settings;
+        let deep = ContactOptions::new().depth(depth);
+        let apart = |by| {
+            ImpactOptions::new().separation(by).earliest_per_world(settings.earliest_per_world)
+        };
         let outcomes = [
-            self.contacts.renew(|| contacts.then(|| scene.contacts_with(deep)), pairs),
-            self.intersections.renew(|| intersections.then(|| scene.intersections()), pairs),
-            self.proximities.renew(|| proximities.map(|within| scene.proximities(within)), pairs),
-            self.impacts.renew(|| impacts.map(|by| scene.impacts_with(apart(by))), pairs),
+            self.contacts.renew(ready, || contacts.then(|| scene.contacts_with(deep)), pairs),
+            self.intersections.renew(ready, || intersections.then(|| scene.intersections()), pairs),
+            self.proximities.renew(
+                ready,
+                || proximities.map(|within| scene.proximities(within)),
+                pairs,
+            ),
+            self.impacts.renew(ready, || impacts.map(|by| scene.impacts_with(apart(by))), pairs),
         ];
         outcomes.into_iter().collect()
     }
@@ -204,9 +233,13 @@ pub(crate) fn update(
     mut commands: Commands,
 ) {
     let all = &mut *collisions;
+    // A cap that was set through `scene_mut` stays until the setting changes.
+    if std::mem::replace(&mut all.memory_cap, settings.memory_cap) != settings.memory_cap {
+        all.scene.set_memory_cap(settings.memory_cap);
+    }
     all.bodies.follow(&mut all.scene, &colliders, &mut commands);
-    all.exclusions.follow(&mut all.scene, &all.bodies, &ignored, &seams);
-    let error = all.query(&settings).err();
+    let ready = all.exclusions.follow(&mut all.scene, &all.bodies, &ignored, &seams);
+    let error = all.query(&settings, ready).err();
     if std::mem::replace(&mut all.error, error) != error
         && let Some(error) = error
     {

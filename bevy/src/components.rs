@@ -1,12 +1,14 @@
 //! What an entity needs to collide.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use glam::Vec3;
-use pliant::{Body, Error, Mesh};
+use glam::{Affine3A, Vec3};
+use pliant::{Body, BodyId, Error, Mesh, Scene};
 
-#[derive(Debug, Clone, PartialEq)]
+// With `Eq`, an `Arc` of them is equal to its clones without a look inside.
+#[derive(Debug, PartialEq, Eq)]
 enum Elements {
     Tets(Vec<[u32; 4]>),
     Triangles(Vec<[u32; 3]>),
@@ -17,12 +19,13 @@ enum Elements {
 /// A deformable body: its elements, as indices into its [`Positions`], and its settings, which are
 /// those of a [`Body`].
 ///
-/// Insert another one to cut or tear it. Any change derives its topology anew, so do not touch it
-/// every frame.
+/// Insert another one to cut or tear it. Other elements, or other values per vertex, derive its topology
+/// anew. A change to any other setting is cheap.
 #[derive(Component, Debug, Clone, PartialEq)]
 #[require(Positions)]
 pub struct Collider {
-    elements: Elements,
+    elements: Arc<Elements>,
+    vertices: Option<Arc<[Vec3]>>,
     /// Whether it collides with itself. On by default.
     pub self_collision: bool,
     /// A static collider meets neither itself nor another static one.
@@ -42,7 +45,8 @@ pub struct Collider {
 impl Collider {
     fn new(elements: Elements) -> Self {
         Self {
-            elements,
+            elements: Arc::new(elements),
+            vertices: None,
             self_collision: true,
             is_static: false,
             group: 1,
@@ -97,9 +101,33 @@ impl Collider {
         Self { thickness, ..self }
     }
 
+    /// Gives it vertices, which an entity has while its [`Positions`] are empty.
+    ///
+    /// Entities with clones of this collider are then [instances](Scene::add_instance) of one mesh, which
+    /// is stored and indexed once. Each has its own settings and [`Placement`].
+    ///
+    /// ```
+    /// use bevy_ecs::world::World;
+    /// use glam::{Affine3A, Vec3};
+    /// use pliant_bevy::{Collider, Placement};
+    ///
+    /// let rock = Collider::solid([[0, 1, 2, 3]]).with_vertices([Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z]);
+    /// let places = (0..100).map(|x| Placement(Affine3A::from_translation(x as f32 * Vec3::X)));
+    /// World::new().spawn_batch(places.map(|place| (rock.clone().with_static(true), place)));
+    /// ```
+    #[must_use]
+    pub fn with_vertices(self, vertices: impl Into<Arc<[Vec3]>>) -> Self {
+        Self { vertices: Some(vertices.into()), ..self }
+    }
+
+    /// The vertices that it was [given](Self::with_vertices).
+    pub fn vertices(&self) -> Option<&[Vec3]> {
+        self.vertices.as_deref()
+    }
+
     /// Its elements.
     pub fn mesh(&self) -> Mesh<'_> {
-        match &self.elements {
+        match &*self.elements {
             Elements::Tets(tets) => Mesh::Tets(tets),
             Elements::Triangles(triangles) => Mesh::Triangles(triangles),
             Elements::Segments(segments) => Mesh::Segments(segments),
@@ -116,9 +144,26 @@ impl Collider {
         let body = self.vertex_thickness.as_ref().map_or(body, |all| body.vertex_thickness(all));
         self.vertex_masks.as_ref().map_or(body, |all| body.vertex_masks(all))
     }
+
+    /// Whether [`configure`](Self::configure) turns the body of either into that of the other.
+    pub(crate) fn has_mesh_of(&self, other: &Self) -> bool {
+        self.elements == other.elements
+            && self.vertex_thickness == other.vertex_thickness
+            && self.vertex_masks == other.vertex_masks
+    }
+
+    pub(crate) fn configure(&self, scene: &mut Scene, id: BodyId) -> Result<(), Error> {
+        if self.vertex_thickness.is_none() {
+            scene.set_thickness(id, self.thickness)?;
+        }
+        scene.set_self_collision(id, self.self_collision)?;
+        scene.set_static(id, self.is_static)?;
+        scene.set_filter(id, self.group, self.mask)
+    }
 }
 
-/// Where a [`Collider`]'s vertices are, **in world space**. No `Transform` is applied to them.
+/// Where a [`Collider`]'s vertices are: **in world space**, unless it has a [`Placement`]. No `Transform`
+/// is applied to them.
 #[derive(Component, Debug, Clone, PartialEq, Default)]
 pub struct Positions(pub Vec<Vec3>);
 
@@ -126,6 +171,22 @@ pub struct Positions(pub Vec<Vec3>);
 /// [`Positions`] are then its start. Without this, a collider stands still.
 #[derive(Component, Debug, Clone, PartialEq, Default)]
 pub struct EndPositions(pub Vec<Vec3>);
+
+/// [Places](Scene::set_transform) a [`Collider`]'s vertices in the world, by a rigid motion or any other
+/// affine map. Changing it leaves the vertices alone, and the index of a large collider that is static
+/// or has no self-collision.
+#[derive(Component, Debug, Clone, Copy, PartialEq, Default)]
+pub struct Placement(pub Affine3A);
+
+/// Places them at the end of the step, and [`Placement`] then at its start. Each vertex moves in
+/// a straight line between the two, not along an arc.
+#[derive(Component, Debug, Clone, Copy, PartialEq, Default)]
+pub struct EndPlacement(pub Affine3A);
+
+/// The [world](Body::world) that a [`Collider`] is in. It meets only that world's colliders and those
+/// without this component, such as a shared floor, so worlds may lie at the same coordinates.
+#[derive(Component, Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CollisionWorld(pub u32);
 
 /// The entities that this one does not collide with. One side's saying so is enough.
 #[derive(Component, Debug, Clone, PartialEq, Eq, Default)]
@@ -174,8 +235,9 @@ macro_rules! deref {
 }
 deref!(Positions to Vec3, EndPositions to Vec3, ExcludedColliders to Entity, Seams to Seam);
 
-/// What is wrong with a collider's mesh or positions. The plugin inserts this and logs a warning, and
-/// the entity collides with nothing until a change mends it and the plugin removes this.
+/// What is wrong with a collider's mesh, positions or placement. The plugin inserts this and logs
+/// a warning, and the entity collides with nothing until a change mends it and the plugin removes this.
+/// One that ran out of memory is tried again in every update.
 #[derive(Component, Debug, Clone, Copy, PartialEq, Eq)]
 #[component(storage = "SparseSet")]
 pub struct ColliderError(pub Error);

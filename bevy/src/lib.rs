@@ -26,13 +26,15 @@ mod components;
 mod exclusions;
 mod pool;
 mod records;
+mod tracked;
 
 use bevy_app::{App, Plugin, PostUpdate};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 pub use collisions::{CollisionEnd, CollisionSettings, CollisionStart, Collisions};
 pub use components::{
-    Collider, ColliderError, EndPositions, ExcludedColliders, Positions, Seam, Seams,
+    Collider, ColliderError, CollisionWorld, EndPlacement, EndPositions, ExcludedColliders,
+    Placement, Positions, Seam, Seams,
 };
 pub use pliant;
 pub use records::{Record, Records};

@@ -14,6 +14,8 @@ use crate::bodies::Bodies;
 pub struct Record<'a, T> {
     /// In the record's order: for a contact, the vertex's entity and then the solid's.
     pub entities: [Entity; 2],
+    /// The [world](crate::CollisionWorld) of either, unless both are in none.
+    pub world: Option<u32>,
     /// The record.
     pub record: &'a T,
 }
@@ -40,13 +42,16 @@ impl<T> Found<T> {
     }
 
     /// Drops the old records before `query` runs, so that the scene reuses their memory, and adds the
-    /// pairs of different bodies in the new ones to `pairs`, most of them once.
+    /// pairs of different bodies in the new ones to `pairs`, most of them once. If the scene is not `ready`,
+    /// there are none.
     pub(crate) fn renew<E>(
         &mut self,
+        ready: Result<(), E>,
         query: impl FnOnce() -> Option<Result<Results<T>, E>>,
         pairs: &mut Vec<[BodyId; 2]>,
     ) -> Result<(), E> {
         *self = Self::new(self.bodies);
+        ready?;
         self.records = query().transpose()?;
         let mut recent = [None; 64];
         for pair in self.records().iter().map(self.bodies) {
@@ -96,7 +101,8 @@ impl<'a, T> Records<'a, T> {
         let Self { found, bodies } = *self;
         move |record| {
             let [a, b] = (found.bodies)(record);
-            Some(Record { entities: [bodies.entity(a)?, bodies.entity(b)?], record })
+            let world = bodies.world(a).or(bodies.world(b));
+            Some(Record { entities: [bodies.entity(a)?, bodies.entity(b)?], world, record })
         }
     }
 }

@@ -4,8 +4,11 @@ use bevy_app::prelude::*;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
-use glam::{Vec3, vec3};
-use pliant::{Body, Caps, Cause, ContactOptions, DepthMethod, Scene};
+use glam::{Affine3A, Mat3, Vec3, vec3};
+use pliant::{
+    Body, CandidateOptions, Caps, Cause, ContactOptions, DepthMethod, Impact, ProximityOptions,
+    Scene,
+};
 use pliant_bevy::*;
 
 /// A tet, and two particles inside it that are entities of their own.
@@ -38,6 +41,10 @@ impl Game {
 
     fn collisions(&self) -> &Collisions {
         self.app.world().resource()
+    }
+
+    fn scene(&mut self) -> &mut Scene {
+        self.app.world_mut().resource_mut::<Collisions>().into_inner().scene_mut()
     }
 
     fn settings(&mut self) -> Mut<'_, CollisionSettings> {
@@ -219,4 +226,189 @@ fn bevys_threads_give_the_scenes_records_in_the_schedule_that_is_asked_for() {
         scene.contacts_with(ContactOptions::new().depth(DepthMethod::Consistent)).unwrap();
     let found = app.world().resource::<Collisions>().contacts();
     assert!(expected.len() > 10_000 && found.iter().map(|hit| hit.record).eq(&expected));
+}
+
+#[test]
+fn changed_settings_keep_the_body() {
+    let mut game = Game::new();
+    let (solid, body) = (game.solid, game.collisions().body(game.dust).unwrap());
+    // These are refused once one of their bodies has been replaced.
+    let kept = game.scene().surface_candidates(CandidateOptions::new().margin(1.0)).unwrap();
+    game.dust().get_mut::<Collider>().unwrap().thickness = 0.5;
+    game.expect(0);
+    assert_eq!(game.scene().thickness(body), Ok(0.5));
+    game.dust().insert(Collider::particles().with_self_collision(false).with_filter(6, 2));
+    game.expect(-1);
+    assert_eq!(
+        (game.scene().filter(body), game.scene().self_collision(body)),
+        (Ok((6, 2)), Ok(false))
+    );
+    game.dust().insert((Collider::particles().with_static(true), CollisionWorld(3)));
+    game.expect(1);
+    game.app.world_mut().get_mut::<Collider>(solid).unwrap().is_static = true;
+    game.expect(-1);
+    assert!(game.scene().proximities_with(1.0, ProximityOptions::new().kept(&kept)).is_ok());
+
+    game.dust().get_mut::<Collider>().unwrap().vertex_thickness = Some(vec![0.25]);
+    game.expect(0);
+    game.dust().get_mut::<Collider>().unwrap().thickness = 2.0;
+    game.expect(0);
+    assert_eq!(game.scene().thickness(body), Ok(0.25));
+    assert!(game.scene().proximities_with(1.0, ProximityOptions::new().kept(&kept)).is_err());
+}
+
+#[test]
+fn a_collider_meets_its_own_world_and_those_in_none() {
+    let mut game = Game::new();
+    game.app.world_mut().entity_mut(game.solid).insert(CollisionWorld(0));
+    game.expect(0);
+    game.dust().insert(CollisionWorld(1));
+    game.expect(-1);
+    game.dust().get_mut::<CollisionWorld>().unwrap().0 = 0;
+    game.expect(1);
+    game.dust().insert((CollisionWorld(1), Collider::strand([[0, 0]])));
+    game.expect(-1);
+    game.dust().remove::<CollisionWorld>();
+    game.expect(1);
+    assert!(game.collisions().contacts().iter().map(|hit| hit.world).eq([Some(0); 2]));
+}
+
+#[test]
+fn each_world_has_an_earliest_impact() {
+    let mut game = Game::new();
+    let [_, early, other] = [(7, -3.0), (7, -1.0), (2, -2.0)].map(|(world, z)| {
+        let (start, end) = (Positions(vec![vec3(0.25, 0.25, z)]), vec![vec3(0.25, 0.25, z + 4.0)]);
+        let parts = (
+            Collider::particles().with_filter(2, 1),
+            start,
+            EndPositions(end),
+            CollisionWorld(world),
+        );
+        game.app.world_mut().spawn(parts).id()
+    });
+    game.settings().impacts = Some(0.0);
+    game.app.update();
+    assert_eq!(game.collisions().impacts().iter().count(), 6);
+    game.settings().earliest_per_world = true;
+    game.app.update();
+    let summary = |hit: Record<Impact>| (hit.world, hit.entities[0], (100.0 * hit.time).round());
+    let found = Vec::from_iter(game.collisions().impacts().iter().map(summary));
+    assert_eq!(found, [(Some(2), other, 50.0), (Some(7), early, 25.0)]);
+}
+
+fn shift(x: f32, y: f32, z: f32) -> Affine3A {
+    Affine3A::from_translation(vec3(x, y, z))
+}
+
+#[test]
+fn a_placement_moves_the_vertices() {
+    let mut game = Game::new();
+    game.dust().insert(Placement(shift(0.0, 0.0, -1.0)));
+    game.expect(-1);
+    // It outlasts a new mesh.
+    game.dust().insert(Positions(vec![INSIDE; 2]));
+    game.expect(0);
+    game.dust().remove::<Placement>();
+    game.expect(1);
+
+    // A quarter turn about z, and then a shift.
+    let turn =
+        Affine3A::from_mat3_translation(Mat3::from_cols(Vec3::Y, -Vec3::X, Vec3::Z), Vec3::X);
+    game.dust().insert((Positions(vec![vec3(0.125, 0.75, 0.5)]), Placement(turn)));
+    game.expect(0);
+    let weights = game.collisions().contacts().of(game.dust).next().unwrap().weights;
+    assert_eq!(weights, [0.125, 0.25, 0.125, 0.5]);
+
+    game.dust().get_mut::<Placement>().unwrap().0 = shift(0.0, 0.0, -1.5);
+    game.settings().impacts = Some(0.0);
+    game.expect(-1);
+    game.dust().insert(EndPlacement(shift(0.0, 0.0, 2.5)));
+    game.expect(1);
+    let first = game.collisions().impacts().of(game.dust).map(|hit| hit.time).fold(1.0, f64::min);
+    assert!(0.249_999 < first && first <= 0.25);
+    game.dust().remove::<EndPlacement>();
+    game.expect(-1);
+
+    game.dust().insert(Placement(Affine3A::NAN));
+    game.expect(0);
+    assert_eq!(game.error(), Some(Cause::BadTransform));
+    game.dust().insert(Placement(turn));
+    game.expect(1);
+    assert_eq!(game.error(), None);
+}
+
+/// A long row of particles, of which only the first is in the tet.
+fn row() -> Vec<Vec3> {
+    (0..50_000).map(|x| INSIDE + x as f32 * Vec3::X).collect()
+}
+
+#[test]
+fn clones_of_a_collider_share_its_vertices() {
+    let (mut game, row) =
+        (Game::new(), Collider::particles().with_self_collision(false).with_vertices(row()));
+    // It comes first, so the others start as copies of it, and must not keep its settings.
+    let parts = (row.clone().with_filter(1, 2), Placement(shift(0.0, 5.0, 0.0)), CollisionWorld(1));
+    let first = game.app.world_mut().spawn(parts).id();
+    game.expect(0);
+    game.dust().insert((row.clone(), Positions::default()));
+    game.expect(0);
+    let (dust, two) = (game.collisions().body(game.dust).unwrap(), game.scene().memory());
+    assert_eq!(game.scene().world(dust), Ok(None));
+
+    game.app.world_mut().despawn(first);
+    game.expect(0);
+    for y in 2..50 {
+        game.app.world_mut().spawn((row.clone(), Placement(shift(0.0, y as f32, 0.0))));
+    }
+    game.expect(0);
+    assert!(game.scene().memory() < 2 * two);
+
+    // Vertices of its own are no other entity's.
+    game.dust().insert(Positions(vec![Vec3::NEG_ONE; 50_000]));
+    game.expect(-1);
+    let late = game.app.world_mut().spawn(row.clone()).id();
+    assert_eq!(game.messages().0, [[late.min(game.solid), late.max(game.solid)]]);
+    game.dust().insert(Positions::default());
+    game.expect(1);
+    game.dust().insert(row.clone().with_vertices(vec![Vec3::NEG_ONE; 50_000]));
+    game.expect(-1);
+    game.dust().insert((row, EndPositions(vec![INSIDE; 50_000])));
+    game.expect(1);
+}
+
+#[test]
+fn a_collider_over_the_memory_cap_is_off_until_it_fits() {
+    let mut game = Game::new();
+    game.settings().memory_cap = Some(1 << 20);
+    game.dust().insert(Positions(row()));
+    game.expect(-1);
+    game.expect(0);
+    assert_eq!(game.error(), Some(Cause::OutOfMemory { cap: Some(1 << 20) }));
+    assert_eq!(game.collisions().error(), None);
+    game.settings().memory_cap = None;
+    game.expect(1);
+    assert_eq!(game.error(), None);
+}
+
+#[test]
+fn queries_and_exclusions_over_the_memory_cap_fail_until_they_fit() {
+    let mut game = Game::new();
+    let cause = |game: &Game| game.collisions().error().map(|error| error.cause());
+    game.dust().insert(Positions(vec![INSIDE; 500]));
+    (game.settings().proximities, game.settings().memory_cap) = (Some(0.0), Some(1 << 20));
+    game.expect(0);
+    assert_eq!(cause(&game), Some(Cause::OutOfMemory { cap: Some(1 << 20) }));
+    game.settings().proximities = None;
+    game.expect(0);
+    assert_eq!(cause(&game), None);
+
+    let seams = Seams(vec![Seam::new((0..500).collect(), game.solid, vec![3]); 1000]);
+    game.dust().insert(seams);
+    for _ in 0..2 {
+        game.expect(0);
+        assert_eq!(cause(&game), Some(Cause::OutOfMemory { cap: Some(1 << 20) }));
+        assert_eq!(game.collisions().contacts().iter().count(), 0);
+    }
+    game.settings().memory_cap = None;
+    game.expect(-1);
 }
