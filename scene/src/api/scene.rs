@@ -55,8 +55,7 @@ impl Scene {
             let outcome = call(self);
             let is_short = matches!(&outcome, Err(error) if matches!(error.cause(), Cause::OutOfMemory { .. }));
             if is_short {
-                self.stages = Stages::default();
-                self.pipeline.trim();
+                self.trim();
             }
             (outcome, is_short)
         };
@@ -64,6 +63,11 @@ impl Scene {
             (_, true) => attempt().0,
             (outcome, false) => outcome,
         })
+    }
+
+    fn trim(&mut self) {
+        self.stages = Stages::default();
+        self.pipeline.trim();
     }
 
     /// As [`call`](Self::call), for a query in `scope`. A cancellation ends just this one.
@@ -123,8 +127,13 @@ impl Scene {
 
     /// Limits [`memory`](Self::memory) to so many bytes, or with `None` lifts the limit. A call that
     /// cannot do with that, even once all indexes have been freed, fails with [`Cause::OutOfMemory`].
+    /// The bodies that it already has stay, even if they take more.
     pub fn set_memory_cap(&mut self, bytes: impl Into<Option<usize>>) {
-        self.pipeline.store.budget.set_cap(bytes.into().unwrap_or(usize::MAX));
+        let cap = bytes.into().unwrap_or(usize::MAX);
+        self.pipeline.store.budget.set_cap(cap);
+        if self.memory() > cap {
+            self.trim();
+        }
     }
 
     /// The bytes that it holds: its bodies, its indexes, its room for queries, and its results that are
