@@ -1,5 +1,7 @@
 //! The queries whose results are pairs of primitives that overlap.
 
+use core::cmp::min_by_key;
+
 use pliant_core::internal::retain;
 use pliant_core::{Block, Error};
 use pliant_narrow::batch::{self, Bodies};
@@ -140,7 +142,7 @@ fn on_own_corner(job: &Job<'_>, point: u32, tet: u32) -> bool {
     job.same_body(point, tet) && tets.corners(&tet).iter().any(is_there)
 }
 
-/// Of nearby pairs with the same first id and second body, keeps the one with the lowest second id.
+/// Of nearby pairs with the same first id and second body, keeps the one with the lowest second number.
 fn keep_lowest(job: &Job<'_>, firsts: &mut [u32], seconds: &mut [u32]) -> usize {
     let mut kept = 0_usize;
     for at in 0..firsts.len() {
@@ -148,7 +150,7 @@ fn keep_lowest(job: &Job<'_>, firsts: &mut [u32], seconds: &mut [u32]) -> usize 
         let alike = |&other: &usize| firsts[other] == firsts[at] && owner(other) == owner(at);
         // The default strategy works on eight points at a time.
         if let Some(same) = (kept.saturating_sub(8)..kept).find(alike) {
-            seconds[same] = seconds[same].min(seconds[at]);
+            seconds[same] = min_by_key(seconds[same], seconds[at], |&id| job.second.number(id));
         } else {
             (firsts[kept], seconds[kept]) = (firsts[at], seconds[at]);
             kept += 1;

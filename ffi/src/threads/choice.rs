@@ -2,9 +2,8 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use pliant::Executor;
+use pliant::{Executor, Rayon};
 
-use super::own::OwnPool;
 use crate::PLIANT_ERROR_SYSTEM;
 use crate::status::{Outcome, fail};
 
@@ -12,11 +11,12 @@ use crate::status::{Outcome, fail};
 pub(crate) struct Pool(pub Arc<dyn Executor + Send>);
 
 impl Pool {
-    /// A new pool, or for zero `threads` the shared one.
+    /// A new pool, or for zero `threads` the shared one. That is not rayon's global pool, which would
+    /// end the process if it could not start or allocate.
     pub(crate) fn own(threads: usize) -> Outcome<Self> {
-        static SHARED: Mutex<Option<Arc<OwnPool>>> = Mutex::new(None);
+        static SHARED: Mutex<Option<Arc<Rayon>>> = Mutex::new(None);
         let start = |threads| {
-            OwnPool::start(threads).map(Arc::new).map_err(|error| {
+            Rayon::with_threads(threads).map(Arc::new).map_err(|error| {
                 fail(PLIANT_ERROR_SYSTEM, format_args!("cannot start {threads} threads: {error}"))
             })
         };

@@ -3,8 +3,8 @@
 use std::ffi::c_void;
 
 use pliant::Executor;
+use pliant_parallel::Work;
 
-use super::work::Work;
 use crate::boundary::float_mode;
 
 /// One worker of a stage of a query. It takes tasks until none are left, and waits for no other.

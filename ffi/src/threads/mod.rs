@@ -2,8 +2,6 @@
 
 mod choice;
 mod host;
-mod own;
-mod work;
 
 pub(crate) use choice::Pool;
 pub use host::*;

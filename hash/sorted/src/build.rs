@@ -5,7 +5,7 @@ use pliant_core::internal::{CarverMut, for_each, fuzz_scaled};
 use pliant_core::{Block, Error, Executor, Primitives, SimdLevel};
 
 use crate::fit::{Fit, Quality};
-use crate::layout::{Entry, Header, Parts, Shape};
+use crate::layout::{Entry, Header, Parts, Shape, prefetch_if_small};
 use crate::order::Sorter;
 
 /// An order that serves this many more frames repays being tightened.
@@ -30,6 +30,7 @@ pub(crate) fn build(
     executor: &dyn Executor,
 ) -> Result<(), Error> {
     let primitives = &primitives.split_radius().0;
+    prefetch_if_small(index);
     let shape = Shape::of(primitives);
     let full = |fine: bool| Error::ScratchFull { needed: shape.blocks(fine) };
     let mut parts = Parts::carve(&shape, index).ok_or(full(false))?;

@@ -4,7 +4,7 @@
 //! for node `8 g + i` of the level below, so no links are stored. The top level is one node.
 
 use bytemuck::{Pod, Zeroable};
-use pliant_core::internal::{Carver, CarverMut, blocks_for};
+use pliant_core::internal::{Carver, CarverMut, blocks_for, prefetch};
 use pliant_core::{Block, Error, Indexed, Primitives};
 
 use crate::lanes::{Packed, Real};
@@ -131,6 +131,15 @@ impl Shape {
             if fine { blocks_for::<Packed<f64>>(self.vertex_boxes()) } else { 0 },
         ];
         parts.into_iter().fold(0, usize::saturating_add)
+    }
+}
+
+/// Starts to fetch all of a small index. Among thousands, each is out of the cache when its turn comes,
+/// and too short for the processor to see that it is being read through.
+#[inline]
+pub(crate) fn prefetch_if_small(index: &[Block]) {
+    if index.len() <= 512 {
+        index.iter().for_each(prefetch);
     }
 }
 

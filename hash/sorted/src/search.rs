@@ -79,6 +79,10 @@ pub(crate) fn search(
     scratch: &mut [Block],
     receive: &mut dyn FnMut(Batch<'_>) -> ControlFlow<()>,
 ) -> Result<(), Error> {
+    if part == 0 && core::ptr::eq(search.first.primitives.start(), search.second.primitives.start())
+    {
+        [search.first.index, search.second.index].into_iter().for_each(layout::prefetch_if_small);
+    }
     let (first, first_fine) = Index::open(&search.first)?;
     let (second, second_fine) = Index::open(&search.second)?;
     let (m, n) = (first.shape.count, second.shape.count);

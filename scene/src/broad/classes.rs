@@ -11,8 +11,6 @@ use crate::store::{Store, StoredBody};
 use crate::types::memory::Buffer;
 use crate::types::primitive::BodyKind;
 
-/// Fewer bodies are searched faster pair by pair.
-pub(crate) const MIN_SHARED: usize = if cfg!(fuzzing) { 2 } else { 8 };
 /// Bodies with more different filters than this are not told apart by them.
 const MAX_FILTERS: usize = 256;
 
@@ -46,6 +44,8 @@ pub(crate) struct Class {
     pub members: Range<usize>,
     /// Those of its members that the latest queries needed.
     pub set: SharedSet,
+    /// Whether sharing has been found to pay. That stands, or the members' own indexes would be built too.
+    pub pays: bool,
 }
 
 #[derive(Default)]
@@ -70,7 +70,7 @@ impl Classes {
         keyed.assign(small.map(|body| (ClassKey::of(body), index(body))), budget)?;
         keyed.sort_unstable();
         for alike in keyed.chunk_by_mut(|a, b| a.0.unfiltered() == b.0.unfiltered()) {
-            if alike.len() >= MIN_SHARED && mostly_collide(alike) {
+            if alike.len() > 1 && mostly_collide(alike) {
                 alike.iter_mut().for_each(|(key, _)| *key = key.unfiltered());
                 alike.sort_unstable_by_key(|own| own.1);
             }
@@ -80,14 +80,16 @@ impl Classes {
         members.clear();
         for class in keyed.chunk_by(|a, b| a.0 == b.0) {
             let (key, bodies) = (class[0].0, class.iter().map(|own| own.1));
-            if class.len() < MIN_SHARED {
+            if class.len() == 1 {
                 singles.extend(bodies, budget)?;
                 continue;
             }
             let known = earlier.binary_search_by_key(&key, |class| class.key);
-            let set = known.map(|at| core::mem::take(&mut earlier[at].set)).unwrap_or_default();
+            let (set, pays) = known
+                .map(|at| (core::mem::take(&mut earlier[at].set), earlier[at].pays))
+                .unwrap_or_default();
             all.push(
-                Class { key, members: members.len()..members.len() + class.len(), set },
+                Class { key, members: members.len()..members.len() + class.len(), set, pays },
                 budget,
             )?;
             members.extend(bodies, budget)?;
@@ -102,6 +104,11 @@ fn mostly_collide(bodies: &[(ClassKey, u32)]) -> bool {
     let filters = bodies
         .chunk_by(|a, b| a.0 == b.0)
         .filter_map(|same| Some((same[0].0.filter?, same.len() as u64)));
+    if let [(first, _), .., (last, _)] = bodies
+        && let Some((group, mask)) = first.filter.filter(|_| first == last)
+    {
+        return group & mask != 0;
+    }
     let (mut counts, mut distinct) = ([((0, 0), 0); MAX_FILTERS], 0);
     for filter in filters {
         let Some(count) = counts.get_mut(distinct) else { return true };

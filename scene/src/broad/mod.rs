@@ -11,6 +11,5 @@ mod indexes;
 mod shared;
 
 pub(crate) use boxes::{BoxIndex, BoxPairs, Tagged};
-pub(crate) use classes::MIN_SHARED;
 pub(crate) use excerpt::Excerpt;
 pub(crate) use indexes::{Indexes, Need, Source};

@@ -42,7 +42,8 @@ impl Filter<'_> {
         }
         let rule =
             (a.has_rules && b.has_rules).then(|| store.exclusions.get([a.id, b.id])).flatten();
-        if rule.is_none() && !a.has_masks && !b.has_masks && !(is_own && skip.any()) {
+        let by_vertex = a.has_masks || b.has_masks || (is_own && skip.any());
+        if rule.is_none() && !by_vertex {
             return true;
         }
         let numbers = numbers();

@@ -5,10 +5,10 @@ use core::ops::ControlFlow::{Break, Continue};
 use pliant_core::Aabb;
 
 use super::context::Context;
-use super::members::Members;
+use super::members::{FEW, Members};
 use super::roles::Roles;
 use super::unit::{Summary, Unit};
-use crate::broad::{BoxPairs, Indexes, MIN_SHARED, Source, Tagged};
+use crate::broad::{BoxPairs, Indexes, Source, Tagged};
 use crate::store::Store;
 use crate::types::memory::Buffer;
 use crate::types::primitive::Inflation;
@@ -27,7 +27,7 @@ pub(crate) struct Request<'a> {
     pub skip: Skip,
     /// Whether its exact tests are faster on rounded positions.
     pub rounded: bool,
-    /// Whether it wants the pairs of single bodies, rather than a search.
+    /// Whether it wants the pairs of single bodies, in their order, rather than a search.
     pub body_by_body: bool,
     /// Whether each world has its own earliest impact.
     pub per_world: bool,
@@ -83,6 +83,9 @@ impl Plan {
         }
         let Self { units, pairs, .. } = self;
         pairs.retain(|pair| pair.iter().all(|&unit| units[unit as usize].bounds != Aabb::EMPTY));
+        if request.body_by_body {
+            pairs.sort_unstable_by_key(|pair| pair.map(|unit| units[unit as usize].body()));
+        }
         pairs.as_flattened().iter().for_each(|&unit| units[unit as usize].is_paired = true);
         Ok(())
     }
@@ -91,11 +94,12 @@ impl Plan {
     fn list_units(
         &mut self,
         store: &Store,
-        indexes: &Indexes,
+        indexes: &mut Indexes,
         body_by_body: bool,
         excerpts: bool,
     ) -> Result<(), Cause> {
-        let (Self { inflation, roles, units, .. }, classes) = (self, &indexes.classes);
+        let (Self { inflation, roles, units, finder, members: sharing, .. }, classes) =
+            (self, &mut indexes.classes);
         let mattering = |&index: &u32| {
             let (body, bounds) = (&store[index], store[index].bounds(*inflation));
             roles.matters(index, &bounds).then_some((index, body, bounds))
@@ -112,7 +116,7 @@ impl Plan {
             ))
         };
         units.assign(classes.singles.iter().filter_map(single), &store.budget)?;
-        for (class, number) in classes.all.iter().zip(0..) {
+        for (class, number) in classes.all.iter_mut().zip(0..) {
             let members = &classes.members[class.members.clone()];
             let (mut count, mut chosen, mut whole) = (0, 0, None::<Unit>);
             for (index, body, bounds) in members.iter().filter_map(mattering) {
@@ -124,10 +128,16 @@ impl Plan {
                     (unit.summary.join(summary), unit.bounds.union(bounds));
                 (count, chosen) = (count + 1, chosen + usize::from(roles.is_chosen(index)));
             }
-            // A shared index would also pair up all those that only count against a chosen few.
-            let few =
-                !class.key.is_fixed && (count < MIN_SHARED || (1..MIN_SHARED).contains(&chosen));
-            if body_by_body || few {
+            // A scope of a few would have the index sorted anew, or pair up all those around them.
+            let few = (count < FEW.min(members.len())) || (1..FEW.min(count)).contains(&chosen);
+            let by_itself = body_by_body || (few && !class.key.is_fixed);
+            if !by_itself && !class.pays {
+                let boxes =
+                    members.iter().filter_map(mattering).map(|(index, _, bounds)| (bounds, index));
+                class.pays =
+                    (class.key.is_static && count >= FEW) || sharing.pays(store, boxes, finder)?;
+            }
+            if by_itself || !class.pays {
                 units.extend(members.iter().filter_map(single), &store.budget)?;
             } else {
                 units.extend(whole, &store.budget)?;

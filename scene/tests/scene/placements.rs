@@ -121,6 +121,21 @@ fn so_it_does_far_from_the_origin_and_on_another_strategy() {
 }
 
 #[test]
+fn a_vertex_in_several_tets_of_a_placed_solid_gets_the_lowest() {
+    let (solid, dust) = (block([12; 3]), block([12; 3]).positions);
+    let contacts = |transform: Option<Transform>| {
+        let mut scene = Scene::new();
+        let id = scene.add(describe(&solid).is_static(true)).unwrap();
+        transform.into_iter().for_each(|own| scene.set_transform(id, own).unwrap());
+        scene.add(Body::particles(&dust)).unwrap();
+        scene.contacts().unwrap()
+    };
+    assert!(
+        contacts(None).len() == dust.len() && contacts(Some(Transform::IDENTITY)) == contacts(None)
+    );
+}
+
+#[test]
 fn instances_take_no_memory_for_their_vertices_or_indexes() {
     let (cloth, mut scene) = (sheet(100), Scene::new());
     let original = scene.add(describe(&cloth).self_collision(false)).unwrap();

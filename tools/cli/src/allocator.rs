@@ -12,7 +12,8 @@ static ALLOCATOR: ExitWhenRefused = ExitWhenRefused;
 fn or_exit(memory: *mut u8, bytes: usize) -> *mut u8 {
     if memory.is_null() {
         // Standard error has no buffer, so this allocates nothing.
-        let _ = writeln!(std::io::stderr(), "error: out of memory: the system refused {bytes} bytes");
+        let _ =
+            writeln!(std::io::stderr(), "error: out of memory: the system refused {bytes} bytes");
         std::process::exit(2);
     }
     memory

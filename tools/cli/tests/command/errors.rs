@@ -28,6 +28,40 @@ fn a_bad_file_is_named() {
     }
 }
 
+/// So many particles in one place that their pairs take 2 GB.
+fn clump() -> Folder {
+    let folder = Folder::new();
+    folder.write("clump.obj", &"v 0 0 0\n".repeat(6000));
+    folder
+}
+
+#[test]
+fn a_search_beyond_the_cap_on_memory_is_an_error() {
+    let line = "near clump.obj --distance 1 --memory-cap 20";
+    assert_refused(
+        &clump(),
+        line,
+        "clump.obj: out of memory: it takes more than the scene's cap of 20000000 bytes",
+    );
+}
+
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+#[test]
+fn running_out_of_memory_is_an_error_and_no_abort() {
+    let (folder, line) =
+        (clump(), "ulimit -v 600000 && exec \"$0\" near clump.obj --distance 1 --threads 1");
+    let mut shell = std::process::Command::new("sh");
+    let run = shell
+        .args(["-c", line, env!("CARGO_BIN_EXE_pliant")])
+        .current_dir(folder.path(""))
+        .output()
+        .unwrap();
+    assert!(
+        run.status.code() == Some(2) && run.stderr.starts_with(b"error: out of memory"),
+        "{run:?}"
+    );
+}
+
 #[test]
 fn a_bad_flag_is_explained() {
     let folder = Folder::new();

@@ -1,21 +1,20 @@
 //! A thread pool that allocates nothing once it has started.
 //!
 //! Rayon boxes each job, and so would end the process where a query has to report that memory ran out.
+#![allow(unsafe_code, reason = "its threads borrow the caller's work")]
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
-use std::{io, mem, process, ptr};
+use std::time::Instant;
+use std::{io, mem, ptr};
 
-use pliant::Executor;
+use pliant_core::Executor;
 
-use super::work::Work;
-
-/// How long a thread that waits stays awake. Waking it takes about as long.
-const PATIENCE: Duration = Duration::from_micros(200);
+use crate::host::{PATIENCE, process};
+use crate::work::Work;
 
 /// What a thread of the pool is doing, with the address of the [`Work`].
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 enum State {
     Idle,
     Offered(usize),
@@ -23,6 +22,7 @@ enum State {
     Stopped,
 }
 
+#[derive(Debug)]
 struct Mailbox {
     state: Mutex<State>,
     changed: Condvar,
@@ -59,7 +59,7 @@ impl Mailbox {
             let State::Offered(address) = *state else { return };
             *state = State::Running(address);
             drop(state);
-            // SAFETY: `OwnPool::run` keeps the work for as long as a mailbox has its address.
+            // SAFETY: `Pool::run` keeps the work for as long as a mailbox has its address.
             unsafe { &*ptr::with_exposed_provenance::<Work<'_>>(address) }.call();
             self.change(State::Running(address), State::Idle);
         }
@@ -67,16 +67,17 @@ impl Mailbox {
 }
 
 /// Runs workers on the calling thread, and on those of its own that no other scene is using.
-pub(super) struct OwnPool {
+#[derive(Debug)]
+pub(crate) struct Pool {
     helpers: Vec<(Arc<Mailbox>, JoinHandle<()>)>,
     /// The process that has the threads. A forked child has none, and may find their locks held.
     process: u32,
 }
 
-impl OwnPool {
+impl Pool {
     /// Starts one thread fewer than `threads`.
-    pub fn start(threads: usize) -> io::Result<Self> {
-        let mut pool = Self { helpers: Vec::new(), process: process::id() };
+    pub(crate) fn start(threads: usize) -> io::Result<Self> {
+        let mut pool = Self { helpers: Vec::new(), process: process() };
         for number in 1..threads {
             let mailbox = Arc::new(Mailbox { state: State::Idle.into(), changed: Condvar::new() });
             let (builder, own) =
@@ -87,7 +88,7 @@ impl OwnPool {
     }
 }
 
-impl Executor for OwnPool {
+impl Executor for Pool {
     fn threads(&self) -> usize {
         self.helpers.len() + 1
     }
@@ -95,7 +96,7 @@ impl Executor for OwnPool {
     fn run(&self, count: usize, worker: &(dyn Fn() + Sync)) {
         let work = Work::new(count, worker);
         let address = (&raw const work).expose_provenance();
-        let helpers = if self.process == process::id() { &self.helpers[..] } else { &[] };
+        let helpers = if self.process == process() { &self.helpers[..] } else { &[] };
         let offers = helpers
             .iter()
             .enumerate()
@@ -112,10 +113,10 @@ impl Executor for OwnPool {
     }
 }
 
-impl Drop for OwnPool {
+impl Drop for Pool {
     fn drop(&mut self) {
         let helpers = mem::take(&mut self.helpers);
-        if self.process != process::id() {
+        if self.process != process() {
             return mem::forget(helpers);
         }
         helpers.iter().for_each(|own| _ = own.0.change(State::Idle, State::Stopped));
@@ -132,7 +133,7 @@ mod tests {
 
     #[test]
     fn its_threads_work_at_once_even_after_a_panic() {
-        let pool = OwnPool::start(4).unwrap();
+        let pool = Pool::start(4).unwrap();
         for panics in [true, false] {
             let (arrived, start) = (AtomicUsize::new(0), Instant::now());
             let meet = || {
@@ -150,7 +151,7 @@ mod tests {
 
     #[test]
     fn callers_that_share_it_return_once_all_their_calls_have() {
-        let pool = OwnPool::start(3).unwrap();
+        let pool = Pool::start(3).unwrap();
         let caller = || {
             for count in (0..6).cycle().take(3000) {
                 let done = AtomicUsize::new(0);

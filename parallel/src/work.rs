@@ -5,7 +5,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Mutex, PoisonError};
 
-pub(super) struct Work<'a> {
+/// So many calls of a worker, and the panic of any.
+pub struct Work<'a> {
     worker: &'a (dyn Fn() + Sync),
     /// The calls that have yet to start.
     left: AtomicUsize,
@@ -13,6 +14,7 @@ pub(super) struct Work<'a> {
 }
 
 impl<'a> Work<'a> {
+    /// None of `count` calls has been made.
     pub fn new(count: usize, worker: &'a (dyn Fn() + Sync)) -> Self {
         Self { worker, left: count.into(), panic: None.into() }
     }
