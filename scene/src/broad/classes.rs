@@ -46,6 +46,8 @@ pub(crate) struct Class {
     pub set: SharedSet,
     /// Whether sharing has been found to pay. That stands, or the members' own indexes would be built too.
     pub pays: bool,
+    /// Whether its bodies are fixed, and have been summed up since the classes were sorted.
+    pub is_settled: bool,
 }
 
 #[derive(Default)]
@@ -89,7 +91,13 @@ impl Classes {
                 .map(|at| (core::mem::take(&mut earlier[at].set), earlier[at].pays))
                 .unwrap_or_default();
             all.push(
-                Class { key, members: members.len()..members.len() + class.len(), set, pays },
+                Class {
+                    key,
+                    members: members.len()..members.len() + class.len(),
+                    set,
+                    pays,
+                    is_settled: false,
+                },
                 budget,
             )?;
             members.extend(bodies, budget)?;

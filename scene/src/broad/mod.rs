@@ -11,5 +11,6 @@ mod indexes;
 mod shared;
 
 pub(crate) use boxes::{BoxIndex, BoxPairs, Tagged};
+pub(crate) use classes::Class;
 pub(crate) use excerpt::Excerpt;
 pub(crate) use indexes::{Indexes, Need, Source};

@@ -8,11 +8,11 @@ use core::ops::Range;
 use pliant_core::Primitives;
 
 use super::cache::Cache;
-use crate::Cause;
 use crate::store::{Refresh, Store, Thickness};
 use crate::types::memory::{Buffer, ElementBuffer};
 use crate::types::numbering::Numbering;
 use crate::types::primitive::{BodyKind, Inflation, PrimitiveKind};
+use crate::{Cause, Executor};
 
 #[derive(Clone, Copy, PartialEq)]
 struct Member {
@@ -45,6 +45,8 @@ pub(crate) struct SharedSet {
     pub(super) thickness: f64,
     /// Whether all vertices have that thickness.
     pub(super) is_uniform: bool,
+    /// A bit for each choice of columns that has been brought up to date since it was assigned.
+    refreshed: u8,
 }
 
 impl SharedSet {
@@ -69,7 +71,7 @@ impl SharedSet {
             self.members.assign(members, &store.budget)?;
         }
         (self.range, self.stepping, self.is_uniform) = (range, false, true);
-        (self.moved_at, self.changed_at, self.thickness) = (0, 0, 0.0);
+        (self.moved_at, self.changed_at, self.thickness, self.refreshed) = (0, 0, 0.0, 0);
         for body in bodies.iter().map(|&index| &store[index]) {
             self.stepping |= body.stepping;
             self.moved_at = self.moved_at.max(body.moved_at);
@@ -80,8 +82,27 @@ impl SharedSet {
         Ok(())
     }
 
-    /// The columns that a query reads of it.
-    pub(crate) fn columns(&self, inflation: Inflation, rounded: bool) -> Refresh {
+    /// Brings the columns that a query reads of it up to date.
+    pub(crate) fn refresh(
+        &mut self,
+        store: &mut Store,
+        inflation: Inflation,
+        rounded: bool,
+        executor: &dyn Executor,
+    ) -> Result<(), Cause> {
+        let columns = self.columns(inflation, rounded);
+        let bit = 1
+            << (u8::from(columns.end)
+                + 2 * u8::from(columns.rounded)
+                + 4 * u8::from(columns.radii));
+        if self.refreshed & bit == 0 {
+            store.refresh(self.members(), columns, executor)?;
+            self.refreshed |= bit;
+        }
+        Ok(())
+    }
+
+    fn columns(&self, inflation: Inflation, rounded: bool) -> Refresh {
         let radii = inflation.margin.is_some() && !self.is_uniform;
         Refresh { end: inflation.swept && self.stepping, rounded, owners: true, radii }
     }

@@ -21,14 +21,12 @@ pub(super) struct Home {
     units: [Option<(u32, [u32; 2])>; 2],
 }
 
-/// Fills `homes`, which has one per body, and sorts the tasks so that they can be looked up.
+/// Fills `homes`, which has one per body.
 pub(super) fn prepare_replay(
     homes: &mut Buffer<Home>,
-    tasks: &mut Tasks,
     (store, indexes, plan): (&Store, &Indexes, &Plan),
     pass: &Pass,
 ) -> Result<(), Cause> {
-    tasks.all.sort_unstable_by_key(|task| task.units);
     homes.clear();
     homes.lengthen(store.indices(), &store.budget)?;
     // A body that is in two units is paired with itself in the later one.
@@ -114,8 +112,9 @@ impl Jobs for PassJobs<'_> {
     fn locate(&self, numbers: &[(u32, u32)], out: &mut [Located]) -> usize {
         let [mut firsts, mut seconds] =
             self.pass.kinds.map(|kind| self.numbering.of(kind).splitter());
-        let find =
-            |units: [u32; 2]| self.tasks.all.binary_search_by_key(&units, |task| task.units).ok();
+        let find = |units: [u32; 2]| {
+            self.tasks.all.binary_search_by_key(&Task::key_of(units), Task::key).ok()
+        };
         // Of two bodies: their job, the ids there of their first primitives, and whether its sides are turned.
         let route = |[a, b]: [usize; 2]| {
             let home = |body: usize| self.homes[body].units[usize::from(a == b)];

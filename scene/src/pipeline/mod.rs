@@ -5,9 +5,11 @@
 
 mod context;
 mod filter;
+mod fixed;
 mod jobs;
 mod kept;
 mod members;
+mod pairing;
 mod pass;
 mod plan;
 mod records;

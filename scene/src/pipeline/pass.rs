@@ -57,6 +57,19 @@ pub(super) struct Task {
     pub interleaved: bool,
 }
 
+impl Task {
+    /// What tasks are ordered by: the second unit, whose index is read the most, and then the first.
+    #[inline]
+    pub(super) fn key(&self) -> u64 {
+        Self::key_of(self.units)
+    }
+
+    #[inline]
+    pub(super) fn key_of([first, second]: [u32; 2]) -> u64 {
+        u64::from(second) << 32 | u64::from(first)
+    }
+}
+
 /// The searches of the latest pass.
 #[derive(Default)]
 pub(super) struct Tasks {
@@ -131,6 +144,7 @@ impl Tasks {
                 )?;
             }
         }
+        self.all.sort_unstable_by_key(Task::key);
         for task in &*self.all {
             for unit in task.units {
                 refresh(store, indexes, plan, unit, &*context.executor)?;
@@ -253,7 +267,7 @@ fn count(
 /// Fills in a unit's columns, and the lists of neighbours that the query skips.
 fn refresh(
     store: &mut Store,
-    indexes: &Indexes,
+    indexes: &mut Indexes,
     plan: &mut Plan,
     unit: u32,
     executor: &dyn Executor,
@@ -279,9 +293,10 @@ fn refresh(
             prepare(store, index)
         }
         Source::Shared(class) => {
-            let set = &indexes.classes.all[class as usize].set;
-            store.refresh(set.members(), set.columns(inflation, rounded), executor)?;
-            set.members().filter(|_| skip.any()).try_for_each(|index| prepare(store, index))
+            let set = &mut indexes.classes.all[class as usize].set;
+            set.refresh(store, inflation, rounded, executor)?;
+            let count = if skip.any() && !unit.is_static { usize::MAX } else { 0 };
+            set.members().take(count).try_for_each(|index| prepare(store, index))
         }
     }
 }

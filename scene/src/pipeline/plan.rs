@@ -1,22 +1,19 @@
 //! Pairing up the bodies, once for all kinds of pair.
 
-use core::ops::ControlFlow::{Break, Continue};
-
 use pliant_core::Aabb;
 
 use super::context::Context;
+use super::fixed::FixedUnits;
 use super::members::{FEW, Members};
+use super::pairing::{Pairing, is_excluded};
 use super::roles::Roles;
 use super::unit::{Summary, Unit};
-use crate::broad::{BoxPairs, Indexes, Source, Tagged};
+use crate::broad::{Indexes, Source};
 use crate::store::Store;
 use crate::types::memory::Buffer;
 use crate::types::primitive::Inflation;
 use crate::types::surfaces::Skip;
 use crate::{Cause, Scope, Strategy};
-
-/// The most pairs of units. Their list would take gigabytes long before the cap on overlaps is reached.
-const MAX_PAIRS: usize = 1 << 26;
 
 /// Which bodies a query is about, and how far it looks around them.
 #[derive(Clone, Copy, Default)]
@@ -50,9 +47,8 @@ pub(super) struct Plan {
     pub units: Buffer<Unit>,
     /// Places in `units`. The one with the lower first body comes first, and both may be the same.
     pub pairs: Buffer<[u32; 2]>,
-    /// The units' boxes: the moving ones and then the static ones, each by world.
-    boxes: Buffer<Tagged>,
-    finder: BoxPairs,
+    pairing: Pairing,
+    fixed: FixedUnits,
     members: Members,
 }
 
@@ -74,9 +70,10 @@ impl Plan {
             request.body_by_body,
             context.strategy == Strategy::Sorted,
         )?;
-        self.pair_units(store, context.caps.overlaps)?;
+        self.pairing.find(store, &mut self.units, &mut self.pairs, context.caps.overlaps)?;
         for unit in 0..self.units.len() {
             match self.units[unit].source {
+                Source::Shared(class) if indexes.classes.all[class as usize].key.is_fixed => {}
                 Source::Shared(class) => self.fill_shared(store, indexes, unit, class as usize)?,
                 _ => self.pair_with_itself(store, unit)?,
             }
@@ -98,7 +95,7 @@ impl Plan {
         body_by_body: bool,
         excerpts: bool,
     ) -> Result<(), Cause> {
-        let (Self { inflation, roles, units, finder, members: sharing, .. }, classes) =
+        let (Self { inflation, roles, units, pairing, fixed, members: sharing, .. }, classes) =
             (self, &mut indexes.classes);
         let mattering = |&index: &u32| {
             let (body, bounds) = (&store[index], store[index].bounds(*inflation));
@@ -118,6 +115,13 @@ impl Plan {
         units.assign(classes.singles.iter().filter_map(single), &store.budget)?;
         for (class, number) in classes.all.iter_mut().zip(0..) {
             let members = &classes.members[class.members.clone()];
+            if class.key.is_fixed && members.len() >= FEW && !body_by_body {
+                units.push(
+                    fixed.get(store, (class, number), members, (roles, *inflation))?,
+                    &store.budget,
+                )?;
+                continue;
+            }
             let (mut count, mut chosen, mut whole) = (0, 0, None::<Unit>);
             for (index, body, bounds) in members.iter().filter_map(mattering) {
                 let summary = Summary::of(body, roles);
@@ -130,65 +134,18 @@ impl Plan {
             }
             // A scope of a few would have the index sorted anew, or pair up all those around them.
             let few = (count < FEW.min(members.len())) || (1..FEW.min(count)).contains(&chosen);
-            let by_itself = body_by_body || (few && !class.key.is_fixed);
+            let by_itself = body_by_body || few || class.key.is_fixed;
             if !by_itself && !class.pays {
                 let boxes =
                     members.iter().filter_map(mattering).map(|(index, _, bounds)| (bounds, index));
-                class.pays =
-                    (class.key.is_static && count >= FEW) || sharing.pays(store, boxes, finder)?;
+                class.pays = (class.key.is_static && count >= FEW)
+                    || sharing.pays(store, boxes, &mut pairing.finder)?;
             }
             if by_itself || !class.pays {
                 units.extend(members.iter().filter_map(single), &store.budget)?;
             } else {
                 units.extend(whole, &store.budget)?;
             }
-        }
-        Ok(())
-    }
-
-    /// Lists the pairs of different units that overlap, may meet by their worlds, and are not both static.
-    fn pair_units(&mut self, store: &Store, cap: u64) -> Result<(), Cause> {
-        let (Self { units, pairs, boxes, finder, .. }, budget) = (self, &store.budget);
-        let class = |own: &Tagged| (units[own.1 as usize].is_static, units[own.1 as usize].world);
-        boxes.assign(units.iter().map(|unit| unit.bounds).zip(0..), budget)?;
-        if !boxes.is_sorted_by_key(class) {
-            boxes.sort_unstable_by_key(|own| (class(own), own.1));
-        }
-        pairs.clear();
-        let mut visit = |a: u32, b: u32| {
-            let (own, other) = (&units[a as usize], &units[b as usize]);
-            if !own.summary.any.meets(&other.summary.any) || is_excluded(store, own, other) {
-                return Continue(());
-            }
-            if pairs.len() == MAX_PAIRS {
-                return Break(Err(Cause::TooManyOverlaps { cap: cap.min(MAX_PAIRS as u64) }));
-            }
-            let pair = if own.summary.indices < other.summary.indices { [a, b] } else { [b, a] };
-            pairs.push(pair, budget).map_or_else(|cause| Break(Err(cause)), Continue)
-        };
-        let (moving, statics) = boxes.split_at(boxes.partition_point(|own| !class(own).0));
-        let [(moving_in_none, moving_in_one), (static_in_none, static_in_one)] = [moving, statics]
-            .map(|all| all.split_at(all.partition_point(|own| class(own).1.is_none())));
-        finder.find(moving_in_none, None, budget, &mut visit)?;
-        for (first, second) in [
-            (moving_in_none, moving_in_one),
-            (moving_in_none, static_in_one),
-            (moving, static_in_none),
-        ] {
-            finder.find(first, Some(second), budget, &mut visit)?;
-        }
-        for moving in moving_in_one.chunk_by(|a, b| class(a) == class(b)) {
-            let world = class(&moving[0]).1;
-            let statics =
-                &static_in_one[static_in_one.partition_point(|own| class(own).1 < world)..];
-            let statics = &statics[..statics.partition_point(|own| class(own).1 == world)];
-            finder.find(moving, None, budget, &mut visit)?;
-            finder.find(moving, Some(statics), budget, &mut visit)?;
-        }
-        for (own, other) in
-            pairs.iter().flat_map(|&[a, b]| [(a as usize, b as usize), (b as usize, a as usize)])
-        {
-            units[own].partners = units[own].partners.union(units[other].bounds);
         }
         Ok(())
     }
@@ -212,13 +169,9 @@ impl Plan {
         let all = &indexes.classes.members[class.members.clone()];
         let is_searched = unit.has_inner_pairs();
         if is_searched || unit.partners != Aabb::EMPTY {
-            // The index of bodies that stay put is built once, and then costs nothing.
-            let mut members = all;
-            if !class.key.is_fixed {
-                let (query, held) = ((&self.roles, self.inflation), class.set.members());
-                self.members.choose(store, query, &unit, (all, held), &mut self.finder)?;
-                members = &self.members.chosen;
-            }
+            let (query, held) = ((&self.roles, self.inflation), class.set.members());
+            self.members.choose(store, query, &unit, (all, held), &mut self.pairing.finder)?;
+            let members = &self.members.chosen;
             let summaries = members.iter().map(|&index| Summary::of(&store[index], &self.roles));
             if let Some(summary) = summaries.reduce(Summary::join) {
                 class.set.assign(store, members)?;
@@ -245,13 +198,4 @@ impl Plan {
     pub(super) fn unit_pairs(&self) -> impl Iterator<Item = ([u32; 2], [&Unit; 2])> + Clone {
         self.pairs.iter().map(|&pair| (pair, pair.map(|unit| &self.units[unit as usize])))
     }
-}
-
-/// Whether both are single bodies, and excluded from each other as a whole.
-fn is_excluded(store: &Store, a: &Unit, b: &Unit) -> bool {
-    let bodies =
-        a.body().zip(b.body()).filter(|_| a.summary.any.has_rules && b.summary.any.has_rules);
-    bodies
-        .and_then(|(a, b)| store.exclusions.get([store[a].id, store[b].id]))
-        .is_some_and(|rule| rule.whole)
 }

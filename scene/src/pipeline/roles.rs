@@ -26,6 +26,7 @@ pub(super) struct Roles {
     roles: Buffer<u8>,
     /// Per scope that other bodies count against: a box around those that it chooses.
     involved: [Option<Aabb>; 2],
+    of_fixed: [u8; 2],
 }
 
 impl Roles {
@@ -43,10 +44,12 @@ impl Roles {
             (bits(|own| matches!(own, Scope::All)), bits(|own| matches!(own, Scope::Among(_))));
         self.roles.clear();
         self.roles.resize(store.indices(), all | PRESENT, &store.budget)?;
+        self.of_fixed = [if among == 0 { all | PRESENT } else { 0 }; 2];
         for (at, scope) in scopes.into_iter().enumerate() {
             let mut bounds = Aabb::EMPTY;
             for body in scope.bodies().into_iter().flatten().filter_map(|&id| store.get(id).ok()) {
                 self.roles[body.id.index()] |= 1 << at;
+                self.of_fixed[1] |= if body.is_fixed() { all | PRESENT | 1 << at } else { 0 };
                 bounds = bounds.union(body.bounds(inflation));
             }
             self.involved[at] = matches!(scope, Scope::Involving(_)).then_some(bounds);
@@ -60,6 +63,12 @@ impl Roles {
     #[inline]
     pub(super) fn of(&self, body: u32) -> u8 {
         self.roles[body as usize]
+    }
+
+    /// The bits that the roles of all [fixed](crate::store::StoredBody::is_fixed) bodies have, at least,
+    /// and those that any has, at most.
+    pub(super) fn of_fixed(&self) -> [u8; 2] {
+        self.of_fixed
     }
 
     pub(super) fn is_present(&self, body: u32) -> bool {

@@ -110,7 +110,7 @@ impl Pipeline {
             .cancelled_by(&context.cancel);
         match kept.filter(|_| !tasks.all.is_empty()) {
             Some(kept) => {
-                prepare_replay(homes, tasks, (store, indexes, plan), pass)?;
+                prepare_replay(homes, (store, indexes, plan), pass)?;
                 query = query.kept(kept);
             }
             None => tasks.index(store, indexes, plan, context, (pass, numbering))?,

@@ -78,6 +78,15 @@ impl Summary {
         Self { any: bits, all: bits, indices: [body.id.index() as u32; 2] }
     }
 
+    /// The same bodies, with these bounds on the roles of all and of any.
+    pub(super) fn with_roles(self, [all, any]: [u8; 2]) -> Self {
+        Self {
+            all: FilterBits { role: all, ..self.all },
+            any: FilterBits { role: any, ..self.any },
+            ..self
+        }
+    }
+
     /// Adds bodies with greater indices.
     #[inline]
     pub(super) fn join(self, later: Self) -> Self {

@@ -52,7 +52,7 @@ impl ProximityStage {
                     let (start, simd) = (count, context.simd);
                     count += list.len();
                     context.check_results(count)?;
-                    records.resize(records.len().max(count), UNWRITTEN, &store.budget)?;
+                    records.stretch(count, UNWRITTEN, &store.budget)?;
                     // With a constant kind, a pair's corners are fetched without a branch.
                     fill_records(
                         list,

@@ -221,7 +221,7 @@ impl Store {
 
     fn note_move(&mut self, index: usize, bounds: [Aabb; 2], stepping: bool) -> &mut StoredBody {
         let body = &self[index as u32];
-        if body.is_fixed() && body.moves == StoredBody::SETTLED {
+        if body.is_fixed() {
             self.clock.change_layout();
         }
         let (now, body) = (self.clock.tick(), self.body_mut(index));

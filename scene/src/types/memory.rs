@@ -210,15 +210,28 @@ impl<T: Copy> Buffer<T> {
         self.reserve(length, budget).map(|()| self.items.resize(length, item))
     }
 
+    /// Makes it at least `length` long, with little to spare, as a long list of records should have.
+    pub(crate) fn stretch(
+        &mut self,
+        length: usize,
+        blank: T,
+        budget: &Budget,
+    ) -> Result<(), Cause> {
+        if length > self.items.capacity() {
+            self.grow(length.saturating_add(length / 4), budget)?;
+        }
+        self.items.resize(self.items.len().max(length), blank);
+        Ok(())
+    }
+
     /// Makes it `length` long, for all items to be written anew. Keeping the old ones while it grows
     /// would make a long list a query's greatest cost in memory.
     pub(crate) fn renew(&mut self, length: usize, blank: T, budget: &Budget) -> Result<(), Cause> {
         if length > self.items.capacity() {
             *self = Self::default();
-            self.grow(length.saturating_add(length / 4), budget)?;
         }
-        self.items.resize(length, blank);
-        Ok(())
+        self.items.truncate(length);
+        self.stretch(length, blank, budget)
     }
 
     /// Lends it, at least `least` long, to one of the crates that do not allocate, and again with more
