@@ -1,7 +1,9 @@
 //! Affine maps, and the one formula by which they are applied.
 
-use crate::coordinates::{MAX_COORDINATE, flush};
-use crate::{Aabb, Error};
+use fearless_simd::{f64x4, prelude::*};
+
+use crate::coordinates::{MAX_COORDINATE, MIN_COORDINATE, flush};
+use crate::{Aabb, Error, SimdLevel};
 
 /// A rigid motion, or any other affine map.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -41,6 +43,32 @@ impl Transform {
     pub fn apply_flushed(&self, [x, y, z]: [f64; 3]) -> [f64; 3] {
         let row = |[a, b, c, d]: [f64; 4]| flush(a * x + b * y + c * z + d);
         [row(self.0[0]), row(self.0[1]), row(self.0[2])]
+    }
+
+    /// [`apply_flushed`](Self::apply_flushed), to those of `points` that `chosen` names. It writes them to
+    /// `out`, and to `rounded` as [`Primitives::with_rounded`](crate::Primitives::with_rounded) takes them.
+    #[doc(hidden)]
+    pub fn gather(
+        &self,
+        level: SimdLevel,
+        points: &[[f64; 3]],
+        chosen: &[u32],
+        out: &mut [[f64; 3]],
+        rounded: &mut [[f32; 4]],
+    ) {
+        let [p, q, r] = self.0;
+        crate::dispatch!(level, simd => {
+            let (zero, mut columns) = (f64x4::splat(simd, 0.0), [f64x4::splat(simd, 0.0); 4]);
+            for (k, column) in columns.iter_mut().enumerate() {
+                *column = f64x4::load_array(simd, [p[k], q[k], r[k], 0.0]);
+            }
+            for ((out, rounded), &vertex) in out.iter_mut().zip(rounded).zip(chosen) {
+                let [x, y, z] = points[vertex as usize];
+                let sum = columns[0] * x + columns[1] * y + columns[2] * z + columns[3];
+                let [x, y, z, w] = sum.abs().simd_lt(MIN_COORDINATE).select(zero, sum).to_array();
+                (*out, *rounded) = ([x, y, z], [x as f32, y as f32, z as f32, w as f32]);
+            }
+        });
     }
 
     /// A box that holds what [`apply`](Self::apply) makes of any point in `bounds`. Each step of the

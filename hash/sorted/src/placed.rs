@@ -165,10 +165,18 @@ impl<'a> Tree<'a> {
                 0 => marks[0] |= u8::from(near != 0),
                 1 => marks[node % 64] |= near,
                 _ => {
+                    let all_near = near == u8::MAX;
                     while near != 0 {
                         let below = 8 * node + near.trailing_zeros() as usize;
                         self.mark(simd, level - 1, below, other, marks);
                         near &= near - 1;
+                        // Deep in a region of contact, looking closer would cost more than it saves.
+                        // Only the last node may have fewer leaves than eight.
+                        if level == 2 && all_near && below % 8 == 0 && marks[below % 64] == u8::MAX
+                        {
+                            marks[below % 64..][..7].fill(u8::MAX);
+                            near &= 1 << 7;
+                        }
                     }
                 }
             }

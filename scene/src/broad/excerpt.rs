@@ -85,12 +85,9 @@ impl Excerpt {
             self.positions[end].renew(count, [0.0; 3], budget)?;
             self.rounded[end].renew(count, [0.0; 4], budget)?;
             let out = self.positions[end].chunks_mut(TASK).zip(self.rounded[end].chunks_mut(TASK));
-            let points = store.points(body, end);
+            let local = store.locals[body.local()].at(end).0;
             for_each(executor, out.zip(self.sources.chunks(TASK)), |((out, rounded), sources)| {
-                for ((out, rounded), &vertex) in out.iter_mut().zip(rounded).zip(sources) {
-                    let [x, y, z] = points.get(vertex);
-                    (*out, *rounded) = ([x, y, z], [x as f32, y as f32, z as f32, 0.0]);
-                }
+                placed.transforms[end].gather(placed.simd, local, sources, out, rounded);
             });
         }
         if let Thickness::PerVertex(radii, _) = store.thickness(body) {

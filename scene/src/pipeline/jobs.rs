@@ -7,48 +7,11 @@ use super::context::Context;
 use super::filter::Filter;
 use super::pass::{Pass, Task, Tasks, need};
 use super::plan::Plan;
+use super::replay::Routes;
 use crate::Cause;
 use crate::broad::{Indexes, Source};
 use crate::store::Store;
-use crate::types::memory::Buffer;
 use crate::types::numbering::Numbering;
-
-/// Where a body's primitives are among a pass's units, so that a kept pair's job can be found.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Home {
-    /// For its pairs with other bodies, and for those with itself: the unit, and the id there of its
-    /// first primitive of each side's kind.
-    units: [Option<(u32, [u32; 2])>; 2],
-}
-
-/// Fills `homes`, which has one per body.
-pub(super) fn prepare_replay(
-    homes: &mut Buffer<Home>,
-    (store, indexes, plan): (&Store, &Indexes, &Plan),
-    pass: &Pass,
-) -> Result<(), Cause> {
-    homes.clear();
-    homes.lengthen(store.indices(), &store.budget)?;
-    // A body that is in two units is paired with itself in the later one.
-    let mut settle = |body: u32, home: (u32, [u32; 2])| {
-        let [with_others, with_itself] = &mut homes[body as usize].units;
-        (*with_others, *with_itself) = (with_others.or(Some(home)), Some(home));
-    };
-    for (unit, at) in plan.units.iter().zip(0..).filter(|(unit, _)| unit.is_refreshed) {
-        match unit.source {
-            Source::Body(body) | Source::Local(body) => settle(body, (at, [0; 2])),
-            Source::Shared(class) => {
-                let [firsts, seconds] = pass
-                    .kinds
-                    .map(|kind| indexes.classes.all[class as usize].set.first_ids(store, kind));
-                firsts
-                    .zip(seconds)
-                    .for_each(|((body, first), (_, second))| settle(body, (at, [first, second])));
-            }
-        }
-    }
-    Ok(())
-}
 
 pub(super) struct PassJobs<'a> {
     pub store: &'a Store,
@@ -58,7 +21,7 @@ pub(super) struct PassJobs<'a> {
     pub numbering: &'a Numbering,
     pub pass: &'a Pass,
     pub tasks: &'a Tasks,
-    pub homes: &'a [Home],
+    pub routes: &'a Routes,
     /// The worlds that have a slot each for their earliest impact, after the one for all others.
     pub worlds: &'a [u32],
 }
@@ -110,35 +73,7 @@ impl Jobs for PassJobs<'_> {
     }
 
     fn locate(&self, numbers: &[(u32, u32)], out: &mut [Located]) -> usize {
-        let [mut firsts, mut seconds] =
-            self.pass.kinds.map(|kind| self.numbering.of(kind).splitter());
-        let find = |units: [u32; 2]| {
-            self.tasks.all.binary_search_by_key(&Task::key_of(units), Task::key).ok()
-        };
-        // Of two bodies: their job, the ids there of their first primitives, and whether its sides are turned.
-        let route = |[a, b]: [usize; 2]| {
-            let home = |body: usize| self.homes[body].units[usize::from(a == b)];
-            let ((own, [first, _]), (other, [_, second])) = (home(a)?, home(b)?);
-            let turned =
-                || find([other, own]).filter(|_| self.pass.is_alike()).map(|job| (job, true));
-            let (job, turned) = find([own, other]).map(|job| (job, false)).or_else(turned)?;
-            Some((job as u32, [first, second], turned))
-        };
-        let (mut bodies, mut found, mut count) = ([usize::MAX; 2], None, 0);
-        for &(first, second) in numbers {
-            let ((a, i), (b, j)) = (firsts(first), seconds(second));
-            if bodies != [a, b] {
-                (bodies, found) = ([a, b], route([a, b]));
-            }
-            if let Some((job, [own, other], turned)) = found {
-                out[count] = Located {
-                    job,
-                    ids: if turned { [other + j, own + i] } else { [own + i, other + j] },
-                };
-                count += 1;
-            }
-        }
-        count
+        self.routes.locate(self.pass, &self.tasks.all, numbers, out)
     }
 
     fn retain(&self, job: &Job<'_>, firsts: &mut [u32], seconds: &mut [u32]) -> usize {

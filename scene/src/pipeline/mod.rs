@@ -13,6 +13,7 @@ mod pairing;
 mod pass;
 mod plan;
 mod records;
+mod replay;
 mod roles;
 mod run;
 mod unit;

@@ -47,6 +47,8 @@ pub(super) struct Plan {
     pub units: Buffer<Unit>,
     /// Places in `units`. The one with the lower first body comes first, and both may be the same.
     pub pairs: Buffer<[u32; 2]>,
+    /// Whether a body of a shared unit is also a unit by itself.
+    pub has_twice: bool,
     pairing: Pairing,
     fixed: FixedUnits,
     members: Members,
@@ -71,13 +73,15 @@ impl Plan {
             context.strategy == Strategy::Sorted,
         )?;
         self.pairing.find(store, &mut self.units, &mut self.pairs, context.caps.overlaps)?;
-        for unit in 0..self.units.len() {
+        let listed = self.units.len();
+        for unit in 0..listed {
             match self.units[unit].source {
                 Source::Shared(class) if indexes.classes.all[class as usize].key.is_fixed => {}
                 Source::Shared(class) => self.fill_shared(store, indexes, unit, class as usize)?,
                 _ => self.pair_with_itself(store, unit)?,
             }
         }
+        self.has_twice = self.units.len() > listed;
         let Self { units, pairs, .. } = self;
         pairs.retain(|pair| pair.iter().all(|&unit| units[unit as usize].bounds != Aabb::EMPTY));
         if request.body_by_body {

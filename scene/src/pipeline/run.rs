@@ -5,10 +5,11 @@ use pliant_query::{Jobs, Pairs, Query};
 use triomphe::Arc;
 
 use super::context::Context;
-use super::jobs::{Home, PassJobs, prepare_replay};
+use super::jobs::PassJobs;
 use super::kept;
 use super::pass::{Pass, Tasks};
 use super::plan::{Plan, Request};
+use super::replay::Routes;
 use crate::broad::{Indexes, Source};
 use crate::store::Store;
 use crate::types::coverage::Coverage;
@@ -32,7 +33,7 @@ pub(crate) struct Pipeline {
 struct Work {
     plan: Plan,
     tasks: Tasks,
-    homes: Buffer<Home>,
+    routes: Routes,
     worlds: Buffer<u32>,
     scratch: Buffer<Block>,
     coverages: Pool<Coverage>,
@@ -65,14 +66,12 @@ impl Pipeline {
         1 + self.work.worlds.len()
     }
 
-    /// Whether the plan can do without a search. An excerpt cannot, as only a search takes it.
+    /// Whether kept pairs can stand in for the plan's searches. They cannot for an excerpt, which only a
+    /// search takes, nor where a body is in two units.
     pub(crate) fn can_replay(&self) -> bool {
-        !self
-            .work
-            .plan
-            .units
-            .iter()
-            .any(|unit| unit.is_paired && matches!(unit.source, Source::Local(_)))
+        let plan = &self.work.plan;
+        let is_excerpt = |source: Source| matches!(source, Source::Local(_));
+        !plan.has_twice && !plan.units.iter().any(|unit| unit.is_paired && is_excerpt(unit.source))
     }
 
     /// What the plan, which is of `scope`, covers. The four kinds of candidates share one record.
@@ -101,7 +100,7 @@ impl Pipeline {
         find: impl FnOnce(&Query<'_>, &dyn Jobs, &mut [Block]) -> Result<T, Cause>,
     ) -> Result<T, Error> {
         let Self { store, context, indexes, work } = self;
-        let Work { plan, tasks, homes, worlds, scratch, .. } = work;
+        let Work { plan, tasks, routes, worlds, scratch, .. } = work;
         tasks.list(store, indexes, plan, context, pass)?;
         let (numbering, sorted) = (&*store.numbering()?, context.sorted());
         let mut query = Query::new(context.strategy.or(&sorted), &*context.executor)
@@ -110,13 +109,13 @@ impl Pipeline {
             .cancelled_by(&context.cancel);
         match kept.filter(|_| !tasks.all.is_empty()) {
             Some(kept) => {
-                prepare_replay(homes, (store, indexes, plan), pass)?;
+                routes.prepare((store, indexes, plan), numbering, pass)?;
                 query = query.kept(kept);
             }
             None => tasks.index(store, indexes, plan, context, (pass, numbering))?,
         }
         let jobs =
-            PassJobs { store, indexes, context, plan, numbering, pass, tasks, homes, worlds };
+            PassJobs { store, indexes, context, plan, numbering, pass, tasks, routes, worlds };
         scratch.renew(scratch.len().max(query.scratch_size(&jobs)), Block::ZERO, &store.budget)?;
         Ok(find(&query, &jobs, scratch)?)
     }

@@ -103,7 +103,7 @@ impl Store {
         for (offsets, kind) in offsets.iter_mut().zip(PrimitiveKind::ALL) {
             let ids = |body: &StoredBody| self.topology(body).ids(kind) as u32;
             let counts = self.bodies.iter().map(|slot| slot.as_ref().map_or(0, ids));
-            *offsets = Offsets::new(counts, &self.budget)?;
+            offsets.assign(counts, &self.budget)?;
         }
         let name = |slot: &Option<StoredBody>| {
             slot.as_ref().map_or((BodyId::NONE, 0), |own| (own.id, own.serial))

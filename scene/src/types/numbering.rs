@@ -19,21 +19,25 @@ pub(crate) struct Offsets {
 }
 
 impl Offsets {
-    /// For bodies that have so many ids each.
-    pub(crate) fn new(counts: impl Iterator<Item = u32>, budget: &Budget) -> Result<Self, Cause> {
-        let mut total = 0;
+    /// Makes it that of bodies that have so many ids each.
+    pub(crate) fn assign(
+        &mut self,
+        counts: impl Iterator<Item = u32>,
+        budget: &Budget,
+    ) -> Result<(), Cause> {
+        let (Self { starts, hints, shift }, mut total, mut body) = (self, 0, 0);
         let sums = counts.chain([0]).map(|count| {
             total += count;
             total - count
         });
-        let starts = Buffer::collect(sums, budget)?;
-        let (shift, mut body) = ((total / starts.len() as u32).max(1).ilog2(), 0);
-        let hints = (0..(total >> shift) + 2).map(|bucket| {
-            let number = u64::from(bucket) << shift;
+        starts.assign(sums, budget)?;
+        *shift = (total / starts.len() as u32).max(1).ilog2();
+        let bodies = (0..(total >> *shift) + 2).map(|bucket| {
+            let number = u64::from(bucket) << *shift;
             body += starts[body + 1..].iter().take_while(|&&end| u64::from(end) <= number).count();
             body as u32
         });
-        Ok(Self { hints: Buffer::collect(hints, budget)?, starts, shift })
+        hints.assign(bodies, budget)
     }
 
     #[inline]
