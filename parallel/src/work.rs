@@ -23,7 +23,10 @@ impl<'a> Work<'a> {
     pub fn call(&self) -> bool {
         let due = self.left.fetch_update(SeqCst, SeqCst, |left| left.checked_sub(1)).is_ok();
         if due && let Err(panic) = catch_unwind(AssertUnwindSafe(self.worker)) {
-            *self.panic.lock().unwrap_or_else(PoisonError::into_inner) = Some(panic);
+            // Dropping another panic's payload could unwind.
+            std::mem::forget(
+                self.panic.lock().unwrap_or_else(PoisonError::into_inner).replace(panic),
+            );
         }
         due
     }

@@ -29,7 +29,9 @@ const FEW: usize = fuzz_scaled(40);
 
 /// The level of the first index whose nodes are the parts, and their number.
 pub(crate) fn split(first: usize, second: usize) -> (usize, usize) {
-    let most = (first.max(second) / fuzz_scaled(256)).clamp(1, 1024);
+    // A small set mostly meets little of a large one, and each part takes a while to find that out.
+    let most =
+        (first.max(second) / fuzz_scaled(256)).min(64 + first.min(second) / 16).clamp(1, 1024);
     let most = if first.max(second) < fuzz_scaled(2048) { 1 } else { most };
     let top = layout::levels(first) - 1;
     let level = (1..top).find(|&level| layout::nodes(first, level) <= most).unwrap_or(top);

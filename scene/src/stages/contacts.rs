@@ -55,17 +55,22 @@ impl ContactStage {
 
 #[inline]
 fn make(store: &Store, pairs: &[[PrimitiveId; 2]], out: &mut [Contact]) {
-    let mut fetched = [([0.0; 3], [[0.0; 3]; 4]); BATCH];
-    for ((point, corners), &[(body, vertex), (other_body, tet)]) in fetched.iter_mut().zip(pairs) {
+    let mut tets = [&[0; 4]; BATCH];
+    for (corners, &[(body, vertex), (other_body, tet)]) in tets.iter_mut().zip(pairs) {
         let solid = &store[other_body];
-        let tet = &store.topology(solid).elements(PrimitiveKind::Tets).arrays::<4>()[tet as usize];
-        *point = store.points(&store[body], 0).get(vertex);
-        store.points(solid, 0).fetch(tet, corners);
+        *corners = &store.topology(solid).elements(PrimitiveKind::Tets).arrays()[tet as usize];
+        store.points(&store[body], 0).prefetch(&[vertex]);
+        store.points(solid, 0).prefetch(*corners);
     }
-    for ((out, pair), (point, corners)) in out.iter_mut().zip(pairs).zip(&fetched) {
+    for ((out, pair), &[a, b, c, d]) in out.iter_mut().zip(pairs).zip(tets) {
         let [(body, vertex), (other_body, tet)] = *pair;
-        let weights =
-            pliant_narrow::point_in_tet(*point, *corners).expect("the search found it in this tet");
+        let (point, solid) =
+            (store.points(&store[body], 0).get(vertex), store.points(&store[other_body], 0));
+        let weights = pliant_narrow::point_in_tet(
+            point,
+            [solid.get(a), solid.get(b), solid.get(c), solid.get(d)],
+        );
+        let weights = weights.expect("the search found it in this tet");
         *out = Contact { body, vertex, other_body, tet, weights, penetration: None };
     }
 }

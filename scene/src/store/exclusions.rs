@@ -62,6 +62,8 @@ type Key = (BodyId, BodyId);
 pub(crate) struct Exclusions {
     rules: HashMap<Key, Rule>,
     charge: Charge,
+    /// Per body: all that it has a rule with, and perhaps some that it has had one with.
+    partners: Buffer<Buffer<BodyId>>,
 }
 
 fn key([a, b]: [BodyId; 2]) -> Key {
@@ -85,6 +87,10 @@ impl Exclusions {
             let bytes = (2 * self.rules.allocation_size()).max(5 * size_of::<(Key, Rule)>());
             self.charge.raise(bytes, budget, || self.rules.try_reserve(1))?;
         }
+        if self.get([a, b]).is_none() {
+            self.add_partner(a, b, budget)?;
+            self.add_partner(b, a, budget)?;
+        }
         let rule = self.rules.entry(key([a, b])).or_default();
         let Some([of_a, of_b]) = sets else {
             rule.whole = true;
@@ -94,18 +100,34 @@ impl Exclusions {
         rule.add_sets(&both[usize::from(a > b)..=usize::from(a >= b)], budget)
     }
 
+    fn add_partner(&mut self, body: BodyId, partner: BodyId, budget: &Budget) -> Result<(), Cause> {
+        self.partners.lengthen(body.index() + 1, budget)?;
+        let partners = &mut self.partners[body.index()];
+        // Dropping those that are gone only when the list is full takes constant time per rule.
+        if partners.is_full() {
+            partners.retain(|&other| other == body || self.rules.contains_key(&key([body, other])));
+            partners.sort_unstable();
+            partners.dedup();
+            partners.reserve(2 * partners.len(), budget)?;
+        }
+        partners.push(partner, budget)
+    }
+
     /// Returns whether there were any.
     pub(super) fn clear(&mut self, ids: [BodyId; 2]) -> bool {
         self.rules.remove(&key(ids)).is_some()
     }
 
     pub(super) fn forget(&mut self, body: BodyId) {
-        self.rules.retain(|&(a, b), _| a != body && b != body);
+        let partners = self.partners.get_mut(body.index()).map(core::mem::take).unwrap_or_default();
+        partners.iter().for_each(|&other| _ = self.rules.remove(&key([body, other])));
     }
 
     /// Drops the members that `body` no longer has, now that it has so many `vertices`.
     pub(super) fn trim(&mut self, body: BodyId, vertices: usize) {
-        for (&(a, b), rule) in &mut self.rules {
+        for &other in self.partners.get(body.index()).map_or(&[][..], |all| all) {
+            let (a, b) = key([body, other]);
+            let Some(rule) = self.rules.get_mut(&(a, b)) else { continue };
             for (_, members) in
                 [a, b].into_iter().zip(&mut rule.members).filter(|(id, _)| *id == body)
             {

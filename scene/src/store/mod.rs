@@ -7,6 +7,7 @@ mod body;
 mod columns;
 mod edit;
 mod exclusions;
+mod layout;
 mod motion;
 mod refresh;
 mod slab;

@@ -126,16 +126,28 @@ impl Store {
             let bounds = start.write(first, &mut starts[range.clone()], executor);
             [bounds, end.map_or(bounds, |end| end.write(first, &mut ends[range], executor))]
         };
-        let (body, stepping) = (&self[index as u32], end.is_some());
-        if let Some(placement) = &body.placement {
-            let (vertices, placement) = (body.vertices, *placement);
+        let (vertices, stepping) = (self[index as u32].vertices, end.is_some());
+        // If the executor panics halfway, nothing that was derived from the old vertices may be used.
+        if vertices >= PARALLEL_FROM {
+            let anywhere = Aabb { min: [-MAX_COORDINATE; 3], max: [MAX_COORDINATE; 3] };
+            self.note_vertices(index, [anywhere; 2], stepping);
+        }
+        let body = self.bodies[index].as_ref().expect("the index is of a body");
+        let bounds = match &body.placement {
+            Some(placement) => write(&mut self.locals[placement.local].points, 0..vertices),
+            None => write(&mut self.columns.positions, body.range()),
+        };
+        self.note_vertices(index, bounds, stepping);
+    }
+
+    /// Notes that a body has been given vertices within these `bounds`.
+    #[inline]
+    fn note_vertices(&mut self, index: usize, bounds: [Aabb; 2], stepping: bool) {
+        if let Some(placement) = self[index as u32].placement {
             let local = &mut self.locals[placement.local];
-            local.bounds = write(&mut local.points, 0..vertices);
-            (local.stepping, local.moved_at) = (stepping, self.clock.tick());
+            (local.bounds, local.stepping, local.moved_at) = (bounds, stepping, self.clock.tick());
             self.move_by(index, placement);
         } else {
-            let range = body.range();
-            let bounds = write(&mut self.columns.positions, range);
             self.note_move(index, bounds, stepping).current.positions = [true, stepping];
         }
     }

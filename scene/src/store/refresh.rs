@@ -1,16 +1,15 @@
-//! Bringing the columns up to date for a query, and keeping them compact.
+//! Bringing the columns up to date for a query.
 
 use core::ops::Range;
 
 use pliant_core::Aabb;
 use pliant_core::internal::{Lock, for_each, fuzz_scaled};
 
-use super::body::{Current, StoredBody};
+use super::body::StoredBody;
 use super::columns::Columns;
 use super::motion::for_vertices;
 use super::table::Store;
 use crate::mesh::AdjacencyKind;
-use crate::types::memory::Buffer;
 use crate::types::primitive::PrimitiveKind;
 use crate::types::surfaces::Skip;
 use crate::{Cause, Error, Executor};
@@ -189,66 +188,5 @@ impl Store {
         let (id, key) = (self[index].id, self[index].mesh);
         let mesh = &mut self.meshes[key];
         mesh.neighbourhood.prepare(&mesh.topology, skip, &self.budget).map_err(Error::of(id))
-    }
-
-    /// As [`append`](Self::append), but it may move the other bodies to close gaps.
-    pub(super) fn allocate(&mut self, vertices: usize) -> Result<usize, Cause> {
-        if self.columns.unused > self.columns.len() / 2 {
-            self.compact()?;
-        }
-        self.append(vertices)
-    }
-
-    /// Makes room for so many `vertices` at the end of the columns, and returns where it starts.
-    fn append(&mut self, vertices: usize) -> Result<usize, Cause> {
-        let offset = self.columns.len();
-        self.columns.positions[0].lengthen(offset + vertices, &self.budget).map(|()| offset)
-    }
-
-    /// Has the small bodies lie in the order of their indices, as an index that they share requires.
-    pub(crate) fn put_in_order(&mut self) -> Result<(), Cause> {
-        let wasteful = self.columns.unused > self.columns.len() / 2;
-        if self.columns.scattered || wasteful { self.compact() } else { Ok(()) }
-    }
-
-    /// Lays the columns out anew without gaps: first the large bodies, and then the small ones.
-    fn compact(&mut self) -> Result<(), Cause> {
-        let length = self.columns.len() - self.columns.unused;
-        let ends = if self.columns.positions[1].is_empty() { 0 } else { length };
-        let mut positions = [Buffer::default(), Buffer::default()];
-        positions[0].lengthen(length, &self.budget)?;
-        positions[1].lengthen(ends, &self.budget)?;
-        let mut offset = 0;
-        for small in [false, true] {
-            let present = self.bodies.iter_mut().flatten().filter(|body| body.offset.is_some());
-            for body in present.filter(|body| body.is_small() == small) {
-                for end in (0..2).filter(|&end| body.current.positions[end]) {
-                    let old = &self.columns.positions[end][body.range()];
-                    positions[end][offset..][..old.len()].copy_from_slice(old);
-                }
-                body.offset = Some(offset);
-                body.current = Current { positions: body.current.positions, ..Current::default() };
-                offset += body.vertices;
-            }
-        }
-        self.columns = Columns { positions, ..Columns::default() };
-        self.clock.change_layout();
-        Ok(())
-    }
-
-    /// Frees all that a later query can work out again.
-    pub(crate) fn trim(&mut self) {
-        self.columns.derived = Default::default();
-        for mesh in self.meshes.values_mut() {
-            (mesh.neighbourhood, mesh.closed) = Default::default();
-        }
-        for body in self.bodies.iter_mut().flatten() {
-            body.current = Current { positions: body.current.positions, ..Current::default() };
-        }
-        (0..self.indices()).for_each(|index| self.evict(index));
-        if self.columns.unused > 0 {
-            // If there is no room even for that, the gaps stay.
-            let _ = self.compact();
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use pliant_core::internal::prefetch;
 use pliant_core::{Aabb, Elements, Positions, Primitives};
 
 use super::body::StoredBody;
@@ -66,6 +67,11 @@ impl Points<'_> {
     pub(crate) fn get(&self, vertex: u32) -> [f64; 3] {
         let point = self.points[vertex as usize];
         self.transform.map_or(point, |transform| transform.apply_flushed(point))
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, vertices: &[u32]) {
+        vertices.iter().for_each(|&vertex| prefetch(&self.points[vertex as usize]));
     }
 
     /// Writes those of `vertices` to `out`.

@@ -172,6 +172,10 @@ impl<T> Buffer<T> {
         self.extend((self.items.len()..length).map(|_| T::default()), budget)
     }
 
+    pub(crate) fn is_full(&self) -> bool {
+        self.items.len() == self.items.capacity()
+    }
+
     pub(crate) fn pop(&mut self) -> Option<T> {
         self.items.pop()
     }

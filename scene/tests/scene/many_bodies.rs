@@ -1,6 +1,7 @@
 //! Heaps of small bodies, which share an index without that ever showing.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use pliant::{CandidateOptions, Caps, Cause, Executor, Scope, Serial, Strategy};
 use pliant_oracle::{Body, Cells};
@@ -138,6 +139,36 @@ fn one_array_moves_many_bodies_or_on_an_error_none() {
 }
 
 #[test]
+fn a_body_without_vertices_may_step_while_others_come_and_go() {
+    let mut mirror = Mirror::on(
+        &[],
+        [Body { end: Some(vec![]), ..cloud(0, 1.0) }, cloud(2100, 1.0), block([1; 3])],
+    );
+    assert_eq!(mirror.check(Ask::Contacts).len(), 2100);
+    mirror.remove(mirror.ids()[1]);
+    mirror.set_transforms(mirror.ids()[0], [pliant::Transform::IDENTITY.rows(); 2]);
+    mirror.add(cloud(3, 1.0));
+    assert_eq!(mirror.check(Ask::Contacts).len(), 3);
+}
+
+#[test]
+fn replacing_a_small_body_takes_no_second_copy_of_a_large_one() {
+    let mut mirror = Mirror::on(
+        &[],
+        [
+            rod(1),
+            block([2; 3]),
+            Body { is_static: true, ..cloud(100_000, 1.0).shifted([9.0; 3]) },
+            rod(3),
+        ],
+    );
+    mirror.scene.contacts().unwrap();
+    mirror.replace(mirror.ids()[1], block([1; 3]));
+    mirror.scene.set_memory_cap(mirror.scene.memory() + 500_000);
+    assert_eq!(mirror.scene.contacts().unwrap().len(), 4);
+}
+
+#[test]
 fn a_solid_with_a_repeated_tet_keeps_its_boundary() {
     let (once, mut twice) = (block([2; 3]), block([2; 3]));
     let Cells::Tets(tets) = &mut twice.cells else { unreachable!() };
@@ -196,4 +227,35 @@ fn a_pool_that_panics_leaves_every_body_in_its_place() {
     assert!(catch_unwind(AssertUnwindSafe(|| scene.contacts().is_ok())).is_err());
     scene.set_executor(Serial);
     assert!(!before.is_empty() && Ask::Contacts.of(&mut scene) == Ok(before));
+}
+
+#[test]
+fn a_pool_that_panics_while_positions_are_set_leaves_no_stale_box() {
+    struct BreaksLate(AtomicUsize);
+    impl Executor for BreaksLate {
+        fn threads(&self) -> usize {
+            2
+        }
+
+        fn run(&self, count: usize, worker: &(dyn Fn() + Sync)) {
+            Serial.run(count, worker);
+            assert_eq!(self.0.fetch_add(1, Relaxed), 0, "the pool breaks after the check");
+        }
+    }
+    for is_placed in [false, true] {
+        let dust = cloud(40_000, 1.0);
+        let mut mirror = Mirror::on(
+            &[],
+            [block([1; 3]), Body { self_collision: false, ..dust.clone().shifted([5.0; 3]) }],
+        );
+        let (id, scene) = (mirror.ids()[1], &mut mirror.scene);
+        is_placed.then(|| scene.set_transform(id, pliant::Transform::IDENTITY).unwrap());
+        assert!(scene.contacts().unwrap().is_empty());
+        scene.set_executor(BreaksLate(0.into()));
+        assert!(
+            catch_unwind(AssertUnwindSafe(|| scene.set_positions(id, &dust.positions))).is_err()
+        );
+        scene.set_executor(Serial);
+        assert_eq!(scene.contacts().unwrap().len(), 40_000);
+    }
 }
