@@ -172,7 +172,10 @@ impl<'a> Tree<'a> {
                         near &= near - 1;
                         // Deep in a region of contact, looking closer would cost more than it saves.
                         // Only the last node may have fewer leaves than eight.
-                        if level == 2 && all_near && below % 8 == 0 && marks[below % 64] == u8::MAX
+                        if level == 2
+                            && all_near
+                            && below.is_multiple_of(8)
+                            && marks[below % 64] == u8::MAX
                         {
                             marks[below % 64..][..7].fill(u8::MAX);
                             near &= 1 << 7;
