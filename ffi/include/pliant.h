@@ -31,7 +31,7 @@
 #include <stdint.h>
 
 // The version of this header: 10,000 × major + 100 × minor + patch.
-#define PLIANT_VERSION 100
+#define PLIANT_VERSION 101
 
 // `PLIANT_OK` or an error. Later versions may add errors.
 typedef int32_t pliant_status;

@@ -53,7 +53,7 @@ pub use threads::*;
 pub use transforms::*;
 
 /// The version of this header: 10,000 × major + 100 × minor + patch.
-pub const PLIANT_VERSION: u32 = 100;
+pub const PLIANT_VERSION: u32 = 101;
 
 /// Zero is false, and any other value true.
 pub type pliant_bool = u32;

@@ -34,8 +34,8 @@ pub enum CandidateKind {
 /// Each comes once per penetrated body, with the lowest tet that the filters allow. In its own
 /// body, a vertex is never in a tet that has a corner at its position.
 pub fn contacts(scene: &Scene) -> Vec<Contact> {
-    let vertices = gather(scene, Reach::TIGHT, |body| singles(body.used_vertices()));
-    let tets = gather(scene, Reach::TIGHT, |body| numbered(body.tets()));
+    let vertices = gather(scene, Inflation::TIGHT, |body| singles(body.used_vertices()));
+    let tets = gather(scene, Inflation::TIGHT, |body| numbered(body.tets()));
     let mut found: Vec<Contact> = near_pairs(scene, &vertices, &tets)
         .filter_map(|(vertex, tet)| {
             let ([point], corners) = (vertex.corners, tet.corners);
@@ -54,8 +54,8 @@ pub fn contacts(scene: &Scene) -> Vec<Contact> {
 /// Within a body [`neighbours_intersect`] decides, and `skip_neighbours` drops the pairs that
 /// share a vertex index.
 pub fn intersections(scene: &Scene, skip_neighbours: bool) -> Vec<Pair> {
-    let faces = gather(scene, Reach::TIGHT, |body| numbered(&body.triangles()));
-    let segments = gather(scene, Reach::TIGHT, |body| numbered(body.segments()));
+    let faces = gather(scene, Inflation::TIGHT, |body| numbered(&body.triangles()));
+    let segments = gather(scene, Inflation::TIGHT, |body| numbered(body.segments()));
     let face_pairs = near_pairs(scene, &faces, &faces)
         .filter(|(a, b)| (a.body, a.index) < (b.body, b.index))
         .filter(|(a, b)| !(skip_neighbours && share_a_vertex(a.side(), b.side())))
@@ -78,7 +78,7 @@ pub fn intersections(scene: &Scene, skip_neighbours: bool) -> Vec<Pair> {
 /// beyond its corners, and their end positions if `swept`, by the thickness of its thickest corner
 /// plus `margin`. That sum is rounded up, and the bounds to nearest.
 pub fn candidates(scene: &Scene, kind: CandidateKind, swept: bool, margin: f64) -> Vec<Pair> {
-    let reach = Reach { swept, margin: Some(read(margin)) };
+    let reach = Inflation { swept, margin: Some(read(margin)) };
     let faces = || gather(scene, reach, |body| numbered(&body.triangles()));
     let particles = || {
         let own = |body: &Body| (body.cells == Cells::Particles).then(|| body.used_vertices());
@@ -124,13 +124,13 @@ impl<const N: usize> Primitive<N> {
 
 /// What a box takes in besides the start positions.
 #[derive(Clone, Copy)]
-struct Reach {
+struct Inflation {
     swept: bool,
     /// Added to the thickness. With `None` the thickness is ignored too.
     margin: Option<f64>,
 }
 
-impl Reach {
+impl Inflation {
     const TIGHT: Self = Self { swept: false, margin: None };
 
     fn bounds(self, body: &Body, vertices: &[u32]) -> Bounds {
@@ -163,7 +163,7 @@ fn numbered<const N: usize>(elements: &[[u32; N]]) -> Vec<(u32, [u32; N])> {
 /// The primitives that `pick` lists for each body, in order of body and index.
 fn gather<const N: usize>(
     scene: &Scene,
-    reach: Reach,
+    reach: Inflation,
     pick: impl Fn(&Body) -> Vec<(u32, [u32; N])>,
 ) -> Vec<Primitive<N>> {
     let mut all = Vec::new();
