@@ -1,4 +1,4 @@
-//! Pliant's [`Executor`] on rayon, or on threads of its own.
+//! Pliant's [`Executor`](pliant_core::Executor) on rayon, or on threads of its own.
 //!
 //! ```
 //! use pliant_core::Executor;
