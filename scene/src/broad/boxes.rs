@@ -3,12 +3,12 @@
 use core::ops::ControlFlow::{self, Break, Continue};
 
 use pliant_core::{
-    Aabb, Block, BroadPhase, Indexed, MAX_COORDINATE, Pairing, Positions, Primitives, Search,
-    Serial,
+    Aabb, Block, BroadPhase, Indexed, Pairing, Positions, Primitives, Search, Serial,
 };
 use pliant_hash_sorted::Sorted;
 
 use crate::Cause;
+use crate::store::clamp_to_range;
 use crate::types::memory::{Budget, Buffer, ElementBuffer};
 
 /// Indexing a box costs about as much as testing it against so many.
@@ -35,10 +35,11 @@ impl BoxIndex {
         budget: &Budget,
     ) -> Result<(), Cause> {
         // Clamping keeps every overlap.
-        let clamp = |corner: [f64; 3]| corner.map(|x| x.clamp(-MAX_COORDINATE, MAX_COORDINATE));
         let mut indices = ElementBuffer::recycle(&mut self.diagonals);
-        self.corners
-            .assign(boxes.flat_map(|Aabb { min, max }| [clamp(min), clamp(max)]), budget)?;
+        self.corners.assign(
+            boxes.flat_map(|Aabb { min, max }| [clamp_to_range(min), clamp_to_range(max)]),
+            budget,
+        )?;
         indices.assign(0..self.corners.len() as u32, budget)?;
         let diagonals = self.diagonals.insert(ElementBuffer::new(indices, 2, self.corners.len())?);
         let positions = Positions::new(&mut self.corners[..])?;

@@ -16,6 +16,7 @@ mod view;
 
 pub(crate) use body::StoredBody;
 pub(crate) use exclusions::Rule;
+pub(crate) use motion::clamp_to_range;
 pub(crate) use refresh::Refresh;
 pub(crate) use table::Store;
 pub(crate) use view::{Thickness, Vertices};

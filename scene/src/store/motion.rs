@@ -222,10 +222,9 @@ impl Store {
     fn move_by(&mut self, index: usize, placement: Placement) {
         let (local, [start, end]) = (&self.locals[placement.local], &placement.transforms);
         // The vertices are in range, though the corners of their box may not be.
-        let clamp = |corner: [f64; 3]| corner.map(|x| x.clamp(-MAX_COORDINATE, MAX_COORDINATE));
         let bounds = [0, 1].map(|end| match placement.transforms[end].bounds(local.at(end).1) {
             Aabb::EMPTY => Aabb::EMPTY,
-            Aabb { min, max } => Aabb { min: clamp(min), max: clamp(max) },
+            Aabb { min, max } => Aabb { min: clamp_to_range(min), max: clamp_to_range(max) },
         });
         let stepping = local.stepping || start != end;
         self.note_move(index, bounds, stepping).placement = Some(placement);
@@ -242,4 +241,9 @@ impl Store {
         body.moves = (body.moves + 1).min(StoredBody::SETTLED + 1);
         body
     }
+}
+
+/// The nearest point whose coordinates are in range.
+pub(crate) fn clamp_to_range(point: [f64; 3]) -> [f64; 3] {
+    point.map(|x| x.clamp(-MAX_COORDINATE, MAX_COORDINATE))
 }
