@@ -87,3 +87,18 @@ pub fn for_each<I: Iterator + Send>(
         }
     });
 }
+
+/// As [`for_each`], until a task fails.
+pub fn try_each<I: Iterator + Send, E: Send>(
+    executor: &dyn Executor,
+    tasks: I,
+    run: impl Fn(I::Item) -> Result<(), E> + Sync,
+) -> Result<(), E> {
+    let outcome = Lock::new(Ok(()));
+    for_each(executor, tasks.take_while(|_| outcome.lock().is_ok()), |task| {
+        if let error @ Err(_) = run(task) {
+            *outcome.lock() = error;
+        }
+    });
+    outcome.into_inner()
+}

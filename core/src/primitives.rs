@@ -96,6 +96,13 @@ impl<'a> Primitives<'a> {
         Ok(Self { thickness: Thickness::PerVertex(thickness, most), ..self })
     }
 
+    /// How far every box reaches beyond its thickness.
+    #[doc(hidden)]
+    #[inline]
+    pub fn margin(&self) -> f64 {
+        self.margin
+    }
+
     /// Grows every box by `margin` beyond its thickness.
     ///
     /// # Errors

@@ -67,12 +67,27 @@ impl<'a> Body<'a> {
         [self.point(a), self.point(b), self.point(c)]
     }
 
+    /// A tet that has `face`, other than the one to leave `out`.
+    #[inline]
+    pub(crate) fn tet_with(&self, face: [u32; 3], out: Option<u32>) -> Option<u32> {
+        let lists = face.map(|corner| self.tets_at.of(corner));
+        let shortest = lists.into_iter().min_by_key(|list| list.len())?;
+        shortest.iter().copied().find(|&tet| {
+            Some(tet) != out && self.tets.get(tet as usize).is_some_and(|tet| has(tet, face))
+        })
+    }
+
     /// The normal of a face, as long as twice its area.
     #[inline]
     pub(crate) fn area_normal(&self, face: u32) -> DVec3 {
         let [a, b, c] = self.triangle(face);
         (b - a).cross(c - a)
     }
+}
+
+#[inline]
+pub(crate) fn has(corners: &[u32], face: [u32; 3]) -> bool {
+    face.iter().all(|corner| corners.contains(corner))
 }
 
 /// The bodies of a query: an array or slice of [`Body`]s, or anything that makes them on demand.

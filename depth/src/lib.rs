@@ -39,8 +39,12 @@
 mod adjacency;
 mod body;
 mod crossing;
+pub mod overlap;
 mod propagation;
+#[doc(hidden)]
+pub mod reduce;
 mod run;
+mod star;
 mod surface;
 mod tet_walk;
 mod types;

@@ -5,7 +5,7 @@ use pliant_core::Error;
 
 use crate::crossing::crossing;
 use crate::weighted_mean::{Estimate, WeightedMean};
-use crate::{Body, Contact};
+use crate::{Body, Contact, DepthMethod};
 
 /// What is known of one contact.
 #[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
@@ -47,12 +47,17 @@ impl ContactGraph<'_> {
     }
 
     /// The estimate for a contact from the points where its edges leave `solid`.
-    pub(crate) fn border(&self, contact: &Contact, solid: &Body<'_>) -> Result<Node, Error> {
+    pub(crate) fn border(
+        &self,
+        contact: &Contact,
+        solid: &Body<'_>,
+        method: DepthMethod,
+    ) -> Result<Node, Error> {
         let (point, mut mean) = (self.body.point(contact.vertex), WeightedMean::default());
         for &neighbour in self.body.neighbours.of(contact.vertex) {
             if self.find(neighbour, contact.other_body).is_none() {
                 let edge = [point, self.body.point(neighbour)];
-                if let Some((offset, normal)) = crossing(solid, edge, contact.is_own())? {
+                if let Some((offset, normal)) = crossing(solid, edge, contact.is_own(), method)? {
                     mean.add(offset, Estimate { depth: 0.0, normal: normal.into() });
                 }
             }

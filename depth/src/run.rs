@@ -3,7 +3,7 @@
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use glam::DVec3;
-use pliant_core::internal::{CarverMut, Lock, blocks_for, for_each, fuzz_scaled};
+use pliant_core::internal::{CarverMut, blocks_for, fuzz_scaled, try_each};
 use pliant_core::{Block, Error, Executor, MAX_PRIMITIVES, Serial};
 
 use crate::propagation::{ContactGraph, Node};
@@ -79,7 +79,9 @@ impl<'a> Depths<'a> {
         let executor = if count < PARALLEL_FROM { &Serial } else { self.executor };
         let run = Self { executor, ..*self };
         let nodes = match self.method {
-            DepthMethod::Consistent => run.estimate(bodies, contacts, scratch)?,
+            DepthMethod::Consistent | DepthMethod::Smoothed => {
+                run.estimate(bodies, contacts, scratch)?
+            }
             DepthMethod::Nearest => &[],
         };
         let tasks = contacts.chunks(TASK).zip(out.chunks_mut(TASK)).enumerate();
@@ -92,7 +94,7 @@ impl<'a> Depths<'a> {
                 let query =
                     SurfaceQuery { solid, point: body.point(contact.vertex), own_tet, hint };
                 out[at] = match nodes.get(task * TASK + at).and_then(Node::estimate) {
-                    Some(estimate) => query.along(estimate)?,
+                    Some(estimate) => query.along(estimate, self.method)?,
                     None => query.nearest()?,
                 };
                 latest = out[at].map(|found| {
@@ -135,7 +137,8 @@ impl<'a> Depths<'a> {
             pieces.map_while(|(part, some)| Some((part, some, rest.split_off_mut(..some.len())?)));
         self.try_each(tasks, |((contacts, firsts), some, nodes)| {
             each_pair(bodies, some, &mut |at, contact, body, solid| {
-                nodes[at] = ContactGraph { body, contacts, firsts }.border(contact, solid)?;
+                nodes[at] =
+                    ContactGraph { body, contacts, firsts }.border(contact, solid, self.method)?;
                 Ok(())
             })
         })?;
@@ -152,20 +155,16 @@ impl<'a> Depths<'a> {
         Ok(nodes)
     }
 
-    /// Runs the tasks in parallel, until one fails.
+    /// Runs the tasks in parallel, until one fails or the run is cancelled.
     fn try_each<I: Iterator + Send>(
         &self,
         tasks: I,
         run: impl Fn(I::Item) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
-        let outcome = Lock::new(Ok(()));
-        for_each(self.executor, tasks.take_while(|_| outcome.lock().is_ok()), |task| {
+        try_each(self.executor, tasks, |task| {
             let cancelled = self.cancel.is_some_and(|flag| flag.load(Relaxed));
-            if let error @ Err(_) = if cancelled { Err(Error::Cancelled) } else { run(task) } {
-                *outcome.lock() = error;
-            }
-        });
-        outcome.into_inner()
+            if cancelled { Err(Error::Cancelled) } else { run(task) }
+        })
     }
 }
 

@@ -24,7 +24,11 @@ pub(crate) struct SurfaceQuery<'a> {
 
 impl SurfaceQuery<'_> {
     /// A propagated depth, with the first face along its normal, or else the nearest.
-    pub(crate) fn along(&self, estimate: Estimate) -> Result<Option<Penetration>, Error> {
+    pub(crate) fn along(
+        &self,
+        estimate: Estimate,
+        method: DepthMethod,
+    ) -> Result<Option<Penetration>, Error> {
         let Estimate { depth, normal } = estimate;
         let first = match (&self.solid.surface, self.own_tet) {
             (None, _) => None,
@@ -37,7 +41,6 @@ impl SurfaceQuery<'_> {
                 hit.map(|hit| (hit.element, hit.weights))
             }
         };
-        let method = DepthMethod::Consistent;
         Ok(match first {
             Some((face, face_weights)) => {
                 Some(Penetration { depth, normal, face, face_weights, method })

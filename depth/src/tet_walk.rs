@@ -7,6 +7,7 @@ use glam::DVec3;
 use pliant_narrow::{Piercing, ray_piercing};
 
 use crate::Body;
+use crate::body::has;
 
 /// Lines start this far from the vertex towards each corner of its tet. That is inside the tet, and
 /// on no plane of a lattice, so they pass through faces and not through edges.
@@ -96,7 +97,7 @@ impl<'a> TetWalk<'a> {
             let exit =
                 others.find_map(|face| Some((face, self.pierce(self.origin, direction, face)?)));
             let Some((face, _)) = exit.filter(|(_, hit)| hit.along <= length) else { break };
-            let Some(next) = self.across(tet, face) else {
+            let Some(next) = self.solid.tet_with(face, Some(tet)) else {
                 let mut around = self.solid.faces_at.of(face[0]).iter().copied();
                 return around
                     .find(|&f| has(&self.solid.face(f), face))
@@ -110,17 +111,4 @@ impl<'a> TetWalk<'a> {
         }
         End::Lost
     }
-
-    /// The other tet that has `face`.
-    fn across(&self, tet: u32, face: [u32; 3]) -> Option<u32> {
-        let lists = face.map(|corner| self.solid.tets_at.of(corner));
-        let shortest = lists.into_iter().min_by_key(|list| list.len())?;
-        shortest.iter().copied().find(|&other| {
-            other != tet && self.solid.tets.get(other as usize).is_some_and(|tet| has(tet, face))
-        })
-    }
-}
-
-fn has(corners: &[u32], face: [u32; 3]) -> bool {
-    face.iter().all(|corner| corners.contains(corner))
 }

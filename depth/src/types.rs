@@ -10,6 +10,9 @@ pub enum DepthMethod {
     /// To the nearest point of the solid's surface. In a vertex's own body, that is the nearest
     /// which a straight line reaches through adjacent tets from the one that holds the vertex.
     Nearest,
+    /// The consistent method just as Heidelberger's thesis has it. Its normals are smoothed across
+    /// sharp edges too, so they tilt on the faces next to one.
+    Smoothed,
 }
 
 /// A vertex that lies in a solid, or on its surface.

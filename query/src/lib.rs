@@ -34,6 +34,7 @@
 mod caps;
 mod collect;
 mod collector;
+mod gaps;
 mod job;
 mod kept;
 mod order;

@@ -60,10 +60,13 @@ pub use types::body::{Body, Mesh};
 pub use types::candidates::{
     Candidate, CandidateKind, CandidateOptions, Candidates, KeptCandidates,
 };
+pub use types::clearances::{Clearance, ClearanceOptions};
+pub use types::constraints::{Constraint, Constraints, PairRecord};
 pub use types::contacts::{Contact, ContactOptions};
 pub use types::error::Error;
 pub use types::id::BodyId;
 pub use types::intersections::{Intersection, IntersectionOptions};
+pub use types::penetrations::{Interpenetration, PenetrationOptions};
 pub use types::picks::{PickOptions, Ray, SurfacePoint, TetPoint};
 pub use types::results::{Results, ResultsIter};
 pub use types::scope::Scope;

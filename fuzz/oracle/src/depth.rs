@@ -114,6 +114,8 @@ pub struct Solid<'a> {
     pub body: &'a Body,
     /// Its faces.
     pub faces: &'a [[u32; 3]],
+    /// A corner's normal leaves out the faces whose own have at most this cosine with the crossed one's.
+    pub crease: Option<f64>,
 }
 
 /// A point that tells a vertex its depth: a crossing, whose own is zero, or a processed neighbour.
@@ -142,8 +144,17 @@ impl Solid<'_> {
     fn smooth_normal(&self, face: &[u32; 3], weights: [f64; 3]) -> (Point, f64) {
         let (flat, mut slack) = self.normal_of([face].into_iter());
         let smooth = sum(face.iter().zip(weights).map(|(corner, weight)| {
-            let (normal, own) = self.normal_of(self.faces.iter().filter(|f| f.contains(corner)));
-            slack += weight * own;
+            let mut in_doubt = false;
+            let around = self.faces.iter().filter(|f| f.contains(corner)).filter(|&other| {
+                let (normal, own) = self.normal_of([other].into_iter());
+                self.crease.is_none_or(|least| {
+                    in_doubt |=
+                        normal != [0.0; 3] && (dot(normal, flat) - least).abs() <= own + slack;
+                    dot(normal, flat) > least
+                })
+            });
+            let (normal, own) = self.normal_of(around);
+            slack += weight * own + f64::from(in_doubt);
             times(weight, normal)
         }));
         match dot(smooth, flat) - 1e-6 {

@@ -20,6 +20,7 @@ mod projection;
 mod queries;
 pub mod rays;
 mod scene;
+mod solvers;
 mod surfaces;
 
 pub use ccd::{PairKind, Time, distance_at, first_touch, first_within};
@@ -27,6 +28,7 @@ pub use overlap::{neighbours_intersect, point_in_tet, segment_meets_triangle, tr
 pub use placement::{Rows, place};
 pub use queries::{CandidateKind, Contact, Pair, candidates, contacts, intersections};
 pub use scene::{Body, Cells, Scene};
+pub use solvers::{clearances, overlapping_bodies};
 pub use surfaces::{SurfacePair, impacts, proximities, surface_pairs};
 
 /// A position.

@@ -9,6 +9,7 @@ mod cascade;
 mod coarse;
 pub(crate) mod cull;
 mod distance;
+mod gaps;
 mod lanes;
 mod mesh;
 mod motion;

@@ -1,10 +1,11 @@
 //! Proximities and impacts of pairs that are given by their ids.
 
 use glam::DVec3;
-use pliant_core::internal::retain;
+use pliant_core::internal::{add_up, retain};
 use pliant_core::{Error, Primitives, SimdLevel, dispatch};
 
 use super::cull::{self, Counters};
+use super::gaps::distances;
 use super::near::keep_near;
 use super::reach::reach;
 use crate::closest::nearest;
@@ -91,6 +92,53 @@ impl<'a> Surfaces<'a> {
                 Ok(retain(&mut firsts[..open], seconds, near))
             }
         }
+    }
+
+    /// Writes each pair's gap at the start to `out`: its distance less its thicknesses. That is never too
+    /// great, and too small by under 2⁻⁴⁰ of its width. One that is under 0.999 of the sets'
+    /// margins is of a pair whose boxes overlap, and so is the same for any broad phase.
+    ///
+    /// # Errors
+    /// As for [`points_in_tets`](super::points_in_tets).
+    pub fn gaps(
+        &self,
+        simd: SimdLevel,
+        firsts: &mut [u32],
+        seconds: &mut [u32],
+        out: &mut [f64],
+    ) -> Result<(), Error> {
+        let margin = self.sets[0].margin() + self.sets[1].margin();
+        match self.kind {
+            PairKind::VertexFace => {
+                dispatch!(simd, simd => distances::<_, 1, 3>(simd, self.sets, firsts, seconds, margin, out))?
+            }
+            PairKind::EdgeEdge => {
+                dispatch!(simd, simd => distances::<_, 2, 2>(simd, self.sets, firsts, seconds, margin, out))?
+            }
+            _ => out.fill(f64::NAN),
+        }
+        let bare = [self.sets[0].with_margin(0.0)?, self.sets[1].with_margin(0.0)?];
+        let common =
+            bare[0].common_radius().zip(bare[1].common_radius()).map(|(a, b)| add_up(a, b));
+        for ((&first, &second), out) in firsts.iter().zip(&*seconds).zip(out) {
+            if out.is_nan() {
+                *out = self.distance(first, second);
+            }
+            let thickness = common.unwrap_or_else(|| reach(bare.each_ref(), first, second));
+            *out = if *out > 0.0 { *out } else { 0.0 } - thickness;
+        }
+        Ok(())
+    }
+
+    /// A lower bound on the pair's distance at the start, or infinity if its boxes are apart.
+    fn distance(&self, first: u32, second: u32) -> f64 {
+        let Some([points, _]) =
+            self.points(first, second).filter(|_| self.boxes_overlap(first, second))
+        else {
+            return f64::INFINITY;
+        };
+        let (difference, unit) = MinkowskiDifference::normalized(self.kind, &points);
+        (nearest(&difference).distance - 2.0 * DISTANCE_ERROR) * unit
     }
 
     /// Whether the pair is within its reach at the start. It may be beyond by twice the error of a

@@ -4,6 +4,7 @@
 
 mod advance;
 mod algebraic;
+mod capped;
 mod exact;
 mod outcome;
 mod rounded;
@@ -13,10 +14,8 @@ use pliant_core::Error;
 use pliant_core::internal::check_radius;
 
 use crate::batch::cull::cleared_until;
-use crate::closest::nearest;
 use crate::int::scale;
 use crate::minkowski::Motion;
-use crate::polygon::DISTANCE_ERROR;
 
 /// The Euclidean distance at which a pair counts as meeting.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -40,9 +39,8 @@ impl Separation {
     /// Limits the separation to `fraction` of a pair's gap at the start, so that a pair that rests
     /// closer can still move. Then only a pair at distance zero is [`Touching`](ImpactStatus::Touching).
     ///
-    /// Where that limit is under 2⁻³² of the pair's width, it cannot be measured.
-    /// Such a pair is tested for
-    /// touching, exactly, and is [`Unresolved`](ImpactStatus::Unresolved) at `1 - fraction` of that time.
+    /// A pair that would come so close that rounding its positions could take it across is stopped
+    /// short of that, as [`Unresolved`](ImpactStatus::Unresolved). From there it can slide and move away.
     ///
     /// # Errors
     /// [`Error::BadFraction`] unless `fraction` is above 0 and at most 0.999.
@@ -59,8 +57,6 @@ impl Separation {
 
 /// Beyond this, a pair would start within the 0.1% that counts as a hit, and could not move.
 const MAX_FRACTION: f64 = 0.999;
-/// The least separation, in a motion's units, whose last 0.1% lies well above rounding errors.
-const MEASURABLE: f64 = 8192.0 * DISTANCE_ERROR;
 
 pub(crate) fn impact(motion: &Motion, separation: Separation) -> Option<Impact> {
     if separation.distance == 0.0 {
@@ -69,17 +65,7 @@ pub(crate) fn impact(motion: &Motion, separation: Separation) -> Option<Impact> 
     let full = scale(separation.distance, -motion.exponent);
     let found = match separation.fraction {
         None => advance::until_within(motion, full)?,
-        Some(fraction) => {
-            let gap = (nearest(&motion.start).distance - DISTANCE_ERROR).max(0.0);
-            if fraction * gap >= MEASURABLE {
-                advance::until_within(motion, full.min(fraction * gap))?
-            } else {
-                let touch = touch(motion)?;
-                let short =
-                    Impact::unresolved((touch.time * (1.0 - fraction)).next_down().max(0.0));
-                if touch == Impact::TOUCHING { touch } else { short }
-            }
-        }
+        Some(fraction) => capped::impact(motion, full, fraction)?,
     };
     if found.status != ImpactStatus::Unresolved {
         return Some(found);

@@ -5,6 +5,7 @@ mod picker;
 mod queries;
 mod scene;
 mod settings;
+mod solvers;
 mod volumes;
 
 pub use picker::Picker;

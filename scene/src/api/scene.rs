@@ -9,9 +9,12 @@ use pliant_core::{Block, with_default_float_mode};
 
 use crate::pipeline::Pipeline;
 use crate::stages::candidates::CandidateStage;
+use crate::stages::clearances::ClearanceStage;
+use crate::stages::constraints::ConstraintStage;
 use crate::stages::contacts::ContactStage;
 use crate::stages::impacts::ImpactStage;
 use crate::stages::intersections::IntersectionStage;
+use crate::stages::penetrations::PenetrationStage;
 use crate::stages::picking::PickStage;
 use crate::stages::proximities::ProximityStage;
 use crate::stages::volumes::{Device, VolumeStage};
@@ -39,6 +42,9 @@ pub(super) struct Stages {
     pub intersections: IntersectionStage,
     pub proximities: ProximityStage,
     pub impacts: ImpactStage,
+    pub penetrations: PenetrationStage,
+    pub clearances: ClearanceStage,
+    pub constraints: ConstraintStage,
     pub candidates: CandidateStage,
     pub picking: PickStage,
     pub volumes: VolumeStage,

@@ -20,6 +20,22 @@ impl Scene {
         self.pipeline.store.get(id).map(|body| body.settings.thickness)
     }
 
+    /// Sets whether a shell is [filled](crate::Body::filled).
+    ///
+    /// # Errors
+    /// A stale id, or a shell to fill that is open or inconsistently wound.
+    pub fn set_filled(&mut self, id: BodyId, on: bool) -> Result<(), Error> {
+        self.call(|scene| scene.pipeline.store.set_filled(id, on))
+    }
+
+    /// Whether a body is a filled shell.
+    ///
+    /// # Errors
+    /// A stale id.
+    pub fn is_filled(&self, id: BodyId) -> Result<bool, Error> {
+        self.pipeline.store.get(id).map(|body| body.is_filled())
+    }
+
     /// Sets a body's [group and mask](crate::Body::filter).
     ///
     /// # Errors

@@ -13,13 +13,21 @@ pub(crate) enum AdjacencyKind {
     Neighbours,
     /// The same along the [edges](PrimitiveKind::Edges), which in a solid are those of its surface.
     SurfaceNeighbours,
+    Segments,
     Triangles,
     Tets,
 }
 
+impl AdjacencyKind {
+    /// The elements of such a body's surface.
+    pub(crate) fn on_surface(body: BodyKind) -> Self {
+        if body == BodyKind::Strand { Self::Segments } else { Self::Triangles }
+    }
+}
+
 /// Each is empty until a query first requires it.
 #[derive(Default)]
-pub(crate) struct Adjacencies([Buffer<u32>; 4]);
+pub(crate) struct Adjacencies([Buffer<u32>; 5]);
 
 impl Adjacencies {
     pub(crate) fn require(
@@ -40,7 +48,7 @@ impl Adjacencies {
         });
         self.0[kind as usize] = Buffer::default().lend(0, 0, budget, |memory| {
             let lists = match kind {
-                AdjacencyKind::Triangles | AdjacencyKind::Tets => {
+                AdjacencyKind::Segments | AdjacencyKind::Triangles | AdjacencyKind::Tets => {
                     Adjacency::incidence(elements, memory)
                 }
                 _ => Adjacency::neighbours(elements, memory),

@@ -1,7 +1,10 @@
 //! Deciding pair by pair what could not be decided for two units as a whole.
 
+use glam::DVec3;
+
 use super::plan::Plan;
 use super::unit::{FilterBits, Unit};
+use crate::PairKind;
 use crate::store::{Rule, Store, StoredBody};
 use crate::types::numbering::Numbering;
 use crate::types::primitive::PrimitiveKind;
@@ -77,5 +80,27 @@ impl Filter<'_> {
         };
         (skip.ring > 0 && mesh.neighbourhood.in_ring(corners))
             || skip.normals.is_some_and(is_unfolded)
+            || skip.rest.is_some_and(|distance| lay_within(&mesh.rest, corners, distance))
     }
+}
+
+/// Whether two primitives were within `distance` at `rest`, up to the error of a distance.
+fn lay_within(rest: &[[f64; 3]], [first, second]: [&[u32]; 2], distance: f64) -> bool {
+    let mut points = [rest[second[0] as usize]; 4];
+    points
+        .iter_mut()
+        .zip(first.iter().chain(second))
+        .for_each(|(out, &corner)| *out = rest[corner as usize]);
+    let (own, other) = points[..first.len() + second.len()].split_at(first.len());
+    let between =
+        own.iter().flat_map(|&a| other.iter().map(move |&b| DVec3::from(a) - DVec3::from(b)));
+    let [low, high] = between.fold([DVec3::INFINITY, DVec3::NEG_INFINITY], |[low, high], own| {
+        [low.min(own), high.max(own)]
+    });
+    let reach = distance + (-low).max(high).max_element() / (1_u64 << 44) as f64;
+    let kind = PairKind::ALL.iter().find(|kind| kind.arities() == [first.len(), second.len()]);
+    low.max(-high).max_element() <= reach
+        && kind.is_some_and(|&kind| {
+            pliant_narrow::closest(kind, points).is_ok_and(|found| found.distance <= reach)
+        })
 }

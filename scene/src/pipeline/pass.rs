@@ -31,6 +31,13 @@ impl Pass {
         either_way: true,
     };
 
+    /// The vertices of surfaces, and tets.
+    pub(crate) const INSIDE: Self = Self {
+        kinds: [PrimitiveKind::SurfaceVertices, PrimitiveKind::Tets],
+        meets: |_, _| true,
+        either_way: false,
+    };
+
     pub(crate) fn of(kind: CandidateKind) -> Self {
         let meets: fn(BodyKind, BodyKind) -> bool = match kind {
             CandidateKind::VertexEdge => |a, b| (a, b) == (BodyKind::Particles, BodyKind::Strand),

@@ -5,6 +5,7 @@ use pliant_query::{Jobs, Pairs, Query};
 use triomphe::Arc;
 
 use super::context::Context;
+use super::filter::Filter;
 use super::jobs::PassJobs;
 use super::kept;
 use super::pass::{Pass, Tasks};
@@ -14,6 +15,8 @@ use crate::broad::{Indexes, Source};
 use crate::store::Store;
 use crate::types::coverage::Coverage;
 use crate::types::memory::Buffer;
+use crate::types::numbering::Numbering;
+use crate::types::primitive::PrimitiveKind;
 use crate::types::results::Pool;
 use crate::{Cause, Error, Scope};
 
@@ -59,6 +62,20 @@ impl Pipeline {
     pub(crate) fn body_pair(&self, at: usize) -> Option<[u32; 2]> {
         let plan = &self.work.plan;
         plan.pairs.get(at).map(|pair| pair.map(|unit| plan.units[unit as usize].summary.indices[0]))
+    }
+
+    /// Whether the plan lets a vertex of the first of two bodies collide with a triangle of the second.
+    pub(crate) fn allows_vertex_face(
+        &self,
+        numbering: &Numbering,
+        bodies: [u32; 2],
+        ids: [u32; 2],
+    ) -> bool {
+        let kinds = [PrimitiveKind::SurfaceVertices, PrimitiveKind::Triangles];
+        let filter = Filter { store: &self.store, plan: &self.work.plan, numbering, kinds };
+        filter.allows(bodies, || {
+            [0, 1].map(|side| numbering.of(kinds[side]).start(bodies[side] as usize) + ids[side])
+        })
     }
 
     /// How many slots the plan has for earliest impacts: one, and then any [per world](Request::per_world).

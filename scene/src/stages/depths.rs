@@ -1,15 +1,12 @@
 //! Adding penetrations to contacts: preparing the bodies, and lending the depth crate its memory.
 
 use pliant_core::Block;
-use pliant_depth::{DepthMethod, Depths, Penetration, Target};
-use pliant_hash_sorted::Sorted;
+use pliant_depth::{DepthMethod, Depths, Penetration};
 
-use crate::broad::{Indexes, Need, Source};
+use super::prepared::{Prepared, surface};
 use crate::mesh::AdjacencyKind;
 use crate::pipeline::Pipeline;
-use crate::store::Store;
 use crate::types::memory::Buffer;
-use crate::types::primitive::PrimitiveKind;
 use crate::{Cause, Contact};
 
 #[derive(Default)]
@@ -17,10 +14,6 @@ pub(super) struct DepthScratch {
     contacts: Buffer<pliant_depth::Contact>,
     scratch: Buffer<Block>,
     found: Buffer<Option<Penetration>>,
-}
-
-fn surface(body: u32) -> Need {
-    Need::to_locate(Source::Body(body), PrimitiveKind::Triangles)
 }
 
 impl DepthScratch {
@@ -43,7 +36,7 @@ impl DepthScratch {
         for [body, solid] in pairs.clone() {
             store.require_positions(body, executor)?;
             store.require_positions(solid, executor)?;
-            if method == DepthMethod::Consistent {
+            if method != DepthMethod::Nearest {
                 store.require_adjacency(body, AdjacencyKind::Neighbours)?;
                 store.require_adjacency(solid, AdjacencyKind::Triangles)?;
             }
@@ -54,40 +47,17 @@ impl DepthScratch {
         }
         indexes.refit(store, pairs.map(|[_, solid]| surface(solid)), &sorted, executor)?;
 
-        let depths = Depths::new(method, executor).cancelled_by(&context.cancel);
+        let Pipeline { store, context, .. } = &*pipeline;
+        let depths = Depths::new(method, &*context.executor).cancelled_by(&context.cancel);
         self.found.renew(contacts.len(), None, &store.budget)?;
         self.scratch.renew(depths.scratch_size(&self.contacts), Block::ZERO, &store.budget)?;
         depths.find(
-            &Prepared { store, indexes, sorted },
+            &Prepared::new(pipeline),
             &self.contacts,
             &mut self.scratch,
             &mut self.found,
         )?;
         contacts.iter_mut().zip(&*self.found).for_each(|(out, &found)| out.penetration = found);
         Ok(())
-    }
-}
-
-/// The bodies as the depth crate sees them. Only the parts that were required are there.
-struct Prepared<'a> {
-    store: &'a Store,
-    indexes: &'a Indexes,
-    sorted: Sorted,
-}
-
-impl pliant_depth::Bodies for Prepared<'_> {
-    fn body(&self, number: u32) -> Option<pliant_depth::Body<'_>> {
-        let stored = self.store.at(number as usize)?;
-        let mesh = &self.store.meshes[stored.mesh];
-        let surface = self
-            .indexes
-            .indexed(self.store, surface(number), false)
-            .expect("its positions are there");
-        let list = |kind: AdjacencyKind| mesh.neighbourhood.adjacencies.get(kind);
-        let body = pliant_depth::Body::new(self.store.positions(stored))
-            .with_neighbours(list(AdjacencyKind::Neighbours))
-            .with_surface(Target::new(&self.sorted, surface), list(AdjacencyKind::Triangles))
-            .with_tets(mesh.topology.elements(PrimitiveKind::Tets), list(AdjacencyKind::Tets));
-        Some(body)
     }
 }

@@ -9,6 +9,7 @@ use crate::pipeline::{Pass, Pipeline, Request};
 use crate::store::Store;
 use crate::types::memory::Buffer;
 use crate::types::numbering::Numbering;
+use crate::types::primitive::PrimitiveKind;
 use crate::types::results::Pool;
 use crate::{
     BodyId, CandidateKind, Counters, Error, Impact, ImpactOptions, ImpactStatus, PairKind, Results,
@@ -41,6 +42,7 @@ pub(crate) struct ImpactStage {
     slots: Buffer<PairImpact>,
     earliest: Buffer<Option<(PairKind, PairImpact)>>,
     records: Pool<Buffer<Impact>>,
+    times: Pool<Buffer<f64>>,
 }
 
 impl ImpactStage {
@@ -49,26 +51,48 @@ impl ImpactStage {
         pipeline: &mut Pipeline,
         options: ImpactOptions<'_>,
     ) -> Result<(Results<Impact>, Counters), Error> {
-        let mut sweep = QueryOptions::new();
-        if let Some(fraction) = options.fraction {
-            Separation::ZERO.cap(fraction)?;
-            sweep = sweep.cap_separation(fraction);
-        }
-        let request = Request {
-            per_world: options.per_world,
-            ..options.common.request(options.separation, true)?
-        };
+        let (request, sweep) = prepare(options)?;
         let find = if options.earliest || options.per_world { Self::earliest } else { Self::all };
         find(self, pipeline, options, &request, sweep)
     }
 
-    fn all(
+    /// Per vertex of the scene, the time of the earliest impact that it is a corner of.
+    pub(crate) fn times(
+        &mut self,
+        pipeline: &mut Pipeline,
+        options: ImpactOptions<'_>,
+    ) -> Result<(Results<f64>, Counters), Error> {
+        let (request, sweep) = prepare(options.earliest_per_world(false))?;
+        let (counts, counters) = self.collect(pipeline, options, &request, sweep)?;
+        let (numbering, store) = (pipeline.store.numbering()?, &pipeline.store);
+        let offsets = numbering.of(PrimitiveKind::Vertices);
+        let times = self.times.fill(|times| {
+            times.clear();
+            times.resize(offsets.total(), f64::INFINITY, &store.budget)?;
+            for ((&kind, hits), count) in PairKind::ALL.iter().zip(&self.hits).zip(counts) {
+                let mut split = numbering.splitter(CandidateKind::from(kind).primitives());
+                for hit in &hits[..count] {
+                    let pair = split((hit.first, hit.second));
+                    for (at, vertex) in vertices(store, kind, pair).into_iter().enumerate() {
+                        let body = pair[usize::from(at >= kind.arities()[0])].0;
+                        let time = &mut times[(offsets.start(body.index()) + vertex) as usize];
+                        *time = time.min(hit.impact.time);
+                    }
+                }
+            }
+            Ok::<(), Error>(())
+        })?;
+        Ok((Results(times), counters))
+    }
+
+    /// Fills the hits, and returns how many of each kind there are.
+    fn collect(
         &mut self,
         pipeline: &mut Pipeline,
         options: ImpactOptions<'_>,
         request: &Request<'_>,
         sweep: QueryOptions,
-    ) -> Result<(Results<Impact>, Counters), Error> {
+    ) -> Result<([usize; PairKind::ALL.len()], Counters), Error> {
         let (budget, mut counts) = (pipeline.store.budget.clone(), [0; PairKind::ALL.len()]);
         let counters =
             options.common.for_each_kind(pipeline, request, |pipeline, kind, kept| {
@@ -85,13 +109,24 @@ impl ImpactStage {
                     )
                 })
             })?;
+        Ok((counts, counters))
+    }
+
+    fn all(
+        &mut self,
+        pipeline: &mut Pipeline,
+        options: ImpactOptions<'_>,
+        request: &Request<'_>,
+        sweep: QueryOptions,
+    ) -> Result<(Results<Impact>, Counters), Error> {
+        let (counts, counters) = self.collect(pipeline, options, request, sweep)?;
         let (numbering, Pipeline { store, context, .. }) =
             (pipeline.store.numbering()?, &*pipeline);
         // Records are large, so their list is sized once, when all kinds are counted.
         let records = self.records.fill(|records| {
             let count = counts.iter().sum();
             context.check_results(count)?;
-            records.renew(count, UNWRITTEN, &budget)?;
+            records.renew(count, UNWRITTEN, &store.budget)?;
             let mut rest = &mut records[..];
             for ((&kind, hits), count) in PairKind::ALL.iter().zip(&self.hits).zip(counts) {
                 let out;
@@ -148,6 +183,16 @@ impl ImpactStage {
         })?;
         Ok((Results(records), counters))
     }
+}
+
+fn prepare(options: ImpactOptions<'_>) -> Result<(Request<'_>, QueryOptions), Error> {
+    let mut sweep = QueryOptions::new();
+    if let Some(fraction) = options.fraction {
+        Separation::ZERO.cap(fraction)?;
+        sweep = sweep.cap_separation(fraction);
+    }
+    let request = options.common.request(options.separation, true)?;
+    Ok((Request { per_world: options.per_world, ..request }, sweep))
 }
 
 /// Running out of room means searching twice, so even the first step has some: a hit per primitive.

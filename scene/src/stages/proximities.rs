@@ -3,12 +3,14 @@
 use pliant_core::Block;
 use pliant_narrow::Closest;
 
+use super::reduction::reduce_all;
 use super::surfaces::{corners, vertices};
-use crate::pipeline::{BATCH, Pass, Pipeline, fill_records};
+use crate::pipeline::{BATCH, Pass, Pipeline, Request, fill_records};
 use crate::store::Store;
 use crate::types::memory::Buffer;
 use crate::types::numbering::{PairList, PrimitiveId};
 use crate::types::results::Pool;
+use crate::types::surfaces::SurfaceOptions;
 use crate::{BodyId, Counters, Error, PairKind, Proximity, ProximityOptions, Results, SimdLevel};
 
 /// Fills the records until they are written.
@@ -38,41 +40,51 @@ impl ProximityStage {
         let (request, mut counters) =
             (options.common.request(distance, false)?, Counters::default());
         let records = self.0.fill(|records| {
-            let mut count = 0;
-            counters =
-                options.common.for_each_kind(pipeline, &request, |pipeline, kind, kept| {
-                    let pass = Pass::of(kind.into());
-                    let counters =
-                        pipeline.collect(&pass, kept, pairs, |query, jobs, scratch, output| {
-                            query.proximities(jobs, scratch, output).map(|(_, counters)| counters)
-                        })?;
-                    let numbering = pipeline.store.numbering()?;
-                    let (list, Pipeline { store, context, .. }) =
-                        (PairList::open(pairs, &numbering, pass.kinds), &*pipeline);
-                    let (start, simd) = (count, context.simd);
-                    count += list.len();
-                    context.check_results(count)?;
-                    records.stretch(count, UNWRITTEN, &store.budget)?;
-                    // With a constant kind, a pair's corners are fetched without a branch.
-                    fill_records(
-                        list,
-                        &mut records[start..count],
-                        &*context.executor,
-                        |pairs, out| match kind {
-                            PairKind::VertexFace => {
-                                make(simd, store, PairKind::VertexFace, pairs, out)
-                            }
-                            PairKind::EdgeEdge => make(simd, store, PairKind::EdgeEdge, pairs, out),
-                            _ => make(simd, store, kind, pairs, out),
-                        },
-                    );
-                    Ok(counters)
-                })?;
-            records.truncate(count);
+            counters = list_proximities(pipeline, pairs, &options.common, &request, records)?;
+            if options.reduce {
+                reduce_all(pipeline, records, &[])?;
+            }
             Ok::<(), Error>(())
         })?;
         Ok((Results(records), counters))
     }
+}
+
+/// Makes `records` those of all pairs within the reach of `request`.
+pub(super) fn list_proximities(
+    pipeline: &mut Pipeline,
+    pairs: &mut Buffer<Block>,
+    options: &SurfaceOptions<'_>,
+    request: &Request<'_>,
+    records: &mut Buffer<Proximity>,
+) -> Result<Counters, Error> {
+    let mut count = 0;
+    let counters =
+        options.for_each_kind(pipeline, request, |pipeline, kind, kept| {
+            let pass = Pass::of(kind.into());
+            let counters =
+                pipeline.collect(&pass, kept, pairs, |query, jobs, scratch, output| {
+                    query.proximities(jobs, scratch, output).map(|(_, counters)| counters)
+                })?;
+            let numbering = pipeline.store.numbering()?;
+            let (list, Pipeline { store, context, .. }) =
+                (PairList::open(pairs, &numbering, pass.kinds), &*pipeline);
+            let (start, simd) = (count, context.simd);
+            count += list.len();
+            context.check_results(count)?;
+            records.stretch(count, UNWRITTEN, &store.budget)?;
+            // With a constant kind, a pair's corners are fetched without a branch.
+            fill_records(list, &mut records[start..count], &*context.executor, |pairs, out| {
+                match kind {
+                    PairKind::VertexFace => make(simd, store, PairKind::VertexFace, pairs, out),
+                    PairKind::EdgeEdge => make(simd, store, PairKind::EdgeEdge, pairs, out),
+                    _ => make(simd, store, kind, pairs, out),
+                }
+            });
+            Ok(counters)
+        })?;
+    records.truncate(count);
+    Ok(counters)
 }
 
 /// The records of a batch of pairs.

@@ -21,6 +21,7 @@ impl<'a> SurfaceOptions<'a> {
         if self.skip.normals.is_some_and(|cosine| !(-1.0..=1.0).contains(&cosine)) {
             return Err(Cause::BadCosine);
         }
+        self.skip.rest.map(|distance| check_radius(distance, None)).transpose()?;
         let (inflation, rounded) =
             (Inflation { swept, margin: Some(margin) }, swept || self.kept.is_some());
         Ok(Request { inflation, skip: self.skip, rounded, ..Request::new(self.scope) })

@@ -19,6 +19,8 @@ pub(crate) struct SharedMesh {
     pub topology: Topology,
     pub neighbourhood: Neighbourhood,
     pub closed: Closed,
+    /// Where its vertices were when it was added.
+    pub rest: Buffer<[f64; 3]>,
     /// Each is empty if the body was given none.
     pub radii: Buffer<f64>,
     pub masks: Buffer<u32>,
@@ -107,6 +109,14 @@ impl StoredBody {
     /// Whether it is static, and has not been moved since it was put in its place.
     pub(crate) fn is_fixed(&self) -> bool {
         self.settings.is_static && self.moves <= Self::SETTLED
+    }
+
+    pub(crate) fn is_filled(&self) -> bool {
+        self.settings.filled && self.kind == BodyKind::Shell
+    }
+
+    pub(crate) fn has_inside(&self) -> bool {
+        self.kind == BodyKind::Solid || self.is_filled()
     }
 
     pub(crate) fn collides_with_itself(&self) -> bool {

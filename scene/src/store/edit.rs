@@ -9,10 +9,10 @@ use pliant_core::{Elements, MAX_PRIMITIVES, Serial};
 
 use super::body::{Current, SharedMesh, StoredBody};
 use super::table::Store;
-use crate::mesh::Topology;
+use crate::mesh::{Closed, Topology};
 use crate::types::body::Settings;
 use crate::types::memory::Buffer;
-use crate::types::primitive::PrimitiveKind;
+use crate::types::primitive::{BodyKind, PrimitiveKind};
 use crate::{Body, BodyId, Cause, Error};
 
 static SERIALS: AtomicUsize = AtomicUsize::new(0);
@@ -115,10 +115,15 @@ impl Store {
         let budget = &self.budget;
         let topology = Topology::new(body.mesh, &self.columns.positions[0][offset..], budget)?;
         self.check_totals(&topology, old.map(|old| &self.meshes[old].topology))?;
+        let mut closed = Closed::default();
+        if body.settings.filled && topology.kind == BodyKind::Shell {
+            closed.check(&topology, budget)?;
+        }
         let mesh = SharedMesh {
             topology,
             neighbourhood: Default::default(),
-            closed: Default::default(),
+            closed,
+            rest: Buffer::copy_of(&self.columns.positions[0][offset..], budget)?,
             radii: Buffer::copy_of(body.vertex_thickness.unwrap_or_default(), budget)?,
             masks: Buffer::copy_of(body.vertex_masks.unwrap_or_default(), budget)?,
         };
@@ -182,6 +187,13 @@ impl Store {
             self.clock.change_rules();
         }
         Ok(())
+    }
+
+    pub(crate) fn set_filled(&mut self, id: BodyId, on: bool) -> Result<(), Error> {
+        if on && self.get(id)?.kind == BodyKind::Shell {
+            self.check_closed(id.index() as u32)?;
+        }
+        self.configure(id, |settings| settings.filled = on)
     }
 
     pub(crate) fn set_thickness(&mut self, id: BodyId, radius: f64) -> Result<(), Error> {

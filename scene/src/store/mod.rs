@@ -9,6 +9,7 @@ mod edit;
 mod exclusions;
 mod layout;
 mod motion;
+mod orientation;
 mod refresh;
 mod slab;
 mod table;

@@ -8,7 +8,7 @@ use pliant_core::{Aabb, Elements, Positions, Primitives};
 use super::body::StoredBody;
 use super::table::Store;
 use crate::types::primitive::{Inflation, PrimitiveKind};
-use crate::{Cause, Transform};
+use crate::{BodyId, Cause, PairKind, Transform};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Thickness<'a> {
@@ -155,6 +155,29 @@ impl Store {
             true => Thickness::PerVertex(&self.meshes[body.mesh].radii, body.settings.thickness),
             false => Thickness::Uniform(body.settings.thickness),
         }
+    }
+
+    /// The thickness of the primitive with these corners.
+    #[inline]
+    fn radius(&self, body: &StoredBody, corners: &[u32]) -> f64 {
+        match self.thickness(body) {
+            Thickness::Uniform(all) => all,
+            Thickness::PerVertex(each, _) => {
+                corners.iter().fold(0.0, |most, &corner| each[corner as usize].max(most))
+            }
+        }
+    }
+
+    /// The sum of the thicknesses of the pair with these `vertices`.
+    #[inline]
+    pub(crate) fn pair_thickness(
+        &self,
+        kind: PairKind,
+        vertices: &[u32; 4],
+        [a, b]: [BodyId; 2],
+    ) -> f64 {
+        let (first, second) = vertices.split_at(kind.arities()[0]);
+        self.radius(&self[a], first) + self.radius(&self[b], second)
     }
 
     /// A refreshed body's primitives in the world.

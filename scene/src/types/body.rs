@@ -25,6 +25,7 @@ pub(crate) struct Settings {
     pub mask: u32,
     pub world: Option<u32>,
     pub thickness: f64,
+    pub filled: bool,
 }
 
 /// A body to [`add`](crate::Scene::add) to a scene, which copies it.
@@ -50,6 +51,7 @@ impl<'a> Body<'a> {
             mask: u32::MAX,
             world: None,
             thickness: 0.0,
+            filled: false,
         };
         Self {
             positions: positions.into(),
@@ -110,6 +112,13 @@ impl<'a> Body<'a> {
     /// A radius around every vertex. Contacts and intersections ignore it.
     pub fn thickness(mut self, radius: f64) -> Self {
         self.settings.thickness = radius;
+        self
+    }
+
+    /// Whether a shell, which then has to be closed, counts as solid in
+    /// [`penetrations`](crate::Scene::penetrations). It changes nothing for other kinds of body.
+    pub fn filled(mut self, on: bool) -> Self {
+        self.settings.filled = on;
         self
     }
 

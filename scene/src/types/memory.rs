@@ -192,6 +192,10 @@ impl<T> Buffer<T> {
         self.items.retain(keep);
     }
 
+    pub(crate) fn dedup_by_key<K: PartialEq>(&mut self, key: impl Fn(&T) -> K) {
+        self.items.dedup_by_key(|item| key(item));
+    }
+
     pub(crate) fn dedup(&mut self)
     where
         T: PartialEq,

@@ -2,6 +2,8 @@
 
 pub(crate) mod body;
 pub(crate) mod candidates;
+pub(crate) mod clearances;
+pub(crate) mod constraints;
 pub(crate) mod contacts;
 pub(crate) mod coverage;
 pub(crate) mod error;
@@ -9,6 +11,7 @@ pub(crate) mod id;
 pub(crate) mod intersections;
 pub(crate) mod memory;
 pub(crate) mod numbering;
+pub(crate) mod penetrations;
 pub(crate) mod picks;
 pub(crate) mod primitive;
 pub(crate) mod results;

@@ -45,6 +45,10 @@ impl Offsets {
         self.starts[body]
     }
 
+    pub(crate) fn total(&self) -> usize {
+        self.starts.last().map_or(0, |&total| total as usize)
+    }
+
     /// Gives a number's body, by its index, and its id there. It is fastest while the body stays the same.
     #[inline]
     pub(crate) fn splitter(&self) -> impl FnMut(u32) -> (usize, u32) {

@@ -9,15 +9,17 @@ pub(crate) struct Skip {
     pub ring: u32,
     /// Pairs on adjacent triangles whose normals have a cosine above this.
     pub normals: Option<f64>,
+    /// Pairs that lay within this distance at rest.
+    pub rest: Option<f64>,
 }
 
 impl Skip {
     pub(crate) fn any(&self) -> bool {
-        self.ring > 0 || self.normals.is_some()
+        self.ring > 0 || self.normals.is_some() || self.rest.is_some()
     }
 }
 
-/// The options that both queries take.
+/// The options that the queries of surfaces share.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct SurfaceOptions<'a> {
     pub scope: Scope<'a>,
@@ -40,6 +42,22 @@ macro_rules! common_options {
             self.common.skip.ring = width;
             self
         }
+
+        /// Within a body, also leaves out the pairs whose bare primitives lay within `distance` at rest,
+        /// which is where the body was when it was added. Zero covers unwelded seams, and twice the
+        /// thickness a body that is thicker than its elements are long. **Those pairs can then cross.**
+        pub fn skip_at_rest(mut self, distance: f64) -> Self {
+            self.common.skip.rest = Some(distance);
+            self
+        }
+    };
+}
+pub(crate) use common_options;
+
+/// The further setters of that field for proximities and impacts.
+macro_rules! pair_options {
+    () => {
+        common_options!();
 
         /// Jung's normal test. Within a body, leaves out the pairs that lie on triangles with a
         /// common vertex, unless the cosine between two such triangles' normals is `cosine` or less
@@ -89,6 +107,7 @@ pub struct Proximity {
 #[must_use]
 pub struct ProximityOptions<'a> {
     pub(crate) common: SurfaceOptions<'a>,
+    pub(crate) reduce: bool,
 }
 
 impl<'a> ProximityOptions<'a> {
@@ -97,7 +116,14 @@ impl<'a> ProximityOptions<'a> {
         Self::default()
     }
 
-    common_options!();
+    /// Gives each contact once, by its closest features, which may be a vertex and an edge or two vertices
+    /// of any bodies. A pair is left out if a neighbour of one of its features is closer to the other,
+    /// unless it is a vertex over the inside of a face.
+    pub fn reduce(self, reduce: bool) -> Self {
+        Self { reduce, ..self }
+    }
+
+    pair_options!();
 }
 
 /// Two primitives that meet during the step.
@@ -149,7 +175,7 @@ impl<'a> ImpactOptions<'a> {
     }
 
     /// Limits each pair's separation, thicknesses included, to `fraction` of its gap at the start,
-    /// so that a solver that rests in contact can move but cannot cross. Only pairs at distance zero
+    /// so that a solver that rests in contact can move but cannot cross, even as it rounds its new positions. Only pairs at distance zero
     /// are left out, and the [counters](crate::Scene::counters) tell how many. `fraction` is above 0 and at
     /// most 0.999.
     pub fn cap_separation(self, fraction: f64) -> Self {
@@ -167,5 +193,5 @@ impl<'a> ImpactOptions<'a> {
         Self { per_world, ..self }
     }
 
-    common_options!();
+    pair_options!();
 }

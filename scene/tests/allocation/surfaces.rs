@@ -1,4 +1,4 @@
-//! The memory of proximities and impacts.
+//! The memory of the queries of surfaces.
 
 use pliant::{
     Body, CandidateOptions, Error, Executor, ImpactOptions, ProximityOptions, Scene, Serial,
@@ -20,6 +20,11 @@ fn query(scene: &mut Scene) -> Result<usize, Error> {
     ];
     let near = scene.proximities(0.02)?;
     let again = scene.proximities_with(0.0, ProximityOptions::new().skip_ring(2).kept(&kept))?;
+    let reduced =
+        scene.proximities_with(0.02, ProximityOptions::new().reduce(true).skip_at_rest(0.0))?;
+    let (overlaps, _, _) =
+        (scene.penetrations()?, scene.clearances(0.02)?, scene.impact_times(thick)?);
+    assert!(scene.constraints(&overlaps)?.len().min(reduced.len()) > 1000);
     Ok(impacts.iter().map(|found| found.len()).sum::<usize>() + near.len() + again.len())
 }
 

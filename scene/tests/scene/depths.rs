@@ -178,7 +178,11 @@ fn self_contact_looks_through_the_tets_for_the_nearest_surface() {
         });
         let mut mirror = Mirror::of([coil.clone()]);
         let ways = penetrations(&mut mirror.scene, Nearest);
-        let solid = Solid { body: &coil, faces: mirror.scene.triangles(mirror.ids()[0]).unwrap() };
+        let solid = Solid {
+            body: &coil,
+            faces: mirror.scene.triangles(mirror.ids()[0]).unwrap(),
+            crease: None,
+        };
         assert!(ways.len() > 30);
         for (Contact { vertex, tet, .. }, way) in ways {
             let expected = solid.nearest_through(coil.positions[vertex as usize], tet);
@@ -203,7 +207,7 @@ fn overlapping_meshes_agree_with_the_equations() {
         mirror.label = format!("seed {seed}");
         mirror.check_depths(&mut tally);
     }
-    assert!(tally.compared > 1000 && tally.doubtful < 10, "{tally:?}");
+    assert!(tally.compared.min(tally.sharp) > 1000 && tally.doubtful < 10, "{tally:?}");
 }
 
 #[test]
@@ -218,6 +222,7 @@ fn random_scenes_agree_with_the_equations_through_all_edits() {
         }
     }
     assert!(tally.compared > 2 * tally.doubtful && tally.fell_back > 100, "{tally:?}");
+    assert!(3 * tally.sharp > 2 * tally.compared, "{tally:?}");
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod placements;
 mod random;
 mod results;
 mod scarce;
+mod solvers;
 mod support;
 mod surfaces;
 mod volumes;

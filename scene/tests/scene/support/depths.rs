@@ -34,14 +34,22 @@ pub struct Tally {
     pub compared: usize,
     pub fell_back: usize,
     pub doubtful: usize,
+    /// Those that were compared with sharp edges kept. There, an edge through one leaves more in doubt.
+    pub sharp: usize,
 }
 
 impl Mirror {
-    /// Requires both methods to agree with the oracle at every contact.
+    /// Requires all methods to agree with the oracle at every contact.
     pub fn check_depths(&mut self, tally: &mut Tally) {
-        let [plain, nearest, consistent] =
-            [None, Some(DepthMethod::Nearest), Some(DepthMethod::Consistent)]
-                .map(|depth| self.scene.contacts_with(ContactOptions::new().depth(depth)).unwrap());
+        let mut sharp = Tally::default();
+        self.check_propagated(DepthMethod::Consistent, Some(0.75), &mut sharp);
+        tally.sharp += sharp.compared;
+        self.check_propagated(DepthMethod::Smoothed, None, tally);
+    }
+
+    fn check_propagated(&mut self, method: DepthMethod, crease: Option<f64>, tally: &mut Tally) {
+        let [plain, nearest, consistent] = [None, Some(DepthMethod::Nearest), Some(method)]
+            .map(|depth| self.scene.contacts_with(ContactOptions::new().depth(depth)).unwrap());
         assert_eq!([nearest.len(), consistent.len()], [plain.len(); 2], "{}", self.label);
         let mut pairs = BTreeMap::<(BodyId, BodyId), Vec<usize>>::new();
         for (at, contact) in plain.iter().enumerate() {
@@ -53,7 +61,8 @@ impl Mirror {
         }
         for ((a, b), places) in pairs {
             let body = self.body(a);
-            let solid = Solid { body: self.body(b), faces: self.scene.triangles(b).unwrap() };
+            let solid =
+                Solid { body: self.body(b), faces: self.scene.triangles(b).unwrap(), crease };
             let inside = BTreeSet::from_iter(places.iter().map(|&at| plain[at].vertex));
             let estimates = solid.consistent(body, &inside, a == b);
             for at in places {
@@ -71,6 +80,7 @@ impl Mirror {
                     tally.fell_back += 1;
                     continue;
                 };
+                assert_eq!(way.method, method, "{}", site.label);
                 site.check_face(&way, &nearest);
                 if estimate.slack > 1e-3 {
                     tally.doubtful += 1;
@@ -139,7 +149,6 @@ impl Site<'_> {
 
     /// A propagated contact pushes on the first face along its normal, or else the nearest.
     fn check_face(&self, way: &Penetration, nearest: &Penetration) {
-        assert!(way.method == DepthMethod::Consistent, "{}", self.label);
         let is_nearest = (way.face, way.face_weights) == (nearest.face, nearest.face_weights);
         let push = self.way_to_face(way);
         let miss = |t: f64| length(minus(push, way.normal.map(|x| x * t))) / self.size;
