@@ -1,4 +1,4 @@
-# Both examples, on an installed Pliant. This folder can be copied to start a project.
+# The examples, on an installed Pliant. This folder can be copied to start a project.
 cmake_minimum_required(VERSION 3.21)
 project(pliant_examples LANGUAGES C CXX)
 
@@ -12,3 +12,7 @@ target_link_libraries(contacts PRIVATE pliant::shared Threads::Threads)
 add_executable(soft_bodies soft_bodies.cpp)
 set_target_properties(soft_bodies PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 target_link_libraries(soft_bodies PRIVATE pliant::static Threads::Threads)
+
+add_executable(cloth cloth.cpp)
+set_target_properties(cloth PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
+target_link_libraries(cloth PRIVATE pliant::shared)

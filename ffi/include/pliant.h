@@ -98,6 +98,10 @@ typedef struct pliant_body_options {
     pliant_bool has_world;
     // Any number. Bodies of different worlds do not meet, so they may lie at the same coordinates.
     uint32_t world;
+    // Whether a shell, which then has to be closed, counts as solid in penetrations. Default false.
+    pliant_bool filled;
+    // Zero. It fills the struct up.
+    uint32_t padding_2;
 } pliant_body_options;
 
 // Bodies that collide.
@@ -220,6 +224,21 @@ typedef struct pliant_candidate {
     uint32_t element_b;
 } pliant_candidate;
 
+// Four vertices that must not come together along a normal. At any positions,
+// gap = normal . sum(weight * position) - thickness, and its gradient for a vertex is weight * normal.
+typedef struct pliant_constraint {
+    // Their numbers through the whole scene, as `pliant_scene_first_vertex` counts them.
+    uint32_t vertices[4];
+    // The first primitive's add up to 1, and the second's to -1. A place that is not used has 0.
+    double weights[4];
+    // The unit vector along which the first primitive gets away.
+    double normal[3];
+    // The sum of both primitives' thicknesses.
+    double thickness;
+    // The gap at the start of the step. It is negative where they overlap.
+    double gap;
+} pliant_constraint;
+
 // How a penetration is measured.
 typedef int32_t pliant_depth_method;
 
@@ -339,13 +358,13 @@ typedef struct pliant_tet_point {
     uint32_t padding;
 } pliant_tet_point;
 
-// Options of `pliant_scene_proximities` and `pliant_scene_impacts`.
+// Options of proximities, impacts, penetrations and clearances.
 typedef struct pliant_surface_options {
     // Set by `pliant_surface_options_init`.
     size_t size;
     // Default all bodies.
     struct pliant_scope scope;
-    // Results of `pliant_scene_candidates`, at most one of each kind, to test at the bodies' present
+    // Results of `pliant_scene_surface_candidates`, or any candidates, at most one of each kind, to test at the bodies' present
     // positions in place of a search, as in a line search. Kinds that are not among them are left
     // out, so pass vertex-face, edge-edge, vertex-edge and vertex-vertex. So are the pairs outside the
     // scope that they were found in.
@@ -377,7 +396,53 @@ typedef struct pliant_surface_options {
     pliant_bool earliest_per_world;
     // Zero. It fills the struct up.
     uint32_t padding_2;
+    // The distance for `skip_at_rest`. Default 0, which covers unwelded seams.
+    double rest_distance;
+    // Within a body, leaves out the pairs whose bare primitives lay within `rest_distance` when it was
+    // added. Those can then cross. Default false.
+    pliant_bool skip_at_rest;
+    // For proximities: gives each contact once, by its closest features. Default false.
+    pliant_bool reduce;
+    // For clearances: promises that positions are never rounded to `float`. Default false.
+    pliant_bool f64_only;
+    // Zero. It fills the struct up.
+    uint32_t padding_3;
 } pliant_surface_options;
+
+// Two primitives that have passed each other, or are nearer than their thicknesses, and the way out.
+typedef struct pliant_penetration {
+    // The first primitive's body. Of two of one kind, the lower comes first.
+    struct pliant_body body_a;
+    // The second primitive's body.
+    struct pliant_body body_b;
+    // The first primitive's corners, then the second's. The last one fills any places left.
+    uint32_t vertices[4];
+    // The weight of each of `vertices` in the point of its primitive that has to get free.
+    double weights[4];
+    // The unit vector along which the first has to move.
+    double normal[3];
+    // How far, thicknesses included. Never negative.
+    double depth;
+    // What they are.
+    pliant_pair_kind kind;
+    // Zero. It fills the struct up.
+    uint32_t padding;
+} pliant_penetration;
+
+// How much room a vertex has.
+typedef struct pliant_clearance {
+    // Its body.
+    struct pliant_body body;
+    // The least of the limit and the gaps of all pairs that it is a corner of. A gap is a distance less
+    // the thicknesses, so it can be negative. This is never too great.
+    double clearance;
+    // How far it may move: a little under half its clearance, and never negative.
+    double bound;
+    // The vertex.
+    uint32_t vertex;
+    // Zero. It fills the struct up.
+    uint32_t padding;
+} pliant_clearance;
 
 // How many pairs each stage of a query let through. Unlike results, they may vary from run to run.
 // A stage that a query does without repeats the count before it.
@@ -503,6 +568,10 @@ typedef struct pliant_body_settings {
     pliant_bool has_world;
     // That world, or else 0.
     uint32_t world;
+    // 1 if it is a filled shell, or else 0.
+    pliant_bool filled;
+    // Zero. It fills the struct up.
+    uint32_t padding;
 } pliant_body_settings;
 
 // A rigid motion or other affine map, where the host keeps it: a matrix of three rows, whose fourth
@@ -547,10 +616,10 @@ typedef struct pliant_transform {
 // Two edges.
 #define PLIANT_PAIR_EDGE_EDGE 1
 
-// A particle, then a strand's segment.
+// A particle, then a strand's segment. In penetrations and reduced proximities, any vertex and any edge.
 #define PLIANT_PAIR_VERTEX_EDGE 2
 
-// Two particles.
+// Two particles, or there any two vertices.
 #define PLIANT_PAIR_VERTEX_VERTEX 3
 
 // Any vertex, then a tet. For candidates only.
@@ -567,6 +636,9 @@ typedef struct pliant_transform {
 
 // To the nearest point of the solid's surface.
 #define PLIANT_DEPTH_NEAREST 2
+
+// The consistent one as Heidelberger's thesis has it, whose normals tilt next to sharp edges.
+#define PLIANT_DEPTH_SMOOTHED 3
 
 // They do not, and are not read.
 #define PLIANT_SCOPE_ALL 0
@@ -845,12 +917,47 @@ pliant_status pliant_scene_candidates(struct pliant_scene scene,
                                       const struct pliant_candidate_options *options,
                                       struct pliant_results *results);
 
+// Finds the candidates of the four kinds that proximities and impacts pair, to be given to those as `kept`,
+// and writes four handles to `results`. Each has to be destroyed.
+pliant_status pliant_scene_surface_candidates(struct pliant_scene scene,
+                                              const struct pliant_candidate_options *options,
+                                              struct pliant_results *results);
+
 // Copies `count` candidates, from the one numbered `first` on, into `records`.
 pliant_status pliant_read_candidates(struct pliant_results results,
                                      size_t first,
                                      size_t count,
                                      struct pliant_candidate *records,
                                      size_t record_size);
+
+// Writes the number of a body's vertex 0 through the whole scene. All vertices are counted, body after body
+// in the order of their indices, so it holds until one is added, removed or replaced.
+pliant_status pliant_scene_first_vertex(struct pliant_scene scene,
+                                        struct pliant_body body,
+                                        uint32_t *number);
+
+// Makes a constraint of each of `records`, which are this scene's penetrations, proximities or impacts.
+pliant_status pliant_scene_constraints(struct pliant_scene scene,
+                                       struct pliant_results records,
+                                       struct pliant_results *results);
+
+// Copies `count` constraints, from the one numbered `first` on, into `records`.
+pliant_status pliant_read_constraints(struct pliant_results results,
+                                      size_t first,
+                                      size_t count,
+                                      struct pliant_constraint *records,
+                                      size_t record_size);
+
+// As `pliant_read_constraints`, into an array per field, with 4, 4, 3, 1 and 1 numbers per constraint.
+// Those that are null are left out.
+pliant_status pliant_read_constraint_fields(struct pliant_results results,
+                                            size_t first,
+                                            size_t count,
+                                            uint32_t *vertices,
+                                            double *weights,
+                                            double *normals,
+                                            double *thicknesses,
+                                            double *gaps);
 
 // Fills `options`, which has `size` bytes, with the defaults.
 pliant_status pliant_contact_options_init(struct pliant_contact_options *options, size_t size);
@@ -918,6 +1025,49 @@ pliant_status pliant_pick_tets(struct pliant_scene scene,
                                struct pliant_positions points,
                                struct pliant_tet_point *records,
                                size_t record_size);
+
+// Finds all that overlaps, ordered by kind, bodies and vertices: the vertices in solids and filled shells,
+// the edges that pass through other surfaces, and what is nearer than its thicknesses. Bodies that overlap
+// or touch always give a record. Of the options it takes `scope`, and for thickness `skip_ring` and
+// `skip_at_rest`.
+pliant_status pliant_scene_penetrations(struct pliant_scene scene,
+                                        const struct pliant_surface_options *options,
+                                        struct pliant_results *results);
+
+// Copies `count` penetrations, from the one numbered `first` on, into `records`.
+pliant_status pliant_read_penetrations(struct pliant_results results,
+                                       size_t first,
+                                       size_t count,
+                                       struct pliant_penetration *records,
+                                       size_t record_size);
+
+// Finds the room of each vertex of a surface, up to `limit`, ordered by body and vertex. While every vertex
+// stays within its `bound`, along any path and after rounding, no pair that has a gap closes it. Of the
+// options it takes `scope`, `skip_ring`, `skip_at_rest` and `f64_only`.
+pliant_status pliant_scene_clearances(struct pliant_scene scene,
+                                      double limit,
+                                      const struct pliant_surface_options *options,
+                                      struct pliant_results *results);
+
+// Copies `count` clearances, from the one numbered `first` on, into `records`.
+pliant_status pliant_read_clearances(struct pliant_results results,
+                                     size_t first,
+                                     size_t count,
+                                     struct pliant_clearance *records,
+                                     size_t record_size);
+
+// Finds, per vertex of the scene as `pliant_scene_first_vertex` counts them, the time of the earliest of
+// `pliant_scene_impacts` that it is a corner of, or infinity.
+pliant_status pliant_scene_impact_times(struct pliant_scene scene,
+                                        double separation,
+                                        const struct pliant_surface_options *options,
+                                        struct pliant_results *results);
+
+// Copies `count` times, from the one numbered `first` on, into `times`.
+pliant_status pliant_read_times(struct pliant_results results,
+                                size_t first,
+                                size_t count,
+                                double *times);
 
 // Fills `options`, which has `size` bytes, with the defaults.
 pliant_status pliant_surface_options_init(struct pliant_surface_options *options, size_t size);
@@ -1056,6 +1206,11 @@ pliant_status pliant_scene_set_static(struct pliant_scene scene,
 pliant_status pliant_scene_set_self_collision(struct pliant_scene scene,
                                               struct pliant_body body,
                                               pliant_bool self_collision);
+
+// Sets whether a shell, which then has to be closed, counts as solid in penetrations.
+pliant_status pliant_scene_set_filled(struct pliant_scene scene,
+                                      struct pliant_body body,
+                                      pliant_bool filled);
 
 // What the latest call that failed on this thread had wrong, in UTF-8, naming the body and element.
 //

@@ -278,6 +278,53 @@ using Intersections = Results<pliant_intersection, pliant_read_intersections>;
 using Proximities = Results<pliant_proximity, pliant_read_proximities>;
 using Impacts = Results<pliant_impact, pliant_read_impacts>;
 using Candidates = Results<pliant_candidate, pliant_read_candidates>;
+using Penetrations = Results<pliant_penetration, pliant_read_penetrations>;
+using Clearances = Results<pliant_clearance, pliant_read_clearances>;
+
+// Constraints as an array per field. Reading into the same one again reuses its memory.
+struct ConstraintFields {
+    std::vector<std::array<uint32_t, 4>> vertices;
+    std::vector<std::array<double, 4>> weights;
+    std::vector<Point> normals;
+    std::vector<double> thicknesses, gaps;
+};
+
+struct Constraints : Results<pliant_constraint, pliant_read_constraints> {
+    using Results::Results;
+
+    void read_fields(ConstraintFields& out) const {
+        const auto sized = [this](auto& field) {
+            field.resize(size());
+            return field.data();
+        };
+        check(pliant_read_constraint_fields(handle_, 0, size(), reinterpret_cast<uint32_t*>(sized(out.vertices)),
+                                            reinterpret_cast<double*>(sized(out.weights)),
+                                            reinterpret_cast<double*>(sized(out.normals)),
+                                            sized(out.thicknesses), sized(out.gaps)));
+    }
+};
+
+// The candidates of the four kinds that proximities and impacts pair.
+class KeptCandidates {
+public:
+    explicit KeptCandidates(const std::array<pliant_results, 4>& handles) noexcept
+        : handles_(handles),
+          kinds_{Candidates(handles[0]), Candidates(handles[1]), Candidates(handles[2]), Candidates(handles[3])} {}
+
+    const Candidates& operator[](pliant_pair_kind kind) const { return kinds_.at(static_cast<size_t>(kind)); }
+
+    // `options` with these as `kept`. It refers to this object, which must stay where it is.
+    SurfaceOptions options(SurfaceOptions options = {}) const& {
+        options.kept = handles_.data();
+        options.kept_count = handles_.size();
+        return options;
+    }
+    void options(SurfaceOptions = {}) const&& = delete;
+
+private:
+    std::array<pliant_results, 4> handles_;
+    std::array<Candidates, 4> kinds_;
+};
 
 struct Volumes : Results<pliant_volume, pliant_read_volumes> {
     using Results::Results;
@@ -349,6 +396,7 @@ public:
     void set_world(Body body, std::optional<uint32_t> world) {
         check(pliant_scene_set_world(handle_, body, world.has_value(), world.value_or(0)));
     }
+    void set_filled(Body body, bool on) { check(pliant_scene_set_filled(handle_, body, on)); }
     void set_static(Body body, bool on) { check(pliant_scene_set_static(handle_, body, on)); }
     void set_self_collision(Body body, bool on) { check(pliant_scene_set_self_collision(handle_, body, on)); }
 
@@ -379,6 +427,34 @@ public:
     }
     Candidates candidates(pliant_pair_kind kind, const CandidateOptions& options = {}) {
         return query<Candidates>(pliant_scene_candidates, kind, &options);
+    }
+    KeptCandidates surface_candidates(const CandidateOptions& options = {}) {
+        std::array<pliant_results, 4> handles;
+        check(pliant_scene_surface_candidates(handle_, &options, handles.data()));
+        return KeptCandidates(handles);
+    }
+    Penetrations penetrations(const SurfaceOptions& options = {}) {
+        return query<Penetrations>(pliant_scene_penetrations, &options);
+    }
+    Clearances clearances(double limit, const SurfaceOptions& options = {}) {
+        return query<Clearances>(pliant_scene_clearances, limit, &options);
+    }
+    std::vector<double> impact_times(double separation = 0, const SurfaceOptions& options = {}) {
+        using Times = detail::Owner<pliant_results, pliant_results_destroy>;
+        const Times found = query<Times>(pliant_scene_impact_times, separation, &options);
+        std::vector<double> times(found.handle().count);
+        check(pliant_read_times(found.handle(), 0, times.size(), times.data()));
+        return times;
+    }
+    // Of `Penetrations`, `Proximities` or `Impacts`.
+    template <class Records>
+    Constraints constraints(const Records& records) {
+        return query<Constraints>(pliant_scene_constraints, records.handle());
+    }
+    uint32_t first_vertex(Body body) {
+        uint32_t number;
+        check(pliant_scene_first_vertex(handle_, body, &number));
+        return number;
     }
     pliant_counters counters() {
         pliant_counters counters;

@@ -101,6 +101,10 @@ pub struct pliant_body_options {
     pub has_world: pliant_bool,
     /// Any number. Bodies of different worlds do not meet, so they may lie at the same coordinates.
     pub world: u32,
+    /// Whether a shell, which then has to be closed, counts as solid in penetrations. Default false.
+    pub filled: pliant_bool,
+    /// Zero. It fills the struct up.
+    pub padding_2: u32,
 }
 sized::options!(pliant_body_options.padding);
 
@@ -122,6 +126,8 @@ impl Default for pliant_body_options {
             padding: 0,
             has_world: 0,
             world: 0,
+            filled: 0,
+            padding_2: 0,
         }
     }
 }
@@ -149,6 +155,7 @@ unsafe fn describe(
             .is_static(own.is_static != 0)
             .filter(own.group, own.mask)
             .world((own.has_world != 0).then_some(own.world))
+            .filled(own.filled != 0)
             .thickness(own.thickness);
         if !own.vertex_thickness.is_null() {
             body =

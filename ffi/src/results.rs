@@ -1,6 +1,9 @@
 //! The results of a query, which the host holds by a handle.
 
-use pliant::{Candidates, Contact, Impact, Intersection, Proximity, Results, Scene, Volumes};
+use pliant::{
+    Candidates, Clearance, Constraints, Contact, Impact, Interpenetration, Intersection, Proximity,
+    Results, Scene, Volumes,
+};
 
 use crate::boundary::handles::Table;
 use crate::boundary::sized::{self, Growing, Options, Records};
@@ -24,11 +27,14 @@ pub struct pliant_results {
 
 #[derive(Clone)]
 pub(crate) enum Found {
-    /// With the method that was asked for.
     Contacts(Results<Contact>),
     Intersections(Results<Intersection>),
     Proximities(Results<Proximity>),
     Impacts(Results<Impact>),
+    Times(Results<f64>),
+    Penetrations(Results<Interpenetration>),
+    Clearances(Results<Clearance>),
+    Constraints(Constraints),
     Candidates(Candidates),
     Volumes(Volumes),
 }
@@ -40,9 +46,17 @@ impl Found {
             Self::Intersections(all) => ("intersections", all.len()),
             Self::Proximities(all) => ("proximities", all.len()),
             Self::Impacts(all) => ("impacts", all.len()),
+            Self::Times(all) => ("times", all.len()),
+            Self::Penetrations(all) => ("penetrations", all.len()),
+            Self::Clearances(all) => ("clearances", all.len()),
+            Self::Constraints(all) => ("constraints", all.len()),
             Self::Candidates(all) => ("candidates", all.len()),
             Self::Volumes(all) => ("volumes", all.len()),
         }
+    }
+
+    pub(crate) fn hand_out(self) -> Outcome<pliant_results> {
+        Ok(pliant_results { count: self.name_and_count().1, id: RESULTS.insert(self)? })
     }
 
     /// The failure of a call that takes the results of another query.
@@ -74,10 +88,35 @@ pub(crate) unsafe fn query<T: Options>(
         // SAFETY: The terms.
         let (out, options) =
             unsafe { (pointers::output("results", results)?, sized::read("options", options)?) };
-        let found = scene.with(|scene, buffers| find(scene, buffers, options))?;
-        *out = pliant_results { count: found.name_and_count().1, id: RESULTS.insert(found)? };
+        *out = scene.with(|scene, buffers| find(scene, buffers, options))?.hand_out()?;
         Ok(())
     })
+}
+
+fn check_window(first: usize, count: usize, total: usize) -> Outcome {
+    if first > total || count > total - first {
+        let message =
+            format_args!("cannot read {count} records from number {first} on: there are {total}");
+        return Err(fail(PLIANT_ERROR_COUNT, message));
+    }
+    Ok(())
+}
+
+/// Copies `count` of `all`, which are plain numbers or arrays of them, from the one numbered `first` on.
+///
+/// # Safety
+/// The terms.
+pub(crate) unsafe fn copy_numbers<T: Copy>(
+    name: &str,
+    all: &[T],
+    first: usize,
+    count: usize,
+    out: *mut T,
+) -> Outcome {
+    check_window(first, count, all.len())?;
+    // SAFETY: The terms.
+    unsafe { pointers::outputs(name, out, count) }?.write_copy_of_slice(&all[first..][..count]);
+    Ok(())
 }
 
 /// The arguments that every `pliant_read_` function takes: `first`, `count`, `records`, `record_size`.
@@ -95,12 +134,7 @@ impl<T: Growing> Window<T> {
         from: impl FnOnce(usize) -> I,
     ) -> Outcome {
         let Self(first, count, records, size) = self;
-        if first > total || count > total - first {
-            let message = format_args!(
-                "cannot read {count} records from number {first} on: there are {total}"
-            );
-            return Err(fail(PLIANT_ERROR_COUNT, message));
-        }
+        check_window(first, count, total)?;
         // SAFETY: The terms.
         unsafe { Records::new("records", records, count, size) }?
             .write(from(first).map(Into::into));

@@ -22,6 +22,10 @@ pub struct pliant_body_settings {
     pub has_world: pliant_bool,
     /// That world, or else 0.
     pub world: u32,
+    /// 1 if it is a filled shell, or else 0.
+    pub filled: pliant_bool,
+    /// Zero. It fills the struct up.
+    pub padding: u32,
 }
 sized::growing!(pliant_body_settings.world);
 
@@ -47,6 +51,8 @@ pub unsafe extern "C" fn pliant_scene_settings(
                 mask,
                 has_world: world.is_some().into(),
                 world: world.unwrap_or(0),
+                filled: scene.is_filled(id)?.into(),
+                padding: 0,
             }]);
             Ok(())
         })
@@ -104,4 +110,14 @@ pub extern "C" fn pliant_scene_set_self_collision(
     self_collision: pliant_bool,
 ) -> pliant_status {
     enter(|| scene.with(|scene, _| Ok(scene.set_self_collision(body.id()?, self_collision != 0)?)))
+}
+
+/// Sets whether a shell, which then has to be closed, counts as solid in penetrations.
+#[unsafe(no_mangle)]
+pub extern "C" fn pliant_scene_set_filled(
+    scene: pliant_scene,
+    body: pliant_body,
+    filled: pliant_bool,
+) -> pliant_status {
+    enter(|| scene.with(|scene, _| Ok(scene.set_filled(body.id()?, filled != 0)?)))
 }

@@ -2,9 +2,10 @@
 
 use pliant::{Candidate, CandidateKind, CandidateOptions};
 
-use crate::boundary::{enter, sized};
+use crate::boundary::{enter, pointers, sized};
 use crate::results::{Found, Window, query};
-use crate::status::choose;
+use crate::scene::Buffers;
+use crate::status::{Outcome, choose};
 use crate::*;
 
 /// The kinds of primitive in a pair. Faces are `pliant_scene_triangles`, and edges `pliant_scene_edges`.
@@ -13,9 +14,9 @@ pub type pliant_pair_kind = i32;
 pub const PLIANT_PAIR_VERTEX_FACE: pliant_pair_kind = 0;
 /// Two edges.
 pub const PLIANT_PAIR_EDGE_EDGE: pliant_pair_kind = 1;
-/// A particle, then a strand's segment.
+/// A particle, then a strand's segment. In penetrations and reduced proximities, any vertex and any edge.
 pub const PLIANT_PAIR_VERTEX_EDGE: pliant_pair_kind = 2;
-/// Two particles.
+/// Two particles, or there any two vertices.
 pub const PLIANT_PAIR_VERTEX_VERTEX: pliant_pair_kind = 3;
 /// Any vertex, then a tet. For candidates only.
 pub const PLIANT_PAIR_VERTEX_TET: pliant_pair_kind = 4;
@@ -39,6 +40,16 @@ pub struct pliant_candidate_options {
     pub cull_by_dops: pliant_bool,
 }
 sized::options!(pliant_candidate_options.cull_by_dops);
+
+impl pliant_candidate_options {
+    /// # Safety
+    /// The terms.
+    unsafe fn read<'a>(&self, buffers: &'a mut Buffers) -> Outcome<CandidateOptions<'a>> {
+        // SAFETY: The terms.
+        let options = CandidateOptions::new().scope(unsafe { self.scope.read(&mut buffers.ids) }?);
+        Ok(options.margin(self.margin).swept(self.swept != 0).cull_by_dops(self.cull_by_dops != 0))
+    }
+}
 
 /// Two primitives whose boxes overlap. Of two of one kind, the lower comes first.
 #[repr(C)]
@@ -86,14 +97,39 @@ pub unsafe extern "C" fn pliant_scene_candidates(
     unsafe {
         query(scene, options, results, |scene, buffers, own| {
             let kinds = [VertexFace, EdgeEdge, VertexEdge, VertexVertex, VertexTet, FaceFace];
-            let options = CandidateOptions::new()
-                .scope(own.scope.read(&mut buffers.ids)?)
-                .margin(own.margin)
-                .swept(own.swept != 0)
-                .cull_by_dops(own.cull_by_dops != 0);
+            let options = own.read(buffers)?;
             Ok(Found::Candidates(scene.candidates_with(choose("kind", kind, &kinds)?, options)?))
         })
     }
+}
+
+/// Finds the candidates of the four kinds that proximities and impacts pair, to be given to those as `kept`,
+/// and writes four handles to `results`. Each has to be destroyed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pliant_scene_surface_candidates(
+    scene: pliant_scene,
+    options: *const pliant_candidate_options,
+    results: *mut pliant_results,
+) -> pliant_status {
+    enter(|| {
+        // SAFETY: The terms.
+        let (out, own) = unsafe {
+            (
+                pointers::output::<[pliant_results; 4]>("results", results.cast())?,
+                sized::read("options", options)?,
+            )
+        };
+        // SAFETY: The terms.
+        let kept = scene
+            .with(|scene, buffers| Ok(scene.surface_candidates(unsafe { own.read(buffers) }?)?))?;
+        let mut handles = out.iter_mut().zip(kept.iter());
+        let outcome = handles.try_for_each(|(out, own)| {
+            Found::Candidates(own.clone()).hand_out().map(|handle| *out = handle)
+        });
+        outcome.inspect_err(|_| {
+            std::mem::take(out).into_iter().for_each(|handle| _ = pliant_results_destroy(handle))
+        })
+    })
 }
 
 /// Copies `count` candidates, from the one numbered `first` on, into `records`.

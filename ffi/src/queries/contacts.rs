@@ -15,6 +15,8 @@ pub const PLIANT_DEPTH_NONE: pliant_depth_method = 0;
 pub const PLIANT_DEPTH_CONSISTENT: pliant_depth_method = 1;
 /// To the nearest point of the solid's surface.
 pub const PLIANT_DEPTH_NEAREST: pliant_depth_method = 2;
+/// The consistent one as Heidelberger's thesis has it, whose normals tilt next to sharp edges.
+pub const PLIANT_DEPTH_SMOOTHED: pliant_depth_method = 3;
 
 /// Options of `pliant_scene_contacts`.
 #[repr(C)]
@@ -72,6 +74,7 @@ impl pliant_contact {
             face: way.face,
             method: match way.method {
                 DepthMethod::Consistent => PLIANT_DEPTH_CONSISTENT,
+                DepthMethod::Smoothed => PLIANT_DEPTH_SMOOTHED,
                 _ => PLIANT_DEPTH_NEAREST,
             },
             ..plain
@@ -103,7 +106,12 @@ pub unsafe extern "C" fn pliant_scene_contacts(
             let depth = choose(
                 "depth",
                 own.depth,
-                &[None, Some(DepthMethod::Consistent), Some(DepthMethod::Nearest)],
+                &[
+                    None,
+                    Some(DepthMethod::Consistent),
+                    Some(DepthMethod::Nearest),
+                    Some(DepthMethod::Smoothed),
+                ],
             )?;
             let options =
                 ContactOptions::new().scope(own.scope.read(&mut buffers.ids)?).depth(depth);

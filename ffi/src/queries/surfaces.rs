@@ -11,10 +11,11 @@ use crate::boundary::pointers::array;
 use crate::boundary::sized::Records;
 use crate::boundary::{enter, sized};
 use crate::results::{Found, Window, query};
+use crate::scene::Buffers;
 use crate::status::Outcome;
 use crate::*;
 
-/// Options of `pliant_scene_proximities` and `pliant_scene_impacts`.
+/// Options of proximities, impacts, penetrations and clearances.
 #[repr(C)]
 #[derive(Debug, Clone, Copy)]
 pub struct pliant_surface_options {
@@ -22,7 +23,7 @@ pub struct pliant_surface_options {
     pub size: usize,
     /// Default all bodies.
     pub scope: pliant_scope,
-    /// Results of `pliant_scene_candidates`, at most one of each kind, to test at the bodies' present
+    /// Results of `pliant_scene_surface_candidates`, or any candidates, at most one of each kind, to test at the bodies' present
     /// positions in place of a search, as in a line search. Kinds that are not among them are left
     /// out, so pass vertex-face, edge-edge, vertex-edge and vertex-vertex. So are the pairs outside the
     /// scope that they were found in.
@@ -54,6 +55,17 @@ pub struct pliant_surface_options {
     pub earliest_per_world: pliant_bool,
     /// Zero. It fills the struct up.
     pub padding_2: u32,
+    /// The distance for `skip_at_rest`. Default 0, which covers unwelded seams.
+    pub rest_distance: f64,
+    /// Within a body, leaves out the pairs whose bare primitives lay within `rest_distance` when it was
+    /// added. Those can then cross. Default false.
+    pub skip_at_rest: pliant_bool,
+    /// For proximities: gives each contact once, by its closest features. Default false.
+    pub reduce: pliant_bool,
+    /// For clearances: promises that positions are never rounded to `float`. Default false.
+    pub f64_only: pliant_bool,
+    /// Zero. It fills the struct up.
+    pub padding_3: u32,
 }
 sized::options!(pliant_surface_options.padding);
 
@@ -72,16 +84,37 @@ impl Default for pliant_surface_options {
             padding: 0,
             earliest_per_world: 0,
             padding_2: 0,
+            rest_distance: 0.0,
+            skip_at_rest: 0,
+            reduce: 0,
+            f64_only: 0,
+            padding_3: 0,
         }
     }
 }
+
+type Kept = Option<[Candidates; PairKind::ALL.len()]>;
+
+/// Gives Rust's options of a query what all have in common; with `kept`, what proximities and impacts do.
+macro_rules! with_common {
+    ($options:expr, $own:ident, $buffers:ident) => {{
+        let options = $options.scope($own.scope.read(&mut $buffers.ids)?).skip_ring($own.skip_ring);
+        if $own.skip_at_rest == 0 { options } else { options.skip_at_rest($own.rest_distance) }
+    }};
+    ($options:expr, $own:ident, $kept:ident, $buffers:ident) => {{
+        let options = with_common!($options, $own, $buffers);
+        let options = $kept.as_ref().map_or(options, |all| options.kept(&all[..$own.kept_count]));
+        if $own.skip_unfolded == 0 { options } else { options.skip_unfolded($own.fold_cosine) }
+    }};
+}
+pub(super) use with_common;
 
 impl pliant_surface_options {
     /// The kept candidates, if there are any, with the last repeated to fill the array.
     ///
     /// # Safety
     /// The terms.
-    unsafe fn kept(&self) -> Outcome<Option<[Candidates; PairKind::ALL.len()]>> {
+    pub(super) unsafe fn kept(&self) -> Outcome<Kept> {
         if self.kept_count > PairKind::ALL.len() {
             return Err(Cause::WrongCandidates.into());
         }
@@ -94,15 +127,26 @@ impl pliant_surface_options {
         });
         Ok(Some([a?, b?, c?, d?]))
     }
-}
 
-/// Gives Rust's options of either query what the two have in common.
-macro_rules! with_common {
-    ($options:expr, $own:ident, $kept:ident, $buffers:ident) => {{
-        let options = $options.scope($own.scope.read(&mut $buffers.ids)?).skip_ring($own.skip_ring);
-        let options = $kept.as_ref().map_or(options, |all| options.kept(&all[..$own.kept_count]));
-        if $own.skip_unfolded == 0 { options } else { options.skip_unfolded($own.fold_cosine) }
-    }};
+    /// # Safety
+    /// The terms.
+    pub(super) unsafe fn for_impacts<'a>(
+        &self,
+        separation: f64,
+        kept: &'a Kept,
+        buffers: &'a mut Buffers,
+    ) -> Outcome<ImpactOptions<'a>> {
+        // SAFETY: The terms.
+        let options = unsafe { with_common!(ImpactOptions::new(), self, kept, buffers) }
+            .separation(separation)
+            .earliest_only(self.earliest_only != 0)
+            .earliest_per_world(self.earliest_per_world != 0);
+        Ok(if self.cap_separation == 0.0 {
+            options
+        } else {
+            options.cap_separation(self.cap_separation)
+        })
+    }
 }
 
 /// Two primitives that are near each other.
@@ -257,7 +301,8 @@ pub unsafe extern "C" fn pliant_scene_proximities(
     unsafe {
         query(scene, options, results, |scene, buffers, own| {
             let kept = own.kept()?;
-            let options = with_common!(ProximityOptions::new(), own, kept, buffers);
+            let options =
+                with_common!(ProximityOptions::new(), own, kept, buffers).reduce(own.reduce != 0);
             Ok(Found::Proximities(scene.proximities_with(distance, options)?))
         })
     }
@@ -293,14 +338,7 @@ pub unsafe extern "C" fn pliant_scene_impacts(
     unsafe {
         query(scene, options, results, |scene, buffers, own| {
             let kept = own.kept()?;
-            let mut options = with_common!(ImpactOptions::new(), own, kept, buffers)
-                .separation(separation)
-                .earliest_only(own.earliest_only != 0)
-                .earliest_per_world(own.earliest_per_world != 0);
-            if own.cap_separation != 0.0 {
-                options = options.cap_separation(own.cap_separation);
-            }
-            Ok(Found::Impacts(scene.impacts_with(options)?))
+            Ok(Found::Impacts(scene.impacts_with(own.for_impacts(separation, &kept, buffers)?)?))
         })
     }
 }

@@ -233,6 +233,7 @@ impl Scenes {
             mask: body.mask,
             has_world: body.world.is_some().into(),
             world: body.world.unwrap_or(0),
+            ..Default::default()
         };
         assert_eq!(found, expected);
     }

@@ -35,7 +35,14 @@ impl Kept {
             ..defaults(pliant_candidate_options_init)
         };
         let find = |kind| run(|out| unsafe { pliant_scene_candidates(c.0, kind, &options, out) });
-        Self { handles: [0, 1, 2, 3].map(find), gone: *gone }
+        let mut handles = [pliant_results::default(); 4];
+        match generator.rng.bool() {
+            true => handles = [0, 1, 2, 3].map(find),
+            false => ok(retried(|| unsafe {
+                pliant_scene_surface_candidates(c.0, &options, handles.as_mut_ptr())
+            })),
+        }
+        Self { handles, gone: *gone }
     }
 
     pub fn check(&self, scenes: &mut Scenes, scope: pliant_scope) -> Fate {

@@ -3,14 +3,14 @@
 use std::ptr::null;
 
 use pliant::{
-    BodyId, CandidateKind, CandidateOptions, ContactOptions, DepthMethod, ImpactOptions,
-    ImpactStatus, PairKind, PickOptions, ProximityOptions, Ray, Region, Scope, SurfacePoint,
-    VolumeOptions,
+    BodyId, CandidateKind, CandidateOptions, ClearanceOptions, ContactOptions, DepthMethod,
+    ImpactOptions, ImpactStatus, PairKind, PenetrationOptions, PickOptions, ProximityOptions, Ray,
+    Region, Scope, SurfacePoint, VolumeOptions,
 };
 use pliant_ffi::*;
 
 use crate::edits::WORLDS;
-use crate::host::{Scene, defaults, message, ok, packed, records, run};
+use crate::host::{Scene, defaults, message, ok, packed, read_all, records, run};
 use crate::shortage::retried;
 use crate::support::generate::Generator;
 use crate::support::{Ask, Mirror, Record};
@@ -52,15 +52,69 @@ fn kind(kind: impl Into<CandidateKind>) -> pliant_pair_kind {
 
 impl Both<'_> {
     /// Each returns how many records it compared.
-    pub const CHECKS: [fn(&mut Self) -> usize; 7] = [
+    pub const CHECKS: [fn(&mut Self) -> usize; 8] = [
         Self::oracle,
         Self::depths,
         Self::surfaces,
+        Self::solvers,
         Self::volumes,
         Self::region,
         Self::picks,
         Self::elements,
     ];
+
+    /// Penetrations and reduced proximities as constraints, clearances, and times per vertex.
+    fn solvers(&mut self) -> usize {
+        let (c, scene, [limit, rest]) =
+            (self.c.0, &mut self.mirror.scene, [(); 2].map(|()| self.generator.length()));
+        let own = &pliant_surface_options {
+            scope: self.c_scope,
+            skip_at_rest: 1,
+            rest_distance: rest,
+            reduce: 1,
+            f64_only: 1,
+            ..defaults(pliant_surface_options_init)
+        };
+        let overlaps = scene
+            .penetrations_with(PenetrationOptions::new().scope(self.scope).skip_at_rest(rest))
+            .unwrap();
+        let found = run(|out| unsafe { pliant_scene_penetrations(c, own, out) });
+        let constraints = records(pliant_read_constraints, |out| unsafe {
+            pliant_scene_constraints(c, found, out)
+        });
+        same(constraints, scene.constraints(&overlaps).unwrap().iter().map(Into::into));
+        let count =
+            same(read_all(pliant_read_penetrations, found), overlaps.iter().map(Into::into));
+
+        let options = ProximityOptions::new().scope(self.scope).skip_at_rest(rest).reduce(true);
+        let found = records(pliant_read_proximities, |out| unsafe {
+            pliant_scene_proximities(c, limit, own, out)
+        });
+        same(found, scene.proximities_with(limit, options).unwrap().iter().map(Into::into));
+        let options = ClearanceOptions::new().scope(self.scope).skip_at_rest(rest).f64_only(true);
+        let found = records(pliant_read_clearances, |out| unsafe {
+            pliant_scene_clearances(c, limit, own, out)
+        });
+        same(found, scene.clearances_with(limit, options).unwrap().iter().map(Into::into));
+
+        let found = run(|out| unsafe { pliant_scene_impact_times(c, limit, own, out) });
+        let mut times = vec![0.0; found.count];
+        ok(unsafe { pliant_read_times(found, 0, found.count, times.as_mut_ptr()) });
+        assert_eq!(
+            unsafe { pliant_read_times(found, 1, found.count, times.as_mut_ptr()) },
+            PLIANT_ERROR_COUNT
+        );
+        ok(pliant_results_destroy(found));
+        same(
+            times,
+            scene
+                .impact_times(
+                    ImpactOptions::new().scope(self.scope).skip_at_rest(rest).separation(limit),
+                )
+                .unwrap(),
+        );
+        count
+    }
 
     /// Contacts, intersections or candidates, which the mirror checks against the oracle.
     fn oracle(&mut self) -> usize {

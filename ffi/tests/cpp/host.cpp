@@ -124,6 +124,39 @@ static void surfaces() {
     REQUIRE(throws(PLIANT_ERROR_ARGUMENT, "kept candidates", [&] { scene.impacts(0, options); }));
 }
 
+static void solvers() {
+    pliant::Scene scene;
+    const int faces[4][3] = {{0, 2, 1}, {0, 1, 3}, {1, 2, 3}, {2, 0, 3}};
+    const pliant::Body shell = scene.add(pliant::shell(TET, faces));
+    const Points<1> inside = {{{0.25, 0.25, 0.125}}}, below = {{{0.25, 0.25, -0.375}}};
+    const pliant::Body bead = scene.add(pliant::particles(inside));
+    REQUIRE(scene.penetrations().empty() && scene.first_vertex(bead) == 4);
+    scene.set_filled(shell, true);
+    scene.set_thickness(bead, 0.0625);
+    const pliant::Penetrations found = scene.penetrations();
+    REQUIRE(scene.settings(shell).filled && found.size() == 1 && found[0].depth == 0.1875 && found[0].normal[2] == -1);
+
+    const pliant::Constraints constraints = scene.constraints(found);
+    pliant::ConstraintFields fields;
+    constraints.read_fields(fields);
+    REQUIRE(constraints[0].vertices[0] == 4 && constraints[0].weights[1] == -0.5 && constraints[0].gap == -0.1875);
+    REQUIRE(fields.vertices[0][2] == 2 && fields.weights[0][0] == 1 && fields.normals[0][2] == -1);
+    REQUIRE(fields.thicknesses[0] == 0.0625 && fields.gaps[0] == -0.1875);
+    REQUIRE(throws(PLIANT_ERROR_ARGUMENT, "are contacts", [&] { scene.constraints(scene.contacts()); }));
+
+    scene.set_step(bead, below, inside);
+    const pliant_clearance room = scene.clearances(1)[4];
+    REQUIRE(room.body == bead && std::fabs(room.clearance - 0.3125) < 1e-12 && room.bound > 0.156);
+    const std::vector<double> times = scene.impact_times();
+    REQUIRE(times.size() == 5 && std::fabs(times[4] - 0.625) < 1e-3 && times[3] > 1);
+
+    pliant::CandidateOptions swept;
+    swept.swept = true;
+    const pliant::KeptCandidates kept = scene.surface_candidates(swept);
+    REQUIRE(!kept[PLIANT_PAIR_VERTEX_FACE].empty() && kept[PLIANT_PAIR_VERTEX_VERTEX].empty());
+    REQUIRE(scene.impacts(0, kept.options()).size() == 1 && scene.counters().replayed > 0);
+}
+
 static void settings() {
     pliant::Scene scene;
     scene.add(pliant::solid(TET, ONE_TET));
@@ -307,6 +340,7 @@ int main() {
     REQUIRE(pliant_version() == PLIANT_VERSION);
     bodies_and_contacts();
     surfaces();
+    solvers();
     settings();
     worlds();
     placements();
