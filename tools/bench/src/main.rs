@@ -20,6 +20,7 @@ mod process;
 mod recorded;
 mod replay;
 mod shapes;
+mod solvers;
 mod steps;
 #[cfg(feature = "peers")]
 mod surgery;
@@ -104,6 +105,8 @@ enum Table {
     /// Penetration depths against parry3d's closest points
     #[cfg(feature = "peers")]
     Depth,
+    /// Penetrations, clearances and the like against what they stand in for
+    Solvers,
     /// Layered depth images against parry3d's rays, and on the GPU
     #[cfg(feature = "bindings")]
     Volumes,
@@ -146,6 +149,7 @@ fn run(options: &Options) -> Result<()> {
                 Table::Cliffs => cliffs::table(options)?,
                 Table::Papers => papers::tables(options)?,
                 Table::Sheets => steps::sheets(options)?,
+                Table::Solvers => solvers::table(options)?,
                 Table::Stages => steps::stages(options)?,
                 #[cfg(feature = "peers")]
                 Table::Depth => depth::table(options)?,

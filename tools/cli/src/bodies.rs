@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use glam::DVec3;
-use pliant::{BodyId, Scene};
+use pliant::{BodyId, Cause, Scene};
 use pliant_io::{Cells, Mesh, Model, Options, Part};
 pub use pliant_sim::bounds;
 
@@ -68,10 +68,19 @@ pub fn load(
                 Cells::Segments(segments) => pliant::Mesh::Segments(segments),
                 Cells::Points => pliant::Mesh::Particles,
             };
-            let id = scene
-                .add(pliant::Body::new(&mesh.positions, elements).self_collision(!flags.no_self))
-                .map_err(|error| anyhow!(error.cause()))
-                .with_context(|| format!("{} (body {number})", path.display()))?;
+            let thickness = flags.thickness.iter().rfind(|own| own.body == number);
+            let body = pliant::Body::new(&mesh.positions, elements)
+                .self_collision(!flags.no_self)
+                .thickness(thickness.map_or(0.0, |own| own.radius))
+                .filled(flags.fill.contains(&number));
+            let id = scene.add(body).map_err(|error| match error.cause() {
+                Cause::OpenSurface { edge: [a, b] } => {
+                    let edge = [a, b].map(|end| vertices.get(end as usize).copied().unwrap_or(end));
+                    anyhow!("--fill needs a closed shell, but {}; if its triangles have vertices of their own, try --weld", Cause::OpenSurface { edge })
+                }
+                cause => anyhow!(cause),
+            });
+            let id = id.with_context(|| format!("{} (body {number})", path.display()))?;
             let mut first_face = 0;
             for sibling in bodies.iter().rev().take_while(|other| other.origin.number == number) {
                 first_face += (sibling.triangles.len() + sibling.segments().len()) as u32;
@@ -93,17 +102,28 @@ pub fn load(
         }
         exclude_joints(&bodies[start..], scene)?;
     }
-    for offset in &flags.offset {
+    let offsets = flags.offset.iter().map(|own| ("--offset", own.body));
+    let thicknesses = flags.thickness.iter().map(|own| ("--thickness", own.body));
+    for (flag, body) in
+        offsets.chain(thicknesses).chain(flags.fill.iter().map(|&body| ("--fill", body)))
+    {
         let count = count(&bodies);
         ensure!(
-            offset.body < count,
-            "--offset names body {}, but with {} the last body is {}",
-            offset.body,
+            body < count,
+            "{flag} names body {body}, but with {} the last body is {}",
             counted(
                 count,
                 if flags.split.is_some() { ["body", "bodies"] } else { ["mesh", "meshes"] }
             ),
             count - 1,
+        );
+    }
+    for &number in &flags.fill {
+        let parts = by_number(&bodies)[number];
+        ensure!(
+            !parts[0].triangles.is_empty(),
+            "--fill names body {number}, which is {} and has no inside",
+            describe(parts)
         );
     }
     Ok(bodies)

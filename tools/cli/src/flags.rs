@@ -15,6 +15,12 @@ pub struct Flags {
     /// Move a body first, as in 1:0.5,-2,0; may be repeated
     #[arg(long, value_name = "BODY:X,Y,Z")]
     pub offset: Vec<Offset>,
+    /// Give a body a radius, as in 1:0.01, which contacts and intersections ignore; may be repeated
+    #[arg(long, value_name = "BODY:R")]
+    pub thickness: Vec<Thickness>,
+    /// Count a closed shell as solid in penetrations; may be repeated
+    #[arg(long, value_name = "BODY")]
+    pub fill: Vec<usize>,
     /// Merge a file's vertices at equal positions
     #[arg(long)]
     pub weld: bool,
@@ -108,8 +114,7 @@ impl FromStr for Offset {
 
     fn from_str(text: &str) -> Result<Self, String> {
         const SHAPE: &str = "expected a body and three numbers, as in 1:0.5,-2,0";
-        let (body, shift) = text.split_once(':').ok_or(SHAPE)?;
-        let body = body.trim().parse().map_err(|_| format!("`{body}` is not a body's number"))?;
+        let (body, shift) = for_body(text, SHAPE)?;
         let number = |word: &str| {
             let finite = word.trim().parse().ok().filter(|x: &f64| x.is_finite());
             finite.ok_or_else(|| format!("`{word}` is not a finite number"))
@@ -117,4 +122,34 @@ impl FromStr for Offset {
         let shift: Vec<f64> = shift.split(',').map(number).collect::<Result<_, _>>()?;
         Ok(Self { body, shift: shift.try_into().map_err(|_| SHAPE)? })
     }
+}
+
+/// The radius of all vertices of one body.
+#[derive(Clone)]
+pub struct Thickness {
+    pub body: usize,
+    pub radius: f64,
+}
+
+impl FromStr for Thickness {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (body, radius) = for_body(text, "expected a body and a radius, as in 1:0.01")?;
+        Ok(Self { body, radius: distance(radius.trim())? })
+    }
+}
+
+/// The number before the colon, and the rest.
+fn for_body<'a>(text: &'a str, shape: &str) -> Result<(usize, &'a str), String> {
+    let (body, rest) = text.split_once(':').ok_or(shape)?;
+    Ok((body.trim().parse().map_err(|_| format!("`{body}` is not a body's number"))?, rest))
+}
+
+pub fn number(text: &str, fits: fn(f64) -> bool, range: &str) -> Result<f64, String> {
+    text.parse().ok().filter(|&x| fits(x)).ok_or_else(|| format!("expected a number {range}"))
+}
+
+pub fn distance(text: &str) -> Result<f64, String> {
+    number(text, |x| (0.0..=1e30).contains(&x), "from 0 to 1e30")
 }

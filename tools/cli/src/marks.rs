@@ -1,6 +1,6 @@
 //! Collisions as `--out` shows them, whichever query found them.
 
-use pliant::{BodyId, Penetration};
+use pliant::BodyId;
 
 use crate::bodies::Body;
 
@@ -14,8 +14,12 @@ pub struct Mark {
 #[derive(Clone, Copy)]
 pub enum Place {
     Point([f64; 3]),
-    /// A vertex in a solid, and its way out.
-    Sunk([f64; 3], Penetration),
+    /// A point in another body, and its way out.
+    Sunk {
+        point: [f64; 3],
+        depth: f64,
+        normal: [f64; 3],
+    },
     Segment([[f64; 3]; 2]),
     /// A box within an overlap, by its least and its greatest corner.
     Brick([[f64; 3]; 2]),
@@ -27,8 +31,10 @@ pub enum Place {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
     Vertex(u32),
-    /// An edge of [`Body::triangles`], by its ends.
+    /// A segment, or an edge of [`Body::triangles`], by its ends.
     Edge([u32; 2]),
+    /// One of [`Body::triangles`], by its corners.
+    Triangle([u32; 3]),
     /// One of [`Body::triangles`], or a strand's segment.
     Face(u32),
     Tet(u32),
@@ -43,6 +49,7 @@ impl Part {
             Self::Vertex(vertex) => std::slice::from_ref(vertex),
             Self::Whole => &[],
             Self::Edge(ends) => ends,
+            Self::Triangle(corners) => corners,
             Self::Face(face) if body.triangles.is_empty() => &body.segments()[*face as usize],
             Self::Face(face) => &body.triangles[*face as usize],
             Self::Tet(tet) => &body.tets()[*tet as usize],

@@ -1,4 +1,4 @@
-//! What the commands on pairs of surface primitives share: `near`, `ccd` and `ccd-queries`.
+//! What the commands on pairs of surface primitives share.
 
 use std::collections::HashSet;
 
@@ -7,28 +7,41 @@ use glam::DVec3;
 use pliant::{BodyId, Counters, ImpactStatus, PairKind};
 
 use crate::bodies::Body;
+pub use crate::flags::distance;
+use crate::flags::number;
 use crate::marks::{Mark, Part, Place};
 use crate::query::Query;
 use crate::table::Value;
 
 /// Flags that leave out pairs which lie close along a body's surface.
 #[derive(Args, Clone, Copy)]
-pub struct Skip {
+pub struct Neighbours {
     /// Within a body, also leave out pairs with corners that a path of at most N edges joins
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub skip_ring: u32,
+    /// Within a body, also leave out pairs that lie within R of each other in its file, or in its first frame
+    #[arg(long, value_name = "R", allow_negative_numbers = true, value_parser = distance)]
+    pub skip_at_rest: Option<f64>,
+}
+
+/// Gives a query's options the flags of [`Neighbours`].
+macro_rules! skipping {
+    ($options:expr, $flags:expr) => {{
+        let options = $options.skip_ring($flags.skip_ring);
+        $flags.skip_at_rest.map_or(options, |distance| options.skip_at_rest(distance))
+    }};
+}
+pub(crate) use skipping;
+
+/// Those, and the normal test.
+#[derive(Args, Clone, Copy)]
+pub struct Skip {
+    #[command(flatten)]
+    pub neighbours: Neighbours,
     /// Leave out pairs on adjacent triangles whose normals have a cosine above COSINE, such as
     /// -0.9; this can lose collisions
     #[arg(long, value_name = "COSINE", allow_negative_numbers = true, value_parser = cosine)]
     pub skip_unfolded: Option<f64>,
-}
-
-fn number(text: &str, fits: fn(f64) -> bool, range: &str) -> Result<f64, String> {
-    text.parse().ok().filter(|&x| fits(x)).ok_or_else(|| format!("expected a number {range}"))
-}
-
-pub fn distance(text: &str) -> Result<f64, String> {
-    number(text, |x| (0.0..=1e30).contains(&x), "from 0 to 1e30")
 }
 
 pub fn fraction(text: &str) -> Result<f64, String> {
@@ -89,28 +102,35 @@ pub fn drop_repeats<T>(found: &mut Vec<T>, query: &Query, pair: fn(&T, &[Body]) 
     }
 }
 
+/// The first primitive's point, and both primitives.
+pub fn locate(
+    bodies: &[Body],
+    kind: PairKind,
+    ids: [BodyId; 2],
+    vertices: [u32; 4],
+    weights: [f64; 4],
+) -> ([f64; 3], [(BodyId, Part); 2]) {
+    let (first, second) = vertices.split_at(kind.arities()[0]);
+    let part = |corners: &[u32]| match *corners {
+        [a, b, c] => Part::Triangle([a, b, c]),
+        [a, b] => Part::Edge([a, b]),
+        _ => Part::Vertex(corners[0]),
+    };
+    let body = &bodies[ids[0].index()];
+    let point: DVec3 = first.iter().zip(weights).map(|(&v, weight)| weight * body.point(v)).sum();
+    (point.into(), [(ids[0], part(first)), (ids[1], part(&second[..kind.arities()[1]]))])
+}
+
 /// Marks both primitives, and puts a dot on the first one's closest point.
 pub fn mark(
     bodies: &[Body],
     kind: PairKind,
-    pair: [(BodyId, u32); 2],
+    ids: [BodyId; 2],
     vertices: [u32; 4],
     weights: [f64; 4],
 ) -> Mark {
-    let (first, second) = vertices.split_at(kind.arities()[0]);
-    let corners = [first, &second[..kind.arities()[1]]];
-    let parts = [0, 1].map(|side| {
-        let (id, element) = pair[side];
-        let part = match *corners[side] {
-            [vertex] => Part::Vertex(vertex),
-            [a, b] if !bodies[id.index()].triangles.is_empty() => Part::Edge([a, b]),
-            _ => Part::Face(element),
-        };
-        (id, part)
-    });
-    let body = &bodies[pair[0].0.index()];
-    let point: DVec3 = first.iter().zip(weights).map(|(&v, weight)| weight * body.point(v)).sum();
-    Mark { place: Place::Point(point.into()), parts }
+    let (point, parts) = locate(bodies, kind, ids, vertices, weights);
+    Mark { place: Place::Point(point), parts }
 }
 
 /// Counts names, in the order in which they first come.

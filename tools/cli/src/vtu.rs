@@ -32,10 +32,12 @@ pub fn write(path: &Path, bodies: &[Body], marks: &[Mark]) -> Result<(), Error> 
 fn depths(bodies: &[Body], marks: &[Mark]) -> Vec<Array> {
     let mut ways = Vec::from_iter(bodies.iter().map(|body| vec![None; body.mesh.positions.len()]));
     for mark in marks {
-        if let (Place::Sunk(_, way), (id, Part::Vertex(vertex))) = (mark.place, mark.parts[0]) {
+        if let (Place::Sunk { depth, normal, .. }, (id, Part::Vertex(vertex))) =
+            (mark.place, mark.parts[0])
+        {
             let deepest = &mut ways[id.index()][vertex as usize];
-            if deepest.is_none_or(|(depth, _)| way.depth > depth) {
-                *deepest = Some((way.depth, way.normal));
+            if deepest.is_none_or(|(most, _)| depth > most) {
+                *deepest = Some((depth, normal));
             }
         }
     }
@@ -72,6 +74,7 @@ fn cells(body: &Body, parts: &[Part]) -> Vec<bool> {
                 faces.insert(sorted(body.triangles[face as usize]));
             }
             Part::Face(cell) | Part::Tet(cell) => marked[cell as usize] = true,
+            Part::Triangle(corners) => _ = faces.insert(sorted(corners)),
             Part::Edge([a, b]) => edges.extend([[a, b], [b, a]]),
             Part::Vertex(_) | Part::Whole => {}
         }
@@ -82,7 +85,14 @@ fn cells(body: &Body, parts: &[Part]) -> Vec<bool> {
         *marked |= sorted_faces(tet).iter().any(|face| faces.contains(face)) || has_edge(&tet);
     }
     if body.tets().is_empty() {
-        marked.iter_mut().zip(&body.triangles).for_each(|(marked, face)| *marked |= has_edge(face));
+        marked
+            .iter_mut()
+            .zip(&body.triangles)
+            .for_each(|(marked, face)| *marked |= has_edge(face) || faces.contains(&sorted(*face)));
+        marked
+            .iter_mut()
+            .zip(body.segments())
+            .for_each(|(marked, ends)| *marked |= edges.contains(ends));
     }
     marked
 }

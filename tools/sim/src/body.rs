@@ -34,6 +34,8 @@ pub struct Body {
     unit_mass: f64,
     elastic: Elastic,
     pieces: Vec<Piece>,
+    /// How far each vertex may move in this step, if that is limited.
+    pub(crate) bounds: Vec<f64>,
     /// The pairs of tets that no blade has parted, once one has come near.
     pub(crate) joints: Option<Vec<Joint>>,
     pose: Pose,
@@ -52,6 +54,7 @@ impl Part {
         };
         body.self_collision(self.self_collision)
             .thickness(self.thickness)
+            .filled(self.filled)
             .is_static(self.role != Role::Soft)
             .filter(1, if self.role == Role::Blade { 0 } else { u32::MAX })
     }
@@ -78,6 +81,7 @@ impl Body {
             unit_mass,
             elastic: Elastic::default(),
             pieces: Vec::new(),
+            bounds: Vec::new(),
             joints: None,
             pose: Pose::default(),
             goal: Pose::default(),
@@ -158,10 +162,17 @@ impl Body {
     /// Aims the vertices that follow the pose at where it is at `end`, in `seconds` from now.
     pub(crate) fn begin_step(&mut self, end: f64, seconds: f64) {
         self.goal = Pose::along(&self.part.path, end).unwrap_or(self.goal);
-        let is_led = std::mem::replace(&mut self.pose, self.goal) != self.goal;
+        // Where bounds hold it back, it lags, and stays rigid.
+        let fits = |pose: &Pose| {
+            let mut led = self.nodes.iter().zip(&self.bounds).filter(|(node, _)| node.give == 0.0);
+            led.all(|(node, &bound)| pose.apply(node.rest).distance(node.position) <= 0.999 * bound)
+        };
+        let shorter = (1..12).map(|halved| self.pose.towards(self.goal, 0.5_f64.powi(halved)));
+        let next = [self.goal].into_iter().chain(shorter).find(fits).unwrap_or(self.pose);
+        let is_led = std::mem::replace(&mut self.pose, next) != next;
         if is_led || self.moves {
             for node in self.nodes.iter_mut().filter(|node| node.give == 0.0) {
-                let way = self.goal.apply(node.rest) - node.position;
+                let way = next.apply(node.rest) - node.position;
                 node.velocity = if is_led { way / seconds } else { DVec3::ZERO };
                 node.before = node.position;
             }
@@ -188,11 +199,15 @@ impl Body {
         }
     }
 
-    /// Ends a substep: the walls have the last word, and velocities follow from the way gone.
+    /// Ends a substep: walls and then bounds have the last word, and velocities follow from the way gone.
     pub(crate) fn settle(&mut self, settings: &Settings, seconds: f64) {
         let rate = 1.0 / seconds;
-        for node in self.nodes.iter_mut().filter(|node| node.give > 0.0) {
+        for (at, node) in self.nodes.iter_mut().enumerate().filter(|(_, node)| node.give > 0.0) {
             settings.walls.iter().for_each(|wall| wall.hold(node, self.part.material.friction));
+            if let Some(&bound) = self.bounds.get(at) {
+                let start = DVec3::from(self.part.mesh.positions[at]);
+                node.position = start + (node.position - start).clamp_length_max(bound);
+            }
             node.velocity = (node.position - node.before) * rate;
         }
     }

@@ -34,6 +34,6 @@ pub use body::Body;
 pub use instrument::{Grip, Instrument};
 pub use measure::{boundary, bounds, cells, extent};
 pub use pliant_io::Groups;
-pub use setup::{Material, Part, Pose, Role, Settings, Setup};
+pub use setup::{Material, Part, Pose, Response, Role, Settings, Setup};
 pub use surroundings::{Dragger, Field, Wall};
 pub use world::{Report, World};

@@ -27,6 +27,8 @@ pub struct Settings {
     pub time_step: f64,
     /// How often forces are applied in that time.
     pub substeps: u32,
+    /// The queries that keep bodies apart.
+    pub response: Response,
     /// How contacts get their depth.
     pub depth: DepthMethod,
     /// The stiffness of a contact, as the angular frequency at which it would ring.
@@ -37,12 +39,27 @@ pub struct Settings {
     pub walls: Vec<Wall>,
 }
 
+/// Which queries keep bodies apart.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Response {
+    /// Contacts for solids; proximities and impacts for all else.
+    Contacts,
+    /// Penetrations alone.
+    Penetrations,
+    /// No vertex moves beyond the bound of its clearance, so nothing ever touches.
+    Bounds {
+        /// The gap that reduced proximities keep, which leaves vertices room to move.
+        skin: f64,
+    },
+}
+
 impl Default for Settings {
     /// Empty space.
     fn default() -> Self {
         Self {
             time_step: 1.0 / 120.0,
             substeps: 8,
+            response: Response::Contacts,
             depth: DepthMethod::Consistent,
             penalty: 500.0,
             fields: Vec::new(),
@@ -159,13 +176,18 @@ impl Pose {
     pub(crate) fn along(path: &[(f64, Self)], time: f64) -> Option<Self> {
         let next = path.partition_point(|key| key.0 <= time);
         let &(start, from) = path.get(next.checked_sub(1)?)?;
-        Some(path.get(next).map_or(from, |&(end, to)| {
-            let share = (time - start) / (end - start);
-            Self {
-                rotation: from.rotation.slerp(to.rotation, share),
-                translation: from.translation.lerp(to.translation, share),
-            }
-        }))
+        Some(
+            path.get(next)
+                .map_or(from, |&(end, to)| from.towards(to, (time - start) / (end - start))),
+        )
+    }
+
+    /// The pose at a share of the way to another.
+    pub(crate) fn towards(self, to: Self, share: f64) -> Self {
+        Self {
+            rotation: self.rotation.slerp(to.rotation, share),
+            translation: self.translation.lerp(to.translation, share),
+        }
     }
 }
 
@@ -190,6 +212,8 @@ pub struct Part {
     pub path: Vec<(f64, Pose)>,
     /// The radius at which it keeps shells, strands and particles off, or they keep others off.
     pub thickness: f64,
+    /// Whether a closed shell has an inside, for penetrations.
+    pub filled: bool,
     /// Whether it collides with itself. A cut turns this on.
     pub self_collision: bool,
     /// How many of its first tets hide what happens inside it. Pictures leave them out.
@@ -215,6 +239,7 @@ impl Part {
             pinned: Vec::new(),
             path: Vec::new(),
             thickness,
+            filled: false,
             self_collision: false,
             cover: 0,
         }

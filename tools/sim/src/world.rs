@@ -10,17 +10,19 @@ use pliant_io::Cells;
 
 use crate::body::Body;
 use crate::link::Link;
-use crate::{Dragger, Material, Part, Pose, Settings, cut, shapes, sweep};
+use crate::{Dragger, Material, Part, Pose, Response, Settings, cut, shapes, sweep};
 
 /// The steps in which a contact's damper lets it shed its depth. A vertex is found a step after it
 /// went in, so with fewer it could come out faster than that.
 const RELEASE_STEPS: f64 = 2.0;
+/// The greatest clearance, in skins.
+const REACH: f64 = 2.0;
 
 /// What a step found, and how long it took. All but the times are the same in every run.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Report {
-    /// Vertices in solids at its start.
+    /// Vertices in solids at its start, or penetrations.
     pub contacts: usize,
     /// The greatest of their depths.
     pub deepest: f64,
@@ -192,13 +194,22 @@ impl World {
         let (mut report, seconds) = (Report::default(), self.settings.time_step);
         let mut clock = Instant::now();
         let mut lap = || std::mem::replace(&mut clock, Instant::now()).elapsed();
-        self.link_contacts(&mut report)?;
+        self.proximities.clear();
+        self.bodies.iter_mut().for_each(|body| body.bounds.clear());
+        let response = self.settings.response;
+        match response {
+            Response::Contacts => self.link_contacts(&mut report)?,
+            Response::Penetrations => self.link_penetrations(&mut report)?,
+            Response::Bounds { .. } => self.contacts.clear(),
+        }
         report.contact_time = lap();
 
-        let thin = self.bodies().filter(|(_, body)| body.is_thin());
+        let thin =
+            self.bodies().filter(|(_, body)| body.is_thin() && response == Response::Contacts);
         let thin = Vec::from_iter(thin.map(|(id, _)| id));
-        self.proximities.clear();
-        if !thin.is_empty() {
+        if let Response::Bounds { skin } = response {
+            self.bound(skin, &mut report)?;
+        } else if !thin.is_empty() {
             self.link_proximities(&thin, &mut report)?;
         }
         report.surface_time = lap();
@@ -226,12 +237,49 @@ impl World {
         report.contacts = contacts.len();
         report.deepest = ways.map(|way| way.depth).fold(0.0, f64::max);
         let links = contacts.iter().filter_map(|c| Link::contact(&self.bodies, &self.scene, c));
-        // A vertex under load may end a step a hair outside. Letting go of it would make it chatter.
-        let held = self.contacts.iter().filter(|link| link.holds(&self.bodies)).copied();
-        let mut links = Vec::from_iter(links.chain(held));
-        links.sort_by_key(Link::key);
-        links.dedup_by_key(|link| link.key());
-        self.contacts = links;
+        self.contacts = with_held(links, &self.contacts, &self.bodies, Link::key);
+        Ok(())
+    }
+
+    fn link_penetrations(&mut self, report: &mut Report) -> Result<(), Error> {
+        let records = self.scene.penetrations()?;
+        report.contacts = records.len();
+        report.deepest = records.iter().map(|record| record.depth).fold(0.0, f64::max);
+        let links = records.iter().map(|own| {
+            Link::pair(
+                &self.bodies,
+                own.kind,
+                [own.body_a, own.body_b],
+                own.vertices,
+                own.weights,
+                own.normal,
+            )
+        });
+        self.contacts = with_held(links, &self.contacts, &self.bodies, |link| link.corners);
+        Ok(())
+    }
+
+    /// Gives each vertex its bound, and links the contacts that come within the `skin`.
+    fn bound(&mut self, skin: f64, report: &mut Report) -> Result<(), Error> {
+        self.bodies.iter_mut().for_each(|body| body.bounds.resize(body.nodes.len(), f64::INFINITY));
+        for room in self.scene.clearances(REACH * skin)? {
+            self.bodies[room.body.index()].bounds[room.vertex as usize] = room.bound;
+        }
+        let pairs =
+            self.scene.proximities_with(1.5 * skin, ProximityOptions::new().reduce(true))?;
+        report.proximities = pairs.len();
+        self.proximities.extend(pairs.iter().map(|own| {
+            let mut link = Link::pair(
+                &self.bodies,
+                own.kind,
+                [own.body_a, own.body_b],
+                own.vertices,
+                own.weights,
+                own.normal,
+            );
+            link.gap += skin;
+            link
+        }));
         Ok(())
     }
 
@@ -267,6 +315,22 @@ impl World {
         }
         moving(bodies).for_each(|body| body.damp(settings.time_step));
     }
+}
+
+/// The new links, and those of the `old` that still hold and have a key of their own.
+///
+/// A vertex under load may end a step a hair outside. Letting go of it would make it chatter.
+fn with_held<K: Ord>(
+    new: impl Iterator<Item = Link>,
+    old: &[Link],
+    bodies: &[Body],
+    key: fn(&Link) -> K,
+) -> Vec<Link> {
+    let mut links =
+        Vec::from_iter(new.chain(old.iter().filter(|link| link.holds(bodies)).copied()));
+    links.sort_by_key(key);
+    links.dedup_by_key(|link| key(link));
+    links
 }
 
 fn moving(bodies: &mut [Body]) -> impl Iterator<Item = &mut Body> {

@@ -11,7 +11,7 @@ use pliant::{Counters, Impact, ImpactOptions, ImpactStatus};
 use crate::bodies::{self, Body};
 use crate::flags::{Flags, Format};
 use crate::frames;
-use crate::pairs::{self, Pair, Skip, Tally};
+use crate::pairs::{self, Pair, Skip, Tally, skipping};
 use crate::query::{Query, contents};
 use crate::table::{self, Row, Value};
 use crate::text::{Noun, counted, progress, shortened, tell};
@@ -92,7 +92,7 @@ const IMPACT: Noun = ["impact", "impacts"];
 impl Arguments {
     fn options(&self) -> ImpactOptions<'static> {
         let options = ImpactOptions::new().separation(self.separation);
-        let options = options.earliest_only(self.earliest).skip_ring(self.skip.skip_ring);
+        let options = skipping!(options.earliest_only(self.earliest), self.skip.neighbours);
         let options = self.skip.skip_unfolded.map_or(options, |cos| options.skip_unfolded(cos));
         self.cap_separation.map_or(options, |fraction| options.cap_separation(fraction))
     }
@@ -166,7 +166,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     if let Some((starts, impacts)) = shown {
         query.bodies.iter_mut().zip(starts).for_each(|(body, start)| body.mesh.positions = start);
         marks.extend(impacts.iter().map(|impact| {
-            let pair = [(impact.body_a, impact.element_a), (impact.body_b, impact.element_b)];
+            let pair = [impact.body_a, impact.body_b];
             pairs::mark(&query.bodies, impact.kind, pair, impact.vertices, impact.weights)
         }));
     }

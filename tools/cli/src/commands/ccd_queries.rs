@@ -143,7 +143,7 @@ impl Answer {
             PairKind::VertexFace => [number, 3 * number, 3 * number + 1, 3 * number + 2],
             _ => [0, 1, 0, 1].map(|end| 2 * number + end),
         };
-        let pair = [0, 1].map(|side| (bodies[side].id, number));
+        let pair = [0, 1].map(|side| bodies[side].id);
         Some(pairs::mark(bodies, kind, pair, vertices, closest.weights))
     }
 }

@@ -47,6 +47,8 @@ enum Depth {
     Consistent,
     /// To the nearest point of the solid's surface
     Nearest,
+    /// Consistent, with normals smoothed across sharp edges too, as in Heidelberger's thesis
+    Smoothed,
     /// Leave those columns empty
     None,
 }
@@ -62,6 +64,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let options = ContactOptions::new().depth(match arguments.depth {
         Depth::Consistent => Some(DepthMethod::Consistent),
         Depth::Nearest => Some(DepthMethod::Nearest),
+        Depth::Smoothed => Some(DepthMethod::Smoothed),
         Depth::None => None,
     });
     let mut contacts = query.time(|scene, _| scene.contacts_with(options))?.to_vec();
@@ -131,7 +134,11 @@ impl Collision for Contact {
     fn mark(&self, bodies: &[Body]) -> Mark {
         let point = bodies[self.body.index()].point(self.vertex).into();
         Mark {
-            place: self.penetration.map_or(Place::Point(point), |way| Place::Sunk(point, way)),
+            place: self.penetration.map_or(Place::Point(point), |way| Place::Sunk {
+                point,
+                depth: way.depth,
+                normal: way.normal,
+            }),
             parts: [(self.body, Part::Vertex(self.vertex)), (self.other_body, Part::Tet(self.tet))],
         }
     }

@@ -6,10 +6,12 @@
 
 mod ccd;
 mod ccd_queries;
+mod clearance;
 mod contacts;
 mod info;
 mod intersect;
 mod near;
+mod penetrations;
 mod simulate;
 mod volume;
 
@@ -23,7 +25,9 @@ pub enum Command {
     Info(info::Arguments),
     Contacts(contacts::Arguments),
     Intersect(intersect::Arguments),
+    Penetrations(penetrations::Arguments),
     Near(near::Arguments),
+    Clearance(clearance::Arguments),
     Ccd(ccd::Arguments),
     CcdQueries(ccd_queries::Arguments),
     Simulate(simulate::Arguments),
@@ -37,6 +41,8 @@ impl Command {
             Self::Contacts(arguments) => contacts::run(arguments),
             Self::Intersect(arguments) => intersect::run(arguments),
             Self::Near(arguments) => near::run(arguments),
+            Self::Penetrations(arguments) => penetrations::run(arguments),
+            Self::Clearance(arguments) => clearance::run(arguments),
             Self::Ccd(arguments) => ccd::run(arguments),
             Self::CcdQueries(arguments) => ccd_queries::run(arguments),
             Self::Simulate(arguments) => simulate::run(arguments),

@@ -10,7 +10,7 @@ use pliant::{BodyId, Proximity, ProximityOptions};
 use crate::bodies::Body;
 use crate::flags::Flags;
 use crate::marks::Mark;
-use crate::pairs::{self, Pair, Skip, Tally};
+use crate::pairs::{self, Pair, Skip, Tally, skipping};
 use crate::query::{Collision, Found, Query};
 use crate::table::{Row, Value};
 use crate::text::Noun;
@@ -35,6 +35,9 @@ pub struct Arguments {
     /// The greatest distance, in the units of the meshes
     #[arg(long, value_name = "D", allow_negative_numbers = true, value_parser = pairs::distance)]
     distance: f64,
+    /// Give each contact once, by its closest features, without the tilted pairs of their neighbours
+    #[arg(long)]
+    reduce: bool,
     #[command(flatten)]
     skip: Skip,
     #[command(flatten)]
@@ -42,9 +45,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { meshes, distance, skip, flags } = arguments;
+    let Arguments { meshes, distance, reduce, skip, flags } = arguments;
     let mut query = Query::open(&meshes, flags)?;
-    let options = ProximityOptions::new().skip_ring(skip.skip_ring);
+    let options = skipping!(ProximityOptions::new().reduce(reduce), skip.neighbours);
     let options = skip.skip_unfolded.map_or(options, |cosine| options.skip_unfolded(cosine));
     let mut found = query.time(|scene, _| scene.proximities_with(distance, options))?.to_vec();
     pairs::drop_repeats(&mut found, &query, pair);
@@ -88,7 +91,6 @@ impl Collision for Proximity {
     }
 
     fn mark(&self, bodies: &[Body]) -> Mark {
-        let pair = [(self.body_a, self.element_a), (self.body_b, self.element_b)];
-        pairs::mark(bodies, self.kind, pair, self.vertices, self.weights)
+        pairs::mark(bodies, self.kind, [self.body_a, self.body_b], self.vertices, self.weights)
     }
 }

@@ -60,7 +60,9 @@ impl Shapes {
         let mut seen = BTreeSet::new();
         for (id, part) in marks.iter().flat_map(|mark| mark.parts) {
             let body = &bodies[id.index()];
-            if matches!(part, Part::Face(_) | Part::Edge(_)) && seen.insert((id, part)) {
+            if matches!(part, Part::Face(_) | Part::Triangle(_) | Part::Edge(_))
+                && seen.insert((id, part))
+            {
                 match *part.corners(body) {
                     [a, b, c] => shapes.marked_triangles.push([a, b, c].map(|v| body.point(v))),
                     [a, b] => shapes.marked_segments.push([a, b].map(|v| body.point(v))),
@@ -79,7 +81,7 @@ impl Shapes {
 
 fn spot(bodies: &[Body], mark: &Mark) -> Option<Spot> {
     let ends = match mark.place {
-        Place::Point(point) | Place::Sunk(point, _) => [point; 2],
+        Place::Point(point) | Place::Sunk { point, .. } => [point; 2],
         Place::Segment(ends) => ends,
         // It guides the camera, and is not drawn.
         Place::Brick([least, greatest]) => {
@@ -96,9 +98,9 @@ fn spot(bodies: &[Body], mark: &Mark) -> Option<Spot> {
     });
     Some(Spot {
         ends: ends.map(DVec3::from),
-        is_dot: matches!(mark.place, Place::Point(_) | Place::Sunk(..)),
+        is_dot: matches!(mark.place, Place::Point(_) | Place::Sunk { .. }),
         way_out: match mark.place {
-            Place::Sunk(_, way) => Some(way.depth * DVec3::from(way.normal)),
+            Place::Sunk { depth, normal, .. } => Some(depth * DVec3::from(normal)),
             _ => None,
         },
         scale: sizes.filter(|&size| size > 0.0).reduce(f64::min).unwrap_or(0.0),

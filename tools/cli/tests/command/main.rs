@@ -9,6 +9,7 @@ mod motion;
 mod pictures;
 mod queries;
 mod simulate;
+mod solvers;
 mod volume;
 mod vtu;
 

@@ -3,6 +3,7 @@
 mod dropped;
 mod heaps;
 mod organ;
+mod resting;
 mod surgery;
 mod thesis;
 mod tools;
@@ -12,6 +13,7 @@ use fastrand::Rng;
 use glam::{DQuat, DVec3};
 pub use heaps::{cloth, pile, tori};
 use pliant_io::Mesh;
+pub use resting::{beams, drape, probe, stack};
 pub use surgery::{instrument, surgery};
 pub use thesis::{boldie, cubes, membranes, mixed, multirod, pitbull, rod, spheres};
 pub use tools::{cutting, plough};
@@ -55,6 +57,10 @@ pub const ALL: &[Entry] = &[
         instrument: Some(instrument),
         ..entry("surgery", "An instrument enters an organ and cuts a polyp off", surgery)
     },
+    entry("stack", "Five boxes of one cell rest on each other", stack),
+    entry("beams", "Thin, coarse beams pile up crosswise", beams),
+    entry("probe", "A capsule, a sphere and a filled shell press into a soft block", probe),
+    entry("drape", "A cloth drapes over a turning obstacle, and never intersects", || drape(101)),
 ];
 
 /// The scene of this name.

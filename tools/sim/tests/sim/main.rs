@@ -2,6 +2,7 @@
 
 mod forces;
 mod papers;
+mod resting;
 mod surgery;
 mod tools;
 
