@@ -5,7 +5,7 @@ use pliant_core::Error;
 use pliant_narrow::pick::unit;
 use pliant_narrow::ray_piercing;
 
-use super::types::Spot;
+use super::touch::Spot;
 use crate::Body;
 use crate::star::Star;
 

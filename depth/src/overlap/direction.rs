@@ -6,7 +6,7 @@ use pliant_narrow::pick::unit;
 
 use super::Overlap;
 use super::boundary::noise;
-use super::types::Touch;
+use super::touch::Touch;
 use super::witness::{BARE, INSIDE, Witness};
 
 /// Crossed faces whose normals have this cosine with their mean, about 10°, are one flat entry.

@@ -39,8 +39,10 @@ mod nearest;
 mod regions;
 mod run;
 mod slide;
+mod touch;
 mod types;
 mod witness;
 
 pub use boundary::Boundary;
-pub use types::{Inside, Overlap, WayOut};
+pub use touch::WayOut;
+pub use types::{Inside, Overlap};

@@ -6,7 +6,7 @@ use pliant_narrow::pick::Pick;
 use pliant_narrow::{PairKind, closest};
 
 use super::direction::for_first;
-use super::types::{Spot, Touch};
+use super::touch::{Spot, Touch};
 use super::witness::{INSIDE, Witness};
 use super::{Boundary, Overlap};
 use crate::surface::SurfaceQuery;

@@ -8,7 +8,7 @@ use pliant_narrow::pick::unit;
 use super::direction::{Plan, Region, for_first};
 use super::regions::scratch_size;
 use super::slide::UNDERSIDE;
-use super::types::{Spot, Touch};
+use super::touch::{Spot, Touch};
 use super::witness::{CORNER, INSIDE, PIERCING, Witness};
 use super::{Inside, Overlap, WayOut};
 

@@ -9,7 +9,7 @@ use pliant_narrow::pick::unit;
 
 use super::Overlap;
 use super::boundary::{Facet, GRAZING, noise};
-use super::types::{Spot, Touch};
+use super::touch::{Spot, Touch};
 use super::witness::Witness;
 
 /// A corner whose weight is under this is no part of the feature that a spot lies on.

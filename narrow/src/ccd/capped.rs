@@ -5,8 +5,9 @@
 
 use glam::DVec3;
 
+use super::advance;
 use super::outcome::Impact;
-use super::{advance, touch};
+use super::touch::touch;
 use crate::closest::nearest;
 use crate::int::scale;
 use crate::minkowski::Motion;

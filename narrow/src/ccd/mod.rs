@@ -8,10 +8,12 @@ mod capped;
 mod exact;
 mod outcome;
 mod rounded;
+mod touch;
 
 pub use outcome::{Impact, ImpactStatus};
 use pliant_core::Error;
 use pliant_core::internal::check_radius;
+use touch::touch;
 
 use crate::batch::cull::cleared_until;
 use crate::int::scale;
@@ -76,13 +78,4 @@ pub(crate) fn impact(motion: &Motion, separation: Separation) -> Option<Impact> 
     // A batch drops the pairs that its filters clear, so they have the last word here too.
     let cleared = cleared_until(motion, separation.distance, found.time);
     (cleared < Some(1.0)).then(|| Impact::unresolved(cleared.unwrap_or(found.time)))
-}
-
-/// The first touch: by the cheapest method that is certain.
-fn touch(motion: &Motion) -> Option<Impact> {
-    match rounded::first_touch(motion) {
-        Ok(time) => time.map(Impact::hit),
-        Err(rounded::Uncertain) if advance::stays_apart(motion) => None,
-        Err(rounded::Uncertain) => exact::first_touch(motion),
-    }
 }

@@ -130,8 +130,11 @@ fn resolve(
     let most = sizes
         .fold(0, |most, (inside, crossings)| Overlap::scratch_size(inside, crossings).max(most));
     let total = found.inside.items.len() + found.crossings.items.len();
-    let workers =
-        if total < LARGE / 4 { 1 } else { context.executor.threads().clamp(1, found.bodies.len()) };
+    let workers = if total < LARGE / 4 {
+        1
+    } else {
+        context.executor.threads().min(found.bodies.len()).max(1)
+    };
     let share = most.min(Overlap::scratch_size(LARGE, LARGE));
     scratch.renew(scratch.len().max(most).max(workers * share), Block::ZERO, &store.budget)?;
 
