@@ -100,6 +100,17 @@ fn close_sliding_while_turning_is_resolved() {
     }
 }
 
+/// At least what rounding can do to the gap of a host that advances the pair.
+fn rounding(motion: &Motion) -> f64 {
+    let of_point = |(start, end): (&Point, &Point)| {
+        let is_single = start.iter().chain(end).all(|&x| f64::from(x as f32) == x);
+        let moved = start.iter().zip(end).filter(|(a, b)| a != b);
+        let sum: f64 = moved.map(|(a, b)| a.abs().max(b.abs()) + 3.0 * (a - b).abs()).sum();
+        sum * power(if is_single { -24 } else { -53 })
+    };
+    2.0 * motion.start.iter().zip(&motion.end).map(of_point).fold(0.0, f64::max)
+}
+
 /// Checks a separation that is capped at a quarter of the gap.
 pub fn assert_capped(motion: &Motion, context: &str) {
     let found = motion.impact(Separation::new(1e30).unwrap().cap(0.25).unwrap());
@@ -109,7 +120,7 @@ pub fn assert_capped(motion: &Motion, context: &str) {
         gap == 0.0,
         "{context}"
     );
-    if gap > (motion.width() * power(-28)).max(1e-89) {
+    if gap > (motion.width() * power(-28)).max(4.0 * 32.0 * rounding(motion)).max(1e-89) {
         assert_separated(motion, found, 0.25 * (gap - motion.width() * power(-43)), &context);
         assert!(found.is_none_or(|found| found.time > 0.0), "{context}");
     } else if let Some(touch) = motion.true_time(0.0).filter(|_| gap > 0.0) {

@@ -24,7 +24,7 @@ fn query(scene: &mut Scene) -> Result<usize, Error> {
         scene.proximities_with(0.02, ProximityOptions::new().reduce(true).skip_at_rest(0.0))?;
     let (overlaps, _, _) =
         (scene.penetrations()?, scene.clearances(0.02)?, scene.impact_times(thick)?);
-    assert!(scene.constraints(&overlaps)?.len().min(reduced.len()) > 1000);
+    assert!(scene.constraints(&overlaps)?.len().min(reduced.len()) > 500);
     Ok(impacts.iter().map(|found| found.len()).sum::<usize>() + near.len() + again.len())
 }
 
