@@ -45,12 +45,16 @@ pub struct Search<'a> {
     /// Allows leaving out pairs whose primitives themselves do not meet, for a caller that wants no
     /// others. It has no effect unless both sets are [plain](Primitives::is_plain).
     pub only_meeting: bool,
+    /// In a loose search among triangles, allows leaving out pairs that share a vertex that is marked here.
+    #[doc(hidden)]
+    pub simple_fans: &'a [bool],
 }
 
 impl<'a> Search<'a> {
     /// A search for exactly the overlapping pairs, neighbours included.
     pub fn new(first: Indexed<'a>, second: Indexed<'a>, pairing: Pairing) -> Self {
-        Self { first, second, pairing, skip_neighbours: false, loose: false, only_meeting: false }
+        let (skip_neighbours, loose, only_meeting) = (false, false, false);
+        Self { first, second, pairing, skip_neighbours, loose, only_meeting, simple_fans: &[] }
     }
 }
 

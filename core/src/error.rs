@@ -138,6 +138,9 @@ pub enum Error {
     },
 }
 
+/// What far too many pairs mostly mean.
+const BLOWN_UP: &str = "a mesh has collapsed, a distance is in the wrong unit";
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
@@ -182,11 +185,11 @@ impl fmt::Display for Error {
                 write!(f, "contact {contact} is out of order, or its vertex does not exist")
             }
             Self::TooManyResults { cap } => {
-                write!(f, "more than {cap} results: a mesh has collapsed, or the cap is too low")
+                write!(f, "more than {cap} results: {BLOWN_UP}, or the cap is too low")
             }
             Self::TooManyOverlaps { cap } => write!(
                 f,
-                "more than {cap} pairs of boxes overlap: a mesh has collapsed, or the cap is too low"
+                "more than {cap} pairs of boxes overlap: {BLOWN_UP}, or the cap is too low"
             ),
             Self::OpenSurface { edge: [a, b] } => {
                 write!(f, "the surface is open along the edge from vertex {a} to vertex {b}")

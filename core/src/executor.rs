@@ -1,7 +1,9 @@
 //! Running work on the caller's threads.
 
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use crate::lock::Lock;
-use crate::with_default_float_mode;
+use crate::{Error, with_default_float_mode};
 
 /// A thread pool.
 ///
@@ -13,6 +15,50 @@ pub trait Executor: Sync {
 
     /// Calls `worker` `count` times, on any threads, and returns when all calls have.
     fn run(&self, count: usize, worker: &(dyn Fn() + Sync));
+
+    /// The flag that ends long work on this executor early.
+    #[doc(hidden)]
+    fn cancel_flag(&self) -> Option<&AtomicBool> {
+        None
+    }
+}
+
+/// An executor whose long work ends with [`Error::Cancelled`] once a flag is set.
+#[derive(Clone, Copy)]
+pub struct Cancellable<'a>(pub &'a dyn Executor, pub Option<&'a AtomicBool>);
+
+impl<'a> Cancellable<'a> {
+    /// The calling thread, with the flag of `executor`.
+    pub fn serial(executor: &'a dyn Executor) -> Self {
+        Self(&Serial, executor.cancel_flag())
+    }
+}
+
+impl core::fmt::Debug for Cancellable<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_tuple("Cancellable").field(&self.1).finish_non_exhaustive()
+    }
+}
+
+impl Executor for Cancellable<'_> {
+    fn threads(&self) -> usize {
+        self.0.threads()
+    }
+
+    fn run(&self, count: usize, worker: &(dyn Fn() + Sync)) {
+        self.0.run(count, worker);
+    }
+
+    fn cancel_flag(&self) -> Option<&AtomicBool> {
+        self.1
+    }
+}
+
+/// Fails if the work on `executor` has been cancelled.
+#[inline]
+pub fn check_cancelled(executor: &dyn Executor) -> Result<(), Error> {
+    let is_set = executor.cancel_flag().is_some_and(|flag| flag.load(Relaxed));
+    if is_set { Err(Error::Cancelled) } else { Ok(()) }
 }
 
 /// Runs everything on the calling thread.
@@ -88,17 +134,36 @@ pub fn for_each<I: Iterator + Send>(
     });
 }
 
-/// As [`for_each`], until a task fails.
-pub fn try_each<I: Iterator + Send, E: Send>(
+/// As [`for_each`], until a task fails or the work is cancelled.
+pub fn try_each<I: Iterator + Send, E: Send + From<Error>>(
     executor: &dyn Executor,
     tasks: I,
     run: impl Fn(I::Item) -> Result<(), E> + Sync,
 ) -> Result<(), E> {
-    let outcome = Lock::new(Ok(()));
-    for_each(executor, tasks.take_while(|_| outcome.lock().is_ok()), |task| {
-        if let error @ Err(_) = run(task) {
-            *outcome.lock() = error;
+    let most = tasks.size_hint().1.unwrap_or(usize::MAX);
+    let (queue, outcome) =
+        (Queue::new(Some(tasks.fuse()).into_iter().flatten()), Lock::new(Ok(())));
+    on_workers(executor, most, &|| {
+        while let Some(task) = queue.pop() {
+            if let error @ Err(_) =
+                check_cancelled(executor).map_err(E::from).and_then(|()| run(task))
+            {
+                *outcome.lock() = error;
+                *queue.0.lock() = None.into_iter().flatten();
+            }
         }
     });
     outcome.into_inner()
+}
+
+/// As [`for_each`], until the work is cancelled.
+pub fn until_cancelled<I: Iterator + Send>(
+    executor: &dyn Executor,
+    tasks: I,
+    run: impl Fn(I::Item) + Sync,
+) -> Result<(), Error> {
+    try_each(executor, tasks, |task| {
+        run(task);
+        Ok(())
+    })
 }

@@ -65,7 +65,10 @@ pub mod internal {
     pub use crate::error::check_count;
     #[cfg(fuzzing)]
     pub use crate::executor::call_after_pop;
-    pub use crate::executor::{Queue, for_each, fuzz_scaled, on_workers, try_each};
+    pub use crate::executor::{
+        Cancellable, Queue, check_cancelled, for_each, fuzz_scaled, on_workers, try_each,
+        until_cancelled,
+    };
     pub use crate::float_mode::FloatMode;
     pub use crate::lock::Lock;
     pub use crate::memory::{Carver, CarverMut, blocks_for, prefetch};

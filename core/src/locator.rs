@@ -1,7 +1,7 @@
 //! Searching one set of primitives from a point or along a ray.
 
 use crate::internal::Sealed;
-use crate::{Error, Indexed};
+use crate::{Error, Indexed, SimdLevel};
 
 /// Takes the id of a primitive, and returns how far the search must still reach.
 pub type Visit<'a> = dyn FnMut(u32) -> f64 + 'a;
@@ -25,6 +25,27 @@ pub trait Locator: Sealed + Sync {
         reach: f64,
         visit: &mut Visit<'_>,
     ) -> Result<(), Error>;
+
+    /// As [`near`](Self::near), with several primitives at a time.
+    ///
+    /// # Errors
+    /// [`Error::NotIndexed`].
+    #[doc(hidden)]
+    fn near_by_leaves(
+        &self,
+        set: &Indexed<'_>,
+        point: [f64; 3],
+        reach: f64,
+        visit: &mut dyn FnMut(&[u32]) -> f64,
+    ) -> Result<(), Error> {
+        self.near(set, point, reach, &mut |id| visit(&[id]))
+    }
+
+    /// The instructions for testing what it finds.
+    #[doc(hidden)]
+    fn simd(&self) -> SimdLevel {
+        SimdLevel::best()
+    }
 
     /// Visits the primitives whose boxes hold `origin + t * direction` for a `t` from 0 to `reach`.
     ///

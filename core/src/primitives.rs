@@ -34,6 +34,7 @@ pub struct Primitives<'a> {
     thickness: Thickness<'a>,
     margin: f64,
     rounded: [&'a [[f32; 4]]; 2],
+    by_ends: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -55,8 +56,8 @@ impl<'a> Primitives<'a> {
     ) -> Result<Self, Error> {
         let start = positions.points();
         check_count(elements.vertices(), start.len())?;
-        let thickness = Thickness::Uniform(0.0);
-        Ok(Self { start, end: None, elements, thickness, margin: 0.0, rounded: [&[]; 2] })
+        let (thickness, rounded) = (Thickness::Uniform(0.0), [&[][..]; 2]);
+        Ok(Self { start, end: None, elements, thickness, margin: 0.0, rounded, by_ends: false })
     }
 
     /// Moves each vertex in a straight line to `end`.
@@ -126,6 +127,28 @@ impl<'a> Primitives<'a> {
     pub fn rounded(&self) -> Option<[&'a [[f32; 4]]; 2]> {
         let both = [self.rounded[0], self.rounded[usize::from(self.end.is_some())]];
         both.iter().all(|rounded| rounded.len() == self.start.len()).then_some(both)
+    }
+
+    /// Lets a [loose](crate::Search::loose) search leave out the pairs that one axis parts, by 0.2% more than
+    /// their radii, at both ends of the step. Its index and both its sets have to agree in this.
+    #[doc(hidden)]
+    #[inline]
+    pub fn by_ends(self, by_ends: bool) -> Self {
+        Self { by_ends, ..self }
+    }
+
+    /// Whether it is searched [by ends](Self::by_ends).
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_by_ends(&self) -> bool {
+        self.by_ends
+    }
+
+    /// The same elements, still, at the start and at the end of the step; `None` if they are not swept.
+    #[doc(hidden)]
+    #[inline]
+    pub fn ends(&self) -> Option<[Self; 2]> {
+        self.end.map(|end| [self.start, end].map(|start| Self { start, end: None, ..*self }))
     }
 
     /// The elements.

@@ -2,8 +2,8 @@
 
 use core::mem::swap;
 
-use crate::Executor;
-use crate::executor::{for_each, fuzz_scaled};
+use crate::executor::{fuzz_scaled, until_cancelled};
+use crate::{Error, Executor};
 
 /// The width of the top digit. The others may have a bit more, whose counters take 2 KiB of stack.
 const DIGIT_BITS: u32 = 8;
@@ -15,17 +15,19 @@ const MAX_CHUNKS: usize = 16;
 /// Sorts `items` by the low `bits` bits of `key`, whose other bits must be zero.
 ///
 /// `spare` is as long as `items`. Equal keys come in an order that the executor has no part in.
+/// A sort that is cancelled leaves anything in both.
 pub fn radix_sort<T: Copy + Send + Sync>(
     items: &mut [T],
     spare: &mut [T],
     bits: u32,
     key: impl Fn(&T) -> u32 + Sync,
     executor: &dyn Executor,
-) {
+) -> Result<(), Error> {
     if items.len() >= SPLIT_FROM && bits > DIGIT_BITS {
-        sort_from_top(items, spare, bits, &key, executor);
+        sort_from_top(items, spare, bits, &key, executor)
     } else {
         sort_from_bottom(items, spare, bits, &key);
+        Ok(())
     }
 }
 
@@ -80,14 +82,14 @@ fn sort_from_top<T: Copy + Send + Sync>(
     bits: u32,
     key: &(impl Fn(&T) -> u32 + Sync),
     executor: &dyn Executor,
-) {
+) -> Result<(), Error> {
     let shift = bits - DIGIT_BITS;
     let chunk = items.len().div_ceil(MAX_CHUNKS);
     let mut ends = [[0_u32; BUCKETS]; MAX_CHUNKS];
     let chunks = items.chunks(chunk).zip(spare.chunks_mut(chunk)).zip(&mut ends);
-    for_each(executor, chunks, |((from, to), ends)| {
+    until_cancelled(executor, chunks, |((from, to), ends)| {
         scatter(from, to, ends, |item| (key(item) >> shift) as usize);
-    });
+    })?;
 
     let piece = |ends: &[u32; BUCKETS], bucket: usize| {
         bucket.checked_sub(1).map_or(0, |before| ends[before] as usize)..ends[bucket] as usize
@@ -95,20 +97,20 @@ fn sort_from_top<T: Copy + Send + Sync>(
     let length = |bucket: usize| ends.iter().map(|ends| piece(ends, bucket).len()).sum::<usize>();
     let mut rest = &mut *items;
     let buckets = (0..BUCKETS).map_while(|b| Some((b, rest.split_off_mut(..length(b))?)));
-    for_each(executor, buckets, |(bucket, mut out)| {
+    until_cancelled(executor, buckets, |(bucket, mut out)| {
         for (from, ends) in spare.chunks(chunk).zip(&ends) {
             let from = &from[piece(ends, bucket)];
             if let Some(to) = out.split_off_mut(..from.len()) {
                 to.copy_from_slice(from);
             }
         }
-    });
+    })?;
 
     let (mut items, mut spare) = (items, spare);
     let buckets = (0..BUCKETS)
         .map(length)
         .map_while(|length| items.split_off_mut(..length).zip(spare.split_off_mut(..length)));
-    for_each(executor, buckets, |(items, spare)| sort_from_bottom(items, spare, shift, key));
+    until_cancelled(executor, buckets, |(items, spare)| sort_from_bottom(items, spare, shift, key))
 }
 
 #[cfg(test)]
@@ -124,7 +126,8 @@ mod tests {
                 let mut items: Vec<(u32, u32)> =
                     (0..length).map(|i| (rng.u64(..1 << bits) as u32, i)).collect();
                 let mut expected = items.clone();
-                super::radix_sort(&mut items, &mut expected.clone(), bits, |i| i.0, &crate::Serial);
+                super::radix_sort(&mut items, &mut expected.clone(), bits, |i| i.0, &crate::Serial)
+                    .unwrap();
                 assert!(items.is_sorted_by_key(|i| i.0), "{length} items, {bits} bits");
                 items.sort_unstable();
                 expected.sort_unstable();

@@ -11,8 +11,8 @@ pub struct Adjacency<'a>(
     &'a [u32],
 );
 
-/// Takes a vertex, and a number for its list.
-type Add<'a> = dyn FnMut(u32, u32) + 'a;
+/// Elements or vertices between two checks.
+const STRETCH: usize = 1 << 13;
 
 impl<'a> Adjacency<'a> {
     /// Lists the vertices that share an element with each vertex.
@@ -21,14 +21,7 @@ impl<'a> Adjacency<'a> {
     /// [`Error::OutputFull`] holds the length that `memory` must have, which is more than the result
     /// keeps. [`Error::TooManyPrimitives`] if that is 2³² or more.
     pub fn neighbours(elements: Elements<&[u32]>, memory: &'a mut [u32]) -> Result<Self, Error> {
-        let entries = elements.indices().len().saturating_mul(elements.arity() - 1);
-        Self::collect(elements.vertices(), entries, memory, &|add| {
-            for corners in elements.indices().chunks(elements.arity()) {
-                for &own in corners {
-                    corners.iter().filter(|&&other| other != own).for_each(|&v| add(own, v));
-                }
-            }
-        })
+        Self::list(elements, true, memory, &|| Ok(()))
     }
 
     /// Lists the elements that each vertex is a corner of.
@@ -36,11 +29,7 @@ impl<'a> Adjacency<'a> {
     /// # Errors
     /// As for [`neighbours`](Self::neighbours).
     pub fn incidence(elements: Elements<&[u32]>, memory: &'a mut [u32]) -> Result<Self, Error> {
-        Self::collect(elements.vertices(), elements.indices().len(), memory, &|add| {
-            for (corners, element) in elements.indices().chunks(elements.arity()).zip(0..) {
-                corners.iter().for_each(|&corner| add(corner, element));
-            }
-        })
+        Self::list(elements, false, memory, &|| Ok(()))
     }
 
     /// The start of the lent memory, as far as the lists take it.
@@ -66,28 +55,39 @@ impl<'a> Adjacency<'a> {
         }
     }
 
-    /// A counting sort of at most `entries` pairs of a vertex and a number, without repeats.
-    fn collect(
-        vertices: usize,
-        entries: usize,
+    /// [`neighbours`](Self::neighbours) or else [`incidence`](Self::incidence), by a counting sort,
+    /// for as long as `check` passes.
+    ///
+    /// # Errors
+    /// As for those, and the error of `check`.
+    #[doc(hidden)]
+    pub fn list(
+        elements: Elements<&[u32]>,
+        neighbours: bool,
         memory: &'a mut [u32],
-        pairs: &dyn Fn(&mut Add<'_>),
+        check: &dyn Fn() -> Result<(), Error>,
     ) -> Result<Self, Error> {
+        let (vertices, each) =
+            (elements.vertices(), if neighbours { elements.arity() - 1 } else { 1 });
+        let entries = elements.indices().len().saturating_mul(each);
         let needed = vertices.saturating_add(1).saturating_add(entries);
         u32::try_from(needed).map_err(|_| Error::TooManyPrimitives)?;
         let memory = memory.get_mut(..needed).ok_or(Error::OutputFull { needed })?;
         let (starts, lists) = memory.split_at_mut(vertices + 1);
         starts.fill(0);
-        pairs(&mut |vertex, _| starts[vertex as usize] += 1);
+        pairs(elements, neighbours, check, |vertex, _| starts[vertex as usize] += 1)?;
         let mut total = 0;
         starts.iter_mut().for_each(|slot| total += core::mem::replace(slot, total));
-        pairs(&mut |vertex, number| {
+        pairs(elements, neighbours, check, |vertex, number| {
             lists[starts[vertex as usize] as usize] = number;
             starts[vertex as usize] += 1;
-        });
+        })?;
 
         let (mut start, mut kept) = (0, 0);
-        for slot in starts {
+        for (vertex, slot) in starts.iter_mut().enumerate() {
+            if vertex % STRETCH == 0 {
+                check()?;
+            }
             let end = core::mem::replace(slot, (vertices + 1 + kept) as u32) as usize;
             lists[start..end].sort_unstable();
             let first = kept;
@@ -101,4 +101,27 @@ impl<'a> Adjacency<'a> {
         }
         Ok(Self(&memory[..vertices + 1 + kept]))
     }
+}
+
+/// Calls `add` with each vertex and each number of its list, some of them repeatedly.
+#[inline(always)]
+fn pairs(
+    elements: Elements<&[u32]>,
+    neighbours: bool,
+    check: &dyn Fn() -> Result<(), Error>,
+    mut add: impl FnMut(u32, u32),
+) -> Result<(), Error> {
+    for (element, corners) in elements.indices().chunks(elements.arity()).enumerate() {
+        if element % STRETCH == 0 {
+            check()?;
+        }
+        for &own in corners {
+            if neighbours {
+                corners.iter().filter(|&&other| other != own).for_each(|&other| add(own, other));
+            } else {
+                add(own, element as u32);
+            }
+        }
+    }
+    Ok(())
 }

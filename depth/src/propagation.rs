@@ -1,7 +1,8 @@
 //! The consistent method: estimates at the border of each overlap, propagated inward.
 
 use bytemuck::{Pod, Zeroable};
-use pliant_core::Error;
+use pliant_core::internal::check_cancelled;
+use pliant_core::{Error, Executor};
 
 use crate::crossing::crossing;
 use crate::weighted_mean::{Estimate, WeightedMean};
@@ -54,7 +55,18 @@ impl ContactGraph<'_> {
         method: DepthMethod,
     ) -> Result<Node, Error> {
         let (point, mut mean) = (self.body.point(contact.vertex), WeightedMean::default());
-        for &neighbour in self.body.neighbours.of(contact.vertex) {
+        let neighbours = self.body.neighbours.of(contact.vertex);
+        // In a tangle, most vertices have edges that leave it, but are far from the surface.
+        if contact.is_own()
+            && let Some(surface) = &solid.surface
+        {
+            let lengths =
+                neighbours.iter().map(|&other| self.body.point(other).distance_squared(point));
+            if !surface.may_be_within(point.into(), libm::sqrt(lengths.fold(0.0, f64::max)))? {
+                return Ok(Node::default());
+            }
+        }
+        for &neighbour in neighbours {
             if self.find(neighbour, contact.other_body).is_none() {
                 let edge = [point, self.body.point(neighbour)];
                 if let Some((offset, normal)) = crossing(solid, edge, contact.is_own(), method)? {
@@ -66,7 +78,12 @@ impl ContactGraph<'_> {
     }
 
     /// Propagates the border's estimates, breadth first. `nodes` and `queue` have a slot per contact.
-    pub(crate) fn propagate(&self, nodes: &mut [Node], queue: &mut [u32]) {
+    pub(crate) fn propagate(
+        &self,
+        nodes: &mut [Node],
+        queue: &mut [u32],
+        executor: &dyn Executor,
+    ) -> Result<(), Error> {
         let mut end = 0;
         for (at, _) in nodes.iter().enumerate().filter(|(_, node)| node.layer == 1) {
             queue[end] = at as u32;
@@ -75,6 +92,9 @@ impl ContactGraph<'_> {
         let mut next = 0;
         while let Some(&at) = queue[..end].get(next) {
             next += 1;
+            if next % 1024 == 0 {
+                check_cancelled(executor)?;
+            }
             let Contact { vertex, other_body: solid, .. } = self.contacts[at as usize];
             let (point, layer) = (self.body.point(vertex), nodes[at as usize].layer);
             let mut mean = WeightedMean::default();
@@ -93,5 +113,6 @@ impl ContactGraph<'_> {
                 nodes[at as usize].estimate = estimate;
             }
         }
+        Ok(())
     }
 }

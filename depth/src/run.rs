@@ -1,9 +1,9 @@
 //! Running the stages over all contacts, in lent memory and on an executor.
 
-use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use core::sync::atomic::AtomicBool;
 
 use glam::DVec3;
-use pliant_core::internal::{CarverMut, blocks_for, fuzz_scaled, try_each};
+use pliant_core::internal::{Cancellable, CarverMut, blocks_for, fuzz_scaled, try_each};
 use pliant_core::{Block, Error, Executor, MAX_PRIMITIVES, Serial};
 
 use crate::propagation::{ContactGraph, Node};
@@ -77,7 +77,8 @@ impl<'a> Depths<'a> {
         let out = out.get_mut(..count).ok_or(Error::OutputFull { needed: count })?;
         check(bodies, contacts)?;
         let executor = if count < PARALLEL_FROM { &Serial } else { self.executor };
-        let run = Self { executor, ..*self };
+        let executor = &Cancellable(executor, self.cancel);
+        let run = Depths { executor, ..*self };
         let nodes = match self.method {
             DepthMethod::Consistent | DepthMethod::Smoothed => {
                 run.estimate(bodies, contacts, scratch)?
@@ -85,7 +86,7 @@ impl<'a> Depths<'a> {
             DepthMethod::Nearest => &[],
         };
         let tasks = contacts.chunks(TASK).zip(out.chunks_mut(TASK)).enumerate();
-        run.try_each(tasks, |(task, (contacts, out))| {
+        try_each(executor, tasks, |(task, (contacts, out))| {
             let mut latest = None;
             each_pair(bodies, contacts, &mut |at, contact, body, solid| {
                 let own_tet = contact.is_own().then_some(contact.tet);
@@ -135,7 +136,7 @@ impl<'a> Depths<'a> {
             parts.clone().flat_map(|part| part.0.chunks(TASK).map(move |some| (part, some)));
         let tasks =
             pieces.map_while(|(part, some)| Some((part, some, rest.split_off_mut(..some.len())?)));
-        self.try_each(tasks, |((contacts, firsts), some, nodes)| {
+        try_each(self.executor, tasks, |((contacts, firsts), some, nodes)| {
             each_pair(bodies, some, &mut |at, contact, body, solid| {
                 nodes[at] =
                     ContactGraph { body, contacts, firsts }.border(contact, solid, self.method)?;
@@ -147,24 +148,11 @@ impl<'a> Depths<'a> {
         let tasks = parts.map_while(|part| {
             Some((part, rest.split_off_mut(..part.0.len())?, queue.split_off_mut(..part.0.len())?))
         });
-        self.try_each(tasks, |((contacts, firsts), nodes, queue)| {
+        try_each(self.executor, tasks, |((contacts, firsts), nodes, queue)| {
             let body = &body(bodies, contacts[0].body)?;
-            ContactGraph { body, contacts, firsts }.propagate(nodes, queue);
-            Ok(())
+            ContactGraph { body, contacts, firsts }.propagate(nodes, queue, self.executor)
         })?;
         Ok(nodes)
-    }
-
-    /// Runs the tasks in parallel, until one fails or the run is cancelled.
-    fn try_each<I: Iterator + Send>(
-        &self,
-        tasks: I,
-        run: impl Fn(I::Item) -> Result<(), Error> + Sync,
-    ) -> Result<(), Error> {
-        try_each(self.executor, tasks, |task| {
-            let cancelled = self.cancel.is_some_and(|flag| flag.load(Relaxed));
-            if cancelled { Err(Error::Cancelled) } else { run(task) }
-        })
     }
 }
 

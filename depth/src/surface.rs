@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use pliant_core::Error;
-use pliant_narrow::pick::{Pick, unit};
+use pliant_narrow::pick::{Choice, Pick, Target, unit};
 
 use crate::tet_walk::TetWalk;
 use crate::weighted_mean::Estimate;
@@ -11,6 +11,9 @@ use crate::{Body, DepthMethod, Penetration};
 /// A vertex nearer to a face than this share of the face's extent is on it, as far as rounding lets
 /// the direction between them tell.
 const ON_FACE: f64 = 1e-12;
+
+/// How often the reach of a search within a vertex's own body is doubled, before it has none.
+const DOUBLINGS: usize = 16;
 
 /// A vertex, and the solid that it lies in.
 pub(crate) struct SurfaceQuery<'a> {
@@ -52,33 +55,72 @@ impl SurfaceQuery<'_> {
     /// The penetration to the nearest point of the surface; `None` if there is no surface.
     pub(crate) fn nearest(&self) -> Result<Option<Penetration>, Error> {
         let Some(surface) = &self.solid.surface else { return Ok(None) };
-        let nearest = |radius: f64, accept: &dyn Fn(&Pick) -> bool| {
-            let pick = surface.nearest_where(self.point.into(), radius, accept)?;
-            Ok(pick.map(|pick| self.penetration_at(&pick)))
+        let point = self.point.into();
+        let found = match (self.walk(), self.hint) {
+            (Some(walk), _) => self.nearest_in_own(surface, &walk)?,
+            (None, Some(hint)) => surface.nearest(point, 1.000_001 * hint.distance(self.point))?,
+            (None, None) => None,
         };
-        if let Some(walk) = self.walk() {
-            // Any way out bounds the search, which in a tangle would otherwise try every face.
-            let normal = DVec3::new(2.0, 3.0, 6.0) / 7.0;
-            if let Some((face, _)) = walk.exit(normal).or_else(|| walk.exit(-normal)) {
-                let reached = |pick: &Pick| walk.reaches(pick.element, pick.weights);
-                let corners = self.solid.triangle(face).into_iter();
-                let radius = corners.map(|corner| corner.distance(self.point)).fold(0.0, f64::max);
-                if let found @ Some(_) = nearest(radius, &reached)? {
-                    return Ok(found);
-                }
+        let found = if found.is_some() { found } else { surface.nearest(point, f64::INFINITY)? };
+        Ok(found.map(|pick| self.penetration_at(&pick)))
+    }
+
+    /// The nearest point that a line through the tets reaches, or else of any face but the vertex's own.
+    fn nearest_in_own(
+        &self,
+        surface: &Target<'_>,
+        walk: &TetWalk<'_>,
+    ) -> Result<Option<Pick>, Error> {
+        let point = self.point.into();
+        let is_foreign = |face: u32, _| !self.solid.triangle(face).contains(&self.point);
+        let is_likely =
+            |face, weights| self.is_locally_nearest(face, weights) && is_foreign(face, weights);
+        let is_reached = |pick: &Pick| walk.may_reach(pick.element, pick.weights);
+        let mut choice = Choice { is_likely: Some(&is_likely), accepts: None };
+        // Few faces count, so a search with no reach would go far before it finds one.
+        let reaches = core::iter::successors(Some(2.0 * walk.size()), |reach| Some(2.0 * reach));
+        for reach in reaches.take(DOUBLINGS).chain([f64::INFINITY]) {
+            let mut found = surface.nearest_where(point, reach, choice)?;
+            // The first that is likely is mostly reached, which saves walking to further ones.
+            if choice.accepts.is_none() && found.is_some_and(|pick| !is_reached(&pick)) {
+                choice.accepts = Some(&is_reached);
+                found = surface.nearest_where(point, reach, choice)?;
             }
-        }
-        if self.own_tet.is_some() {
-            let foreign = |pick: &Pick| !self.solid.triangle(pick.element).contains(&self.point);
-            if let found @ Some(_) = nearest(f64::INFINITY, &foreign)? {
+            if found.is_some() {
                 return Ok(found);
             }
-        } else if let Some(hint) = self.hint
-            && let found @ Some(_) = nearest(1.000_001 * hint.distance(self.point), &|_| true)?
-        {
-            return Ok(found);
         }
-        nearest(f64::INFINITY, &|_| true)
+        let foreign = Choice { is_likely: Some(&is_foreign), accepts: None };
+        surface.nearest_where(point, f64::INFINITY, foreign)
+    }
+
+    /// Whether no face around the nearest point of `face`, which has about these `weights`, comes clearly
+    /// nearer. Only such a point can be the nearest that is reached, and the surface that the vertex
+    /// is part of has few.
+    fn is_locally_nearest(&self, face: u32, weights: [f64; 3]) -> bool {
+        let ([a, b, c], local) = (self.solid.face(face), |own| self.solid.point(own) - self.point);
+        let (first, second) = match weights.map(|weight| weight > 1e-12) {
+            [true, true, true] => return true,
+            [true, true, _] => (a, b),
+            [true, _, true] => (a, c),
+            [_, true, true] => (b, c),
+            [true, ..] => (a, a),
+            [_, true, _] => (b, b),
+            _ => (c, c),
+        };
+        let foot = weights[0] * local(a) + weights[1] * local(b) + weights[2] * local(c);
+        let size = foot.abs().element_sum();
+        let is_nearer = |corner: u32| {
+            let side = local(corner) - foot;
+            let length = side.abs().element_sum();
+            side.dot(foot) < -(1e-6 * length * size + 1e-10 * (length + size) * (length + size))
+        };
+        let mut around = self.solid.faces_at.of(first).iter().map(|&face| self.solid.face(face));
+        !around.any(|[p, q, r]| {
+            let is_other = |own: u32| own != first && own != second && is_nearer(own);
+            (p == second || q == second || r == second)
+                && (is_other(p) || is_other(q) || is_other(r))
+        })
     }
 
     fn walk(&self) -> Option<TetWalk<'_>> {

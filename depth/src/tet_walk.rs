@@ -22,8 +22,10 @@ enum End {
     Arrived,
     /// At this face of the surface.
     Surface(u32),
-    /// At its end, or in a tangle.
-    Lost,
+    /// At its end.
+    Short,
+    /// In a tet that is inverted, or that lets no line through.
+    Tangled,
 }
 
 /// The lines from one vertex. Positions are relative to it, so that the perturbation is not rounded
@@ -51,6 +53,11 @@ impl<'a> TetWalk<'a> {
         Some(Self { solid, vertex, scale, tet, origin })
     }
 
+    /// About how far the corners of its tet are.
+    pub(crate) fn size(&self) -> f64 {
+        1.0 / self.scale
+    }
+
     /// The face at which the ray along `direction` leaves the solid, and where.
     pub(crate) fn exit(&self, direction: DVec3) -> Option<(u32, Piercing)> {
         let End::Surface(face) = self.follow(direction, f64::INFINITY, &|_| false) else {
@@ -61,8 +68,8 @@ impl<'a> TetWalk<'a> {
         Some((face, unperturbed.or_else(|| self.pierce(self.origin, direction, corners))?))
     }
 
-    /// Whether the line to a point of the surface gets there.
-    pub(crate) fn reaches(&self, face: u32, weights: [f64; 3]) -> bool {
+    /// Whether the line to a point of the surface gets there, or is lost in a tangle on its way.
+    pub(crate) fn may_reach(&self, face: u32, weights: [f64; 3]) -> bool {
         let parts = self.solid.face(face).into_iter().zip(weights);
         let goal: DVec3 = parts.clone().map(|(corner, weight)| weight * self.local(corner)).sum();
         // A line aimed at an edge or a corner need not leave the solid there. It does come to a tet
@@ -70,7 +77,7 @@ impl<'a> TetWalk<'a> {
         let holds_goal = |tet: &[u32; 4]| {
             parts.clone().all(|(corner, weight)| weight < ON_EDGE || tet.contains(&corner))
         };
-        matches!(self.follow(goal - self.origin, 1.0, &holds_goal), End::Arrived)
+        matches!(self.follow(goal - self.origin, 1.0, &holds_goal), End::Arrived | End::Tangled)
     }
 
     fn local(&self, vertex: u32) -> DVec3 {
@@ -86,7 +93,7 @@ impl<'a> TetWalk<'a> {
         let (mut tet, mut entry) = (self.tet, None::<[u32; 3]>);
         // A line that does meet an edge may go round in circles. Brent's cycle detection finds
         // that: the line comes back to the tet that it was in after the latest power of two of steps.
-        let mut checkpoint = tet;
+        let (mut checkpoint, mut done) = (tet, 0.0);
         for step in 1..=self.solid.tets.len() {
             let corners @ &[a, b, c, d] = &self.solid.tets[tet as usize];
             if is_goal(corners) {
@@ -96,12 +103,19 @@ impl<'a> TetWalk<'a> {
             let mut others = faces.filter(|face| entry.is_none_or(|entry| !has(face, entry)));
             let exit =
                 others.find_map(|face| Some((face, self.pierce(self.origin, direction, face)?)));
-            let Some((face, _)) = exit.filter(|(_, hit)| hit.along <= length) else { break };
+            // In an inverted tet, the line would go back the way it came.
+            let Some((face, hit)) = exit.filter(|(_, hit)| hit.along >= done * (1.0 - 1e-7)) else {
+                break;
+            };
+            if hit.along > length {
+                return End::Short;
+            }
+            done = hit.along;
             let Some(next) = self.solid.tet_with(face, Some(tet)) else {
                 let mut around = self.solid.faces_at.of(face[0]).iter().copied();
                 return around
                     .find(|&f| has(&self.solid.face(f), face))
-                    .map_or(End::Lost, End::Surface);
+                    .map_or(End::Tangled, End::Surface);
             };
             if next == checkpoint {
                 break;
@@ -109,6 +123,6 @@ impl<'a> TetWalk<'a> {
             (tet, entry) = (next, Some(face));
             checkpoint = if step.is_power_of_two() { tet } else { checkpoint };
         }
-        End::Lost
+        End::Tangled
     }
 }

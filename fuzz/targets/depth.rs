@@ -20,7 +20,7 @@ use pliant_oracle::Body;
 use space::Space;
 use support::Mirror;
 use support::bodies::{Place, block, rod, sheet};
-use support::depths::Tally;
+use support::depths::{Tally, coil};
 use support::generate::Generator;
 
 /// A mesh fine enough for several layers of it to lie in another; shaken hard, it tangles.
@@ -44,6 +44,12 @@ fn printed(scene: &mut Scene) -> [String; 2] {
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut rng = Rng::new(input);
+    if rng.one_in(40) {
+        let cells = [rng.u32(23..27), rng.u32(3..5), rng.u32(1..3)];
+        let mut mirror = Mirror::on(&[], [coil(cells, rng.u64(..256), rng.pick(&[0.01, 0.1]))]);
+        mirror.check_nearest_through(mirror.ids()[0]);
+        return;
+    }
     let scale = 2_f64.powi(rng.pick(&[0, 0, 0, -230, -140, 58]));
     let (space, mut generator) = (Space::of(scale), Generator::new(rng.u64(..256)));
     (generator.rng, generator.scale) = (rng, scale);

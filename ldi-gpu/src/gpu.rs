@@ -141,7 +141,7 @@ impl Gpu {
             *layer = *layer >> 2 << (2 + COARSER) | *layer & 3;
         }
         memory.resize(memory.len().max(assembled_size(&job.view, fragments.len())), Block::ZERO);
-        assemble(job.view, fragments, GRAIN << COARSER, memory)
+        assemble(job.view, fragments, GRAIN << COARSER, memory, &pliant_core::Serial)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The layers of each ray in order, and the queries on them.
 
-use pliant_core::internal::{CarverMut, blocks_for};
-use pliant_core::{Block, Error};
+use pliant_core::internal::{CarverMut, blocks_for, check_cancelled};
+use pliant_core::{Block, Error, Executor, Serial};
 
 use crate::region::Lengths;
 use crate::view::LEVELS;
@@ -50,26 +50,45 @@ pub fn assemble<'a>(
     fragments: &[Fragment],
     tolerance: u32,
     memory: &'a mut [Block],
+    executor: &dyn Executor,
 ) -> Result<Image<'a>, Error> {
     let (pixels, mut memory) = (view.pixels(), CarverMut(memory));
     let (starts, layers): (&mut [u32], &mut [u32]) =
         (memory.take(pixels + 2).zip(memory.take(fragments.len())))
             .ok_or(Error::ScratchFull { needed: assembled_size(&view, fragments.len()) })?;
-    let fragments = || fragments.iter().filter(|fragment| (fragment[0] as usize) < pixels);
-    starts.fill(0);
-    fragments().for_each(|&[pixel, _]| starts[pixel as usize + 2] += 1);
-    (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
-    for &[pixel, layer] in fragments() {
-        let next = &mut starts[pixel as usize + 1];
-        layers[*next as usize] = layer;
-        *next += 1;
+    let is_seen = |fragment: &&Fragment| (fragment[0] as usize) < pixels;
+    for some in starts.chunks_mut(16 * STRETCH) {
+        check_cancelled(executor).map(|()| some.fill(0))?;
+    }
+    for some in fragments.chunks(STRETCH) {
+        check_cancelled(executor)?;
+        some.iter().filter(is_seen).for_each(|&[pixel, _]| starts[pixel as usize + 2] += 1);
+    }
+    let mut total = 0;
+    for some in starts.chunks_mut(STRETCH) {
+        check_cancelled(executor)?;
+        for start in some {
+            total += *start;
+            *start = total;
+        }
+    }
+    for some in fragments.chunks(STRETCH) {
+        check_cancelled(executor)?;
+        for &[pixel, layer] in some.iter().filter(is_seen) {
+            let next = &mut starts[pixel as usize + 1];
+            layers[*next as usize] = layer;
+            *next += 1;
+        }
     }
     let starts = &starts[..=pixels];
-    for ends in starts.windows(2) {
-        match &mut layers[ends[0] as usize..ends[1] as usize] {
-            [] | [_] => {}
-            [a, b] => (*a, *b) = ((*a).min(*b), (*a).max(*b)),
-            ray => ray.sort_unstable(),
+    for some in stretches(starts) {
+        check_cancelled(executor)?;
+        for ends in some.windows(2) {
+            match &mut layers[ends[0] as usize..ends[1] as usize] {
+                [] | [_] => {}
+                [a, b] => (*a, *b) = ((*a).min(*b), (*a).max(*b)),
+                ray => ray.sort_unstable(),
+            }
         }
     }
     Ok(Image { view, starts, layers, tolerance })
@@ -79,6 +98,14 @@ pub fn assemble<'a>(
 #[inline]
 fn winding_change(layer: u32) -> i32 {
     1 - 2 * (layer & 1) as i32
+}
+
+/// Pixels or fragments between two looks at the flag that cancels.
+const STRETCH: usize = 1 << 16;
+
+/// The `starts` of a stretch of rays at a time, each with the end of its last.
+fn stretches(starts: &[u32]) -> impl Iterator<Item = &[u32]> {
+    (0..starts.len()).step_by(STRETCH).map(|at| &starts[at..starts.len().min(at + STRETCH + 1)])
 }
 
 impl<'a> Image<'a> {
@@ -125,26 +152,44 @@ impl<'a> Image<'a> {
         })
     }
 
-    fn length(&self, region: Region, usual: i32) -> u64 {
-        let rays = self.rays().filter(|ray| !ray.is_empty());
-        rays.flat_map(|ray| self.intervals(ray, region, usual)).map(|[a, b]| u64::from(b - a)).sum()
+    /// It falls short if the work is cancelled.
+    fn length(&self, region: Region, usual: i32, executor: &dyn Executor) -> u64 {
+        let of_stretch = |starts| {
+            let rays = Self { starts, ..*self }.rays().filter(|ray| !ray.is_empty());
+            let intervals = rays.flat_map(|ray| self.intervals(ray, region, usual));
+            intervals.map(|[a, b]| u64::from(b - a)).sum::<u64>()
+        };
+        stretches(self.starts)
+            .take_while(|_| check_cancelled(executor).is_ok())
+            .map(of_stretch)
+            .sum()
     }
 
-    fn lengths(&self, region: Region) -> Lengths {
-        let outward = self.length(region, 1);
+    fn lengths(&self, region: Region, executor: &dyn Executor) -> Lengths {
+        let outward = self.length(region, 1, executor);
         let matters = region == Region::SelfOverlap && outward > 0;
-        Lengths([outward, if matters { self.length(region, -1) } else { outward }])
+        Lengths([outward, if matters { self.length(region, -1, executor) } else { outward }])
     }
 
     /// The volume of the part of `region` that is in view: the sum of its spans' boxes.
     pub fn volume(&self, region: Region) -> f64 {
-        self.lengths(region).volume(&self.view)
+        self.lengths(region, &Serial).volume(&self.view)
+    }
+
+    /// [`volume`](Self::volume), unless the work on `executor` is cancelled.
+    ///
+    /// # Errors
+    /// [`Error::Cancelled`].
+    #[doc(hidden)]
+    pub fn volume_on(&self, region: Region, executor: &dyn Executor) -> Result<f64, Error> {
+        let lengths = self.lengths(region, executor);
+        check_cancelled(executor).map(|()| lengths.volume(&self.view))
     }
 
     /// The spans of `region`: row by row, pixel by pixel, and then along the ray.
     pub fn spans(&self, region: Region) -> impl Iterator<Item = Span> + use<'a> {
         let inward = region == Region::SelfOverlap && {
-            let Lengths([outward, inward]) = self.lengths(region);
+            let Lengths([outward, inward]) = self.lengths(region, &Serial);
             inward < outward
         };
         let (image, axes, steps) = (*self, self.view.axes(), self.view.steps());

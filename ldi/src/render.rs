@@ -1,6 +1,6 @@
 //! Rendering an image in software, on all threads.
 
-use pliant_core::internal::{CarverMut, Lock, blocks_for, for_each};
+use pliant_core::internal::{CarverMut, Lock, blocks_for, check_cancelled, until_cancelled};
 use pliant_core::{Block, Error, Executor, Primitives, SimdLevel, dispatch};
 
 use crate::image::{Fragment, assemble, assembled_size};
@@ -72,7 +72,7 @@ impl<'a> Image<'a> {
         // The code is scalar and its results the same, but AVX2 takes fewer instructions for it.
         let (project, width, simd) = (view.projection(), view.resolution(), SimdLevel::best());
         for (surface, bit) in surfaces.iter().zip([0, 2]).filter(|_| !view.is_empty()) {
-            for_each(
+            until_cancelled(
                 executor,
                 surface.start().chunks(TASK).zip(corners.chunks_mut(TASK)),
                 |(points, out)| {
@@ -80,19 +80,21 @@ impl<'a> Image<'a> {
                         *out = ProjectedVertex::new(project(point), width)
                     });
                 },
-            );
-            for_each(executor, surface.elements().arrays().chunks(TASK), |triangles| {
+            )?;
+            until_cancelled(executor, surface.elements().arrays().chunks(TASK), |triangles| {
                 dispatch!(simd, _ => Rasteriser::draw(simd, corners, triangles, width, bit, |fragments| {
-                    list.lock().add(fragments)
+                    list.lock().add(fragments) && check_cancelled(executor).is_ok()
                 }));
-            });
+            })?;
         }
+        check_cancelled(executor)?;
         let FragmentList { room, count } = list.into_inner();
         if count > MAX_FRAGMENTS {
             return Err(Error::TooManyFragments { max: MAX_FRAGMENTS });
         }
         let full = Error::ScratchFull { needed: size(&view, surfaces, count) };
-        assemble(view, room.get(..count).ok_or(full)?, DEPTH_TOLERANCE, image).map_err(|_| full)
+        assemble(view, room.get(..count).ok_or(full)?, DEPTH_TOLERANCE, image, executor)
+            .map_err(|error| if error == Error::Cancelled { error } else { full })
     }
 }
 

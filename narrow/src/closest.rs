@@ -84,11 +84,28 @@ pub(crate) fn of_pair(kind: PairKind, points: &[DVec3; 4]) -> Closest {
 /// The closest points at `time`. If the pair touches then, the normal is that of a moment before.
 pub(crate) fn during(motion: &Motion, time: f64) -> Closest {
     let mut now = nearest(&motion.at(time));
-    if now.distance < 16.0 * DISTANCE_ERROR {
+    if now.distance < 16.0 * DISTANCE_ERROR && motion.points[0] != motion.points[1] {
         // The shortest moment that opens a gap wide enough to have a direction.
         let earlier =
             [1e-8, 1e-4, 1.0].into_iter().map(|moment| nearest(&motion.at(time - moment)));
         now.normal = { earlier }.find(|then| then.distance > 1e-10).unwrap_or(now).normal;
     }
     now.describe(motion.kind, scale(1.0, motion.exponent))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::worst::{U, assert_worst, true_distance};
+
+    #[test]
+    fn the_worst_distance_is_as_accurate_as_stated() {
+        for kind in [PairKind::VertexFace, PairKind::EdgeEdge] {
+            assert_worst([64.0, 0.02], 3200, |points| {
+                let (difference, unit) = MinkowskiDifference::normalized(kind, &points);
+                let truth = true_distance(kind == PairKind::VertexFace, points) / unit;
+                (nearest(&difference).distance - truth).abs() / U
+            });
+        }
+    }
 }

@@ -31,6 +31,8 @@ mod segment;
 mod single;
 mod tet;
 mod triangle;
+#[cfg(test)]
+mod worst;
 
 pub use ccd::{Impact, ImpactStatus, Separation};
 pub use closest::Closest;

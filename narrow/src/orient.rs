@@ -23,6 +23,11 @@ pub(crate) fn mixed(signs: &[Sign]) -> bool {
 
 /// The sign of det(b - a, c - a, d - a).
 pub(crate) fn side(a: DVec3, b: DVec3, c: DVec3, d: DVec3) -> Sign {
+    // These zeros are common, and `robust` takes long over them.
+    let is_flat = (a.cmpeq(b) & a.cmpeq(c) & a.cmpeq(d)).any();
+    if is_flat || a == b || a == c || a == d || b == c || b == d || c == d {
+        return 0;
+    }
     let lift = |p: DVec3| Coord3D { x: p.x * LIFT, y: p.y * LIFT, z: p.z * LIFT };
     sign(robust::orient3d(lift(b), lift(c), lift(d), lift(a)))
 }

@@ -1,7 +1,8 @@
-//! A segment against a triangle.
+//! A segment against a triangle, either of which may be degenerate.
 
 use glam::{DVec2, DVec3};
 
+use crate::kind::PairKind;
 use crate::orient::{Sign, mixed, project, side, turn};
 
 pub(crate) fn meets_triangle([p, q]: [DVec3; 2], [a, b, c]: [DVec3; 3]) -> bool {
@@ -22,10 +23,29 @@ pub(crate) fn meets_given_sides(
         // The segment reaches the plane in one point: inside, if its line passes all edges alike.
         return !mixed(&around);
     }
-    // Unless the triangle is a segment skew to this one, all lies in one plane. At least one of the
-    // three views shows that plane without loss, and no view parts what meets.
-    around == [0; 3]
-        && (0..3).all(|axis| meets_in_plane(project([p, q], axis), project([a, b, c], axis)))
+    // Unless the triangle is a segment skew to this one, all lies in one plane.
+    around == [0; 3] && coplanar_meet([p, q], [a, b, c])
+}
+
+/// Whether the two primitives of a pair share a point.
+pub(crate) fn pair_touches(kind: PairKind, [p, q, r, s]: [DVec3; 4]) -> bool {
+    let (segment, triangle) = match kind {
+        PairKind::VertexFace => ([p, p], [q, r, s]),
+        PairKind::EdgeEdge => ([p, q], [r, s, s]),
+        PairKind::VertexEdge => ([p, p], [q, r, r]),
+        PairKind::VertexVertex => return p == q,
+    };
+    segment.iter().any(|end| triangle.contains(end))
+        || ((kind == PairKind::VertexEdge || side(p, q, r, s) == 0)
+            && coplanar_meet(segment, triangle))
+}
+
+/// At least one of the three views shows a plane without loss, and no view parts what meets.
+fn coplanar_meet([p, q]: [DVec3; 2], [a, b, c]: [DVec3; 3]) -> bool {
+    let common = (p.cmpeq(q) & p.cmpeq(a) & p.cmpeq(b) & p.cmpeq(c)).bitmask();
+    let lossless = common.trailing_zeros() as usize;
+    let mut views = if common == 0 { 0..3 } else { lossless..lossless + 1 };
+    views.all(|axis| meets_in_plane(project([p, q], axis), project([a, b, c], axis)))
 }
 
 fn meets_in_plane([p, q]: [DVec2; 2], [a, b, c]: [DVec2; 3]) -> bool {

@@ -66,7 +66,7 @@ impl Query<'_> {
             plan.search(mode, overlaps, searches, Some(&receive))?;
             Ok(collector.counts())
         })?;
-        crate::order::order(output, counts, lowest, cap, self.executor)?;
+        crate::order::order(output, counts, lowest, cap, &self.cancellable())?;
         Ok(Pairs::open(output))
     }
 }

@@ -106,9 +106,10 @@ pub struct Job<'a> {
     /// Whether both sides are on the same vertices.
     pub(crate) is_within: bool,
     self_collision: bool,
-    filtered: bool,
+    pub(crate) filtered: bool,
     interleaved: bool,
     pub(crate) slot: usize,
+    pub(crate) simple_fans: &'a [bool],
     /// Its place among the jobs, once a query has taken it from them.
     number: usize,
 }
@@ -130,6 +131,7 @@ impl<'a> Job<'a> {
             filtered,
             interleaved,
             slot: 0,
+            simple_fans: &[],
             number: 0,
         }
     }
@@ -166,6 +168,20 @@ impl<'a> Job<'a> {
     #[inline]
     pub fn in_slot(self, slot: usize) -> Self {
         Self { slot, ..self }
+    }
+
+    /// Marks vertices whose triangles are known not to intersect each other.
+    #[doc(hidden)]
+    #[inline]
+    pub fn with_simple_fans(self, simple_fans: &'a [bool]) -> Self {
+        Self { simple_fans, ..self }
+    }
+
+    /// The body, if it is of one body within itself.
+    #[doc(hidden)]
+    #[inline]
+    pub fn one_body(&self) -> Option<u32> {
+        self.is_one_body().then_some(self.first.body)
     }
 
     /// Its two sides.
@@ -294,6 +310,12 @@ pub trait Jobs: Sync {
     /// Whether a [filtered](Job::filtered) job keeps the pair of primitives with these corners.
     fn allows(&self, _job: usize, _first: &[u32], _second: &[u32]) -> bool {
         true
+    }
+
+    /// Drops those of a filtered job's pairs that cost less to drop than to test, and returns how many are left.
+    #[doc(hidden)]
+    fn prune(&self, _job: &Job<'_>, firsts: &mut [u32], _seconds: &mut [u32]) -> usize {
+        firsts.len()
     }
 
     /// Moves the pairs that a filtered job keeps to the front, and returns their number.

@@ -32,6 +32,7 @@
 #![no_std]
 
 mod caps;
+mod collapse;
 mod collect;
 mod collector;
 mod gaps;

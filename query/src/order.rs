@@ -1,7 +1,7 @@
 //! Putting collected pairs in order. Only the runs are sorted; their ids mostly stay where they are.
 
 use bytemuck::cast_slice_mut;
-use pliant_core::internal::{for_each, fuzz_scaled, radix_sort};
+use pliant_core::internal::{fuzz_scaled, radix_sort, until_cancelled};
 use pliant_core::{Block, Error, Executor};
 
 use crate::collector::{Counts, RUN_WORDS, Run};
@@ -32,7 +32,7 @@ pub(crate) fn order(
         bits,
         |run| run.first,
         executor,
-    );
+    )?;
 
     let (mut rest, mut free, mut at) = (&mut *runs, spare, counts.pairs);
     let tasks = (0..counts.runs.div_ceil(TASK)).map_while(|_| {
@@ -42,7 +42,7 @@ pub(crate) fn order(
         at += length;
         Some((runs, free.split_off_mut(..length)?, at - length))
     });
-    for_each(executor, tasks, |(runs, free, mut at)| {
+    until_cancelled(executor, tasks, |(runs, free, mut at)| {
         let start = at;
         for row in runs.chunk_by_mut(|a, b| a.first == b.first).filter(|row| row.len() > 1) {
             if lowest {
@@ -51,7 +51,7 @@ pub(crate) fn order(
                 at += merge(row, seconds, &mut free[at - start..], at as u32);
             }
         }
-    });
+    })?;
 
     let (mut kept, mut pairs) = (0, 0);
     for at in 0..runs.len() {

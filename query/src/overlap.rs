@@ -2,7 +2,7 @@
 
 use core::cmp::min_by_key;
 
-use pliant_core::internal::retain;
+use pliant_core::internal::{fuzz_scaled, retain};
 use pliant_core::{Block, Error};
 use pliant_narrow::batch::{self, Bodies};
 
@@ -149,7 +149,7 @@ fn keep_lowest(job: &Job<'_>, firsts: &mut [u32], seconds: &mut [u32]) -> usize 
         let owner = |at: usize| job.second.body(seconds[at]);
         let alike = |&other: &usize| firsts[other] == firsts[at] && owner(other) == owner(at);
         // The default strategy works on eight points at a time.
-        if let Some(same) = (kept.saturating_sub(8)..kept).find(alike) {
+        if let Some(same) = (kept.saturating_sub(fuzz_scaled(8))..kept).find(alike) {
             seconds[same] = min_by_key(seconds[same], seconds[at], |&id| job.second.number(id));
         } else {
             (firsts[kept], seconds[kept]) = (firsts[at], seconds[at]);

@@ -1,7 +1,8 @@
 //! The settings that every query runs with.
 
-use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use core::sync::atomic::AtomicBool;
 
+use pliant_core::internal::{Cancellable, Lock, check_cancelled};
 use pliant_core::{BroadPhase, Error, Executor, SimdLevel};
 
 use crate::{Caps, Pairs};
@@ -19,13 +20,24 @@ pub struct Query<'a> {
     pub(crate) caps: Caps,
     cancel: Option<&'a AtomicBool>,
     pub(crate) kept: Option<Pairs<'a>>,
+    pub(crate) earlier_overlaps: u64,
+    pub(crate) tally: Option<&'a Lock<u64>>,
 }
 
 impl<'a> Query<'a> {
     /// Queries with the best instructions and the default caps.
     pub fn new(strategy: &'a dyn BroadPhase, executor: &'a dyn Executor) -> Self {
         let (simd, caps) = (SimdLevel::best(), Caps::default());
-        Self { strategy, executor, simd, caps, cancel: None, kept: None }
+        Self {
+            strategy,
+            executor,
+            simd,
+            caps,
+            cancel: None,
+            kept: None,
+            earlier_overlaps: 0,
+            tally: None,
+        }
     }
 
     /// Uses these instructions for the exact tests and for sorting.
@@ -49,11 +61,17 @@ impl<'a> Query<'a> {
         Self { kept: Some(kept), ..self }
     }
 
+    /// Counts the overlaps in `tally` against the cap too. Each search leaves the sum with its own there.
+    #[doc(hidden)]
+    pub fn counting_on(self, tally: &'a Lock<u64>) -> Self {
+        Self { earlier_overlaps: *tally.lock(), tally: Some(tally), ..self }
+    }
+
+    pub(crate) fn cancellable(&self) -> Cancellable<'a> {
+        Cancellable(self.executor, self.cancel)
+    }
+
     pub(crate) fn check_cancelled(&self) -> Result<(), Error> {
-        if self.cancel.is_some_and(|flag| flag.load(Relaxed)) {
-            Err(Error::Cancelled)
-        } else {
-            Ok(())
-        }
+        check_cancelled(&self.cancellable())
     }
 }

@@ -5,6 +5,7 @@ use core::ops::{ControlFlow, Range};
 use pliant_core::internal::{Lock, Queue, fuzz_scaled, on_workers};
 use pliant_core::{Block, Error, Pairing, Search, Serial};
 
+use crate::collapse::collapsed_pairs;
 use crate::job::Receiver;
 use crate::{Job, Jobs, Query, kept};
 
@@ -31,6 +32,15 @@ impl SearchMode {
     /// All overlapping boxes but those of neighbours, as input to a test.
     pub(crate) const TESTED: Self =
         Self { skip_neighbours: true, final_pairs: false, filter_late: false, only_meeting: false };
+}
+
+/// How many overlaps a search may meet: some at first, and more for each primitive that it is done with.
+#[derive(Clone, Copy)]
+pub(crate) struct Limit {
+    first: u64,
+    per_primitive: u64,
+    /// It does one in so many tasks.
+    stride: usize,
 }
 
 /// A query's jobs, measured and given scratch.
@@ -74,48 +84,62 @@ impl<'a> Plan<'a> {
         self.workers.saturating_mul(self.share)
     }
 
-    /// Runs `attempt`, which searches under the cap on overlaps that it is given, from a fresh start.
+    /// Runs `attempt`, which searches under the limit on overlaps that it is given, from a fresh start.
     ///
-    /// Exact tests on a collapsed mesh would take minutes to reach the cap. So once there are far
-    /// more overlaps than a sound mesh has, they are first counted alone, which takes seconds.
+    /// Exact tests on a collapsed mesh would take minutes to reach the cap. So once there are far more
+    /// overlaps than a sound mesh has where the search has been, they are first counted alone, which takes seconds.
     pub(crate) fn guard<T>(
         &self,
         mode: SearchMode,
         scratch: &mut [Block],
-        mut attempt: impl FnMut(u64, &mut [Block]) -> Result<T, Error>,
+        mut attempt: impl FnMut(Limit, &mut [Block]) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.query.check_cancelled()?;
         if scratch.len() < self.scratch_size() {
             return Err(Error::ScratchFull { needed: self.scratch_size() });
         }
-        let cap = self.query.caps.overlaps;
-        let suspicious = (128 * self.primitives as u64).max(1 << 22);
-        let searches = self.query.kept.is_none();
-        if suspicious < cap && cap < self.most_pairs && !mode.final_pairs && searches {
-            match attempt(suspicious, scratch) {
-                Err(Error::TooManyOverlaps { .. }) => self.search(mode, cap, scratch, None)?,
+        let left = self.query.caps.overlaps.saturating_sub(self.query.earlier_overlaps);
+        let all = Limit { first: left, per_primitive: 0, stride: 1 };
+        let first = self.workers as u64 * ((1 << 17) + self.primitives as u64 / 32);
+        if first < left && left < self.most_pairs && !mode.final_pairs && self.query.kept.is_none()
+        {
+            let is_over = |error: &Error| matches!(error, Error::TooManyOverlaps { .. });
+            match attempt(Limit { first, per_primitive: 256, ..all }, scratch) {
+                Err(error) if is_over(&error) => {}
                 outcome => return outcome,
             }
+            let jobs = (0..self.jobs.count()).filter(|_| !mode.only_meeting);
+            let collapsed = jobs.map(|job| collapsed_pairs(&self.jobs.job(job)));
+            if collapsed.fold(0, u64::saturating_add) > left {
+                return Err(Error::TooManyOverlaps { cap: self.query.caps.overlaps });
+            }
+            // A sample mostly shows that the mesh is only crowded.
+            match self.search(mode, Limit { first: left / 32, stride: 8, ..all }, scratch, None) {
+                Err(error) if is_over(&error) => self.search(mode, all, scratch, None)?,
+                outcome => outcome?,
+            }
         }
-        attempt(cap, scratch)
+        attempt(all, scratch)
     }
 
-    /// Hands all pairs that the jobs' filters allow to `receive`, unless more than `cap` boxes overlap.
+    /// Hands all pairs that the jobs' filters allow to `receive`, unless more boxes overlap than `limit`.
     pub(crate) fn search(
         &self,
         mode: SearchMode,
-        cap: u64,
+        limit: Limit,
         scratch: &mut [Block],
         receive: Option<&Receiver<'_>>,
     ) -> Result<(), Error> {
-        let progress = Lock::new(Progress { overlaps: 0, outcome: Ok(()) });
+        let (cap, earlier) = (self.query.caps.overlaps, self.query.earlier_overlaps);
+        let allowed = earlier.saturating_add(limit.first);
+        let progress = Lock::new(Progress { overlaps: earlier, allowed, outcome: Ok(()) });
         let take = |job: &Job<'_>, firsts: &mut [u32], seconds: &mut [u32], overlaps: usize| {
             self.query.check_cancelled()?;
             progress.lock().advance(overlaps, cap)?;
             let Some(receive) = receive else { return Ok(()) };
             job.deliver(firsts, seconds, &|job, firsts, seconds| {
-                let kept = if mode.filter_late {
-                    firsts.len()
+                let kept = if mode.filter_late && job.filtered {
+                    self.jobs.prune(job, firsts, seconds)
                 } else {
                     job.filter(self.jobs, firsts, seconds)
                 };
@@ -140,7 +164,7 @@ impl<'a> Plan<'a> {
                 })
             });
         } else {
-            let (tasks, mut rest) = (Queue::new(self.tasks()), scratch);
+            let (tasks, mut rest) = (Queue::new(self.tasks().step_by(limit.stride)), scratch);
             let shares =
                 Queue::new((0..self.workers).map_while(|_| rest.split_off_mut(..self.share)));
             // Counting is quickest with the neighbours left in.
@@ -148,13 +172,30 @@ impl<'a> Plan<'a> {
                 SearchMode { skip_neighbours: mode.skip_neighbours && receive.is_some(), ..mode };
             on_all(&|| {
                 let Some(scratch) = shares.pop() else { return Ok(()) };
-                while let Some((mut jobs, part)) = tasks.pop() {
-                    jobs.try_for_each(|job| self.search_job(job, part, mode, scratch, &take))?;
+                while let Some((jobs, part)) = tasks.pop() {
+                    jobs.clone()
+                        .try_for_each(|job| self.search_job(job, part, mode, scratch, &take))?;
+                    if limit.per_primitive > 0 {
+                        let more = limit.per_primitive * self.load(jobs, part);
+                        progress.lock().allowed += more;
+                    }
                 }
                 Ok(())
             });
         }
-        progress.into_inner().outcome
+        let Progress { overlaps, outcome, .. } = progress.into_inner();
+        if let Some(tally) = self.query.tally {
+            *tally.lock() = overlaps;
+        }
+        outcome
+    }
+
+    /// About how many primitives a task searches for.
+    fn load(&self, jobs: Range<usize>, part: Option<usize>) -> u64 {
+        let load = |[m, n]: [usize; 2]| {
+            (m + n) / if part.is_some() { self.query.strategy.parts(m, n) } else { 1 }
+        };
+        jobs.map(|job| load(self.jobs.sizes(job)) as u64).sum()
     }
 
     /// Ranges of whole small jobs, and single parts of large ones.
@@ -201,6 +242,7 @@ impl<'a> Plan<'a> {
         };
         let mut search = Search::new(job.first.set, job.second.set, pairing);
         search.skip_neighbours = job.is_within && mode.skip_neighbours;
+        search.simple_fans = job.simple_fans;
         search.loose = !mode.final_pairs;
         search.only_meeting = mode.only_meeting;
         let all = || 0..strategy.parts(job.first.count(), job.second.count());
@@ -220,6 +262,7 @@ impl<'a> Plan<'a> {
 /// What the workers of one search know in common.
 struct Progress {
     overlaps: u64,
+    allowed: u64,
     /// The first error, which stops all workers.
     outcome: Result<(), Error>,
 }
@@ -227,7 +270,7 @@ struct Progress {
 impl Progress {
     fn advance(&mut self, overlaps: usize, cap: u64) -> Result<(), Error> {
         self.overlaps += overlaps as u64;
-        self.outcome.and(if self.overlaps > cap {
+        self.outcome.and(if self.overlaps > cap.min(self.allowed) {
             Err(Error::TooManyOverlaps { cap })
         } else {
             Ok(())

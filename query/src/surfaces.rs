@@ -1,6 +1,6 @@
 //! The queries on pairs of surface primitives: proximities and impacts.
 
-use pliant_core::internal::Lock;
+use pliant_core::internal::{Lock, retain};
 use pliant_core::{Block, Error};
 use pliant_narrow::batch::{Counters, Surfaces};
 use pliant_narrow::{Impact, ImpactStatus, Separation};
@@ -203,9 +203,18 @@ impl Query<'_> {
         if let Some(fraction) = options.fraction {
             surfaces = surfaces.cap(fraction)?;
         }
-        let until = if earliest { found.lock().output[job.slot].impact.time } else { 1.0 };
-        let mut counters = Counters::default();
+        let best = if earliest { found.lock().output[job.slot] } else { PairImpact::vacant(1.0) };
+        let (until, mut counters) = (best.impact.time, Counters::default());
         job.put_lower_first(firsts, seconds);
+        // Nothing comes before time 0, where the lower pair wins.
+        let open = match until {
+            ..0.0 => 0,
+            0.0 => retain(firsts, seconds, |a, b| {
+                (job.first.number(a), job.second.number(b)) < (best.first, best.second)
+            }),
+            _ => firsts.len(),
+        };
+        let (firsts, seconds) = (&mut firsts[..open], &mut seconds[..open]);
         let open = surfaces.cull(self.simd, until, firsts, seconds, &mut counters)?;
         let open = job.filter(jobs, &mut firsts[..open], seconds);
         counters.tested += open as u64;

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use pliant_core::Error;
-use pliant_narrow::pick::Pick;
+use pliant_narrow::pick::{Choice, Pick};
 use pliant_narrow::{PairKind, closest};
 
 use super::direction::for_first;
@@ -95,9 +95,13 @@ impl Overlap<'_> {
                 other.normal(pick.element).is_some_and(|normal| {
                     normal.dot(back) > BACK && normal.dot(pick.normal.into()) < 0.0
                 }) && !(self.is_own && other.body.triangle(pick.element).contains(&point))
-                    && walk.as_ref().is_none_or(|walk| walk.reaches(pick.element, pick.weights))
+                    && walk.as_ref().is_none_or(|walk| walk.may_reach(pick.element, pick.weights))
             };
-            if let Some(pick) = surface.nearest_where(point.into(), reach, &takes_back)? {
+            if let Some(pick) = surface.nearest_where(
+                point.into(),
+                reach,
+                Choice { accepts: Some(&takes_back), ..Choice::default() },
+            )? {
                 return Ok(
                     outcome(pick.element, pick.weights, -DVec3::from(pick.normal)).or(fallback)
                 );

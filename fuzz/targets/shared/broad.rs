@@ -34,6 +34,7 @@ fn set(count: usize, space: &Space, rng: &mut Rng) -> Set {
             let points = points.collect();
             Set::new(points, (0..count * arity).map(|_| rng.u32(..=count as u32)).collect(), arity)
         }
+        1 if arity == 3 && count < 100 && rng.bool() => filters::needles(rng, count),
         1 => Set::strip(rng, count, arity),
         _ => Set::walk(rng, count, arity),
     }

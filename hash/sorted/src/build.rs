@@ -1,7 +1,7 @@
 //! Building an index: sort if needed, then fit the boxes in the precision that they need.
 
 use bytemuck::Zeroable;
-use pliant_core::internal::{CarverMut, for_each, fuzz_scaled};
+use pliant_core::internal::{CarverMut, fuzz_scaled, until_cancelled};
 use pliant_core::{Block, Error, Executor, Primitives, SimdLevel};
 
 use crate::fit::{Fit, Quality};
@@ -32,59 +32,62 @@ pub(crate) fn build(
     let primitives = &primitives.split_radius().0;
     prefetch_if_small(index);
     let shape = Shape::of(primitives);
-    let full = |fine: bool| Error::ScratchFull { needed: shape.blocks(fine) };
-    let mut parts = Parts::carve(&shape, index).ok_or(full(false))?;
+    let mut parts = Parts::carve(&shape, index).ok_or(full(&shape, false))?;
     // An index that an error leaves half built must not open.
     let before = core::mem::replace(parts.header, Header::zeroed());
     let fit = Fit { simd, primitives, shape: &shape, executor };
 
     let known = order == Order::Reuse && before.precision_for(&shape).is_some();
-    let refitted = if known { fit_boxes(&fit, &mut parts, false) } else { None };
+    let refitted = known.then(|| fit_boxes(&fit, &mut parts, false).ok()).flatten();
     let (quality, refits) = match refitted.filter(|quality| !quality.drifted) {
         Some(quality) => (quality, before.refits.saturating_add(1)),
         None => {
             // The next order will probably last about as long as this one did.
-            sort(&fit, &mut parts, order, !known || before.refits >= LASTING).ok_or(full(false))?;
-            (fit_boxes(&fit, &mut parts, true).ok_or(full(true))?, 0)
+            sort(&fit, &mut parts, order, !known || before.refits >= LASTING)?;
+            (fit_boxes(&fit, &mut parts, true)?, 0)
         }
     };
     *parts.header = Header { refits, ..shape.header(quality.needs_f64) };
     Ok(())
 }
 
-/// Fits in `f32`, and in `f64` too if that cannot tell the boxes apart; `None` if there is no room to.
-fn fit_boxes(fit: &Fit<'_>, parts: &mut Parts<'_>, record: bool) -> Option<Quality> {
-    let vertices = CarverMut(parts.temporary).take(fit.shape.vertex_boxes())?;
-    let coarse = fit.run::<f32>(parts.corners, vertices, parts.coarse, parts.sizes, record);
+fn full(shape: &Shape, fine: bool) -> Error {
+    Error::ScratchFull { needed: shape.blocks(fine) }
+}
+
+/// Fits in `f32`, and in `f64` too if that cannot tell the boxes apart.
+fn fit_boxes(fit: &Fit<'_>, parts: &mut Parts<'_>, record: bool) -> Result<Quality, Error> {
+    let vertices = CarverMut(parts.temporary).take(fit.shape.vertex_boxes());
+    let vertices = vertices.ok_or_else(|| full(fit.shape, false))?;
+    let coarse = fit.run::<f32>(parts.corners, vertices, parts.coarse, parts.sizes, record)?;
     if !coarse.needs_f64 {
-        return Some(coarse);
+        return Ok(coarse);
     }
-    let (nodes, vertices) = parts.fine.as_mut()?;
-    Some(Quality {
-        needs_f64: true,
-        ..fit.run::<f64>(parts.corners, vertices, nodes, parts.sizes, record)
-    })
+    let (nodes, vertices) = parts.fine.as_mut().ok_or_else(|| full(fit.shape, true))?;
+    let fine = fit.run::<f64>(parts.corners, vertices, nodes, parts.sizes, record)?;
+    Ok(Quality { needs_f64: true, ..fine })
 }
 
 /// Sorts the primitives, and stores their ids and corners in that order. A `lasting` order is
 /// worth more care.
-fn sort(fit: &Fit<'_>, parts: &mut Parts<'_>, order: Order, lasting: bool) -> Option<()> {
+fn sort(fit: &Fit<'_>, parts: &mut Parts<'_>, order: Order, lasting: bool) -> Result<(), Error> {
     let Fit { simd, primitives, shape, executor } = *fit;
-    let both: &mut [Entry] = CarverMut(parts.temporary).take(2 * shape.count)?;
+    let both: &mut [Entry] =
+        CarverMut(parts.temporary).take(2 * shape.count).ok_or_else(|| full(shape, false))?;
     let (entries, spare) = both.split_at_mut(shape.count);
     let sorter = Sorter { simd, primitives };
     sorter.list(entries);
     if order != Order::AsGiven {
-        sorter.sort(entries, spare, executor);
+        sorter.sort(entries, spare, executor)?;
         if lasting {
-            sorter.tighten(entries, executor);
+            sorter.tighten(entries, executor)?;
         }
     }
 
     let ids = parts.ids[shape.level(0)].chunks_mut(CHUNK);
     let tasks =
         entries.chunks(8 * CHUNK).zip(ids).zip(parts.corners.chunks_mut(CHUNK * shape.arity));
-    for_each(executor, tasks, |((entries, ids), corners)| {
+    until_cancelled(executor, tasks, |((entries, ids), corners)| {
         for ((entries, ids), corners) in
             entries.chunks(8).zip(ids).zip(corners.chunks_mut(shape.arity))
         {
@@ -99,7 +102,7 @@ fn sort(fit: &Fit<'_>, parts: &mut Parts<'_>, order: Order, lasting: bool) -> Op
                 }
             }
         }
-    });
+    })?;
 
     for level in 1..shape.levels {
         let (below, above) = parts.ids.split_at_mut(shape.level(level).start);
@@ -110,5 +113,5 @@ fn sort(fit: &Fit<'_>, parts: &mut Parts<'_>, order: Order, lasting: bool) -> Op
             }
         }
     }
-    Some(())
+    Ok(())
 }

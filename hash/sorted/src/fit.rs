@@ -1,11 +1,12 @@
 //! Refitting: computing every box of an index whose order is settled.
 
 use fearless_simd::prelude::*;
-use pliant_core::internal::{Lock, for_each, fuzz_scaled};
-use pliant_core::{Aabb, Executor, Primitives, SimdLevel, dispatch};
+use pliant_core::internal::{Lock, fuzz_scaled, until_cancelled};
+use pliant_core::{Aabb, Error, Executor, Primitives, SimdLevel, dispatch};
 
 use crate::lanes::{Packed, Real, load, pack, transpose};
-use crate::layout::{Node, Shape, planes, union};
+use crate::layout::{FLAT, Node, Shape, planes, union};
+use crate::padding::SPARE;
 
 /// Nodes per task.
 const CHUNK: usize = fuzz_scaled(512);
@@ -42,12 +43,41 @@ impl Fit<'_> {
         nodes: &mut [Node<T>],
         sizes: &mut [f64],
         record: bool,
-    ) -> Quality {
+    ) -> Result<Quality, Error> {
+        let Some([start, end]) = self.primitives.ends().filter(|_| self.shape.ends > 1) else {
+            return self.levels(corners, vertices, nodes, sizes, record);
+        };
+        let count = self.shape.nodes();
+        let [early, late] = [(&start, 0), (&end, count)].map(|(primitives, at)| {
+            let (nodes, sizes) = (&mut nodes[at..][..count], &mut sizes[at..][..count]);
+            Fit { primitives, ..*self }.levels(corners, vertices, nodes, sizes, record)
+        });
+        let (early, late) = (early?, late?);
+        Ok(Quality {
+            // Cloth often starts a step all but flat, which is not worth twice the memory.
+            needs_f64: early.needs_f64 && late.needs_f64,
+            drifted: early.drifted || late.drifted,
+        })
+    }
+
+    /// [`run`](Self::run) for one set of nodes.
+    fn levels<T: Real>(
+        &self,
+        corners: &[[i32; 8]],
+        vertices: &mut [Packed<T>],
+        nodes: &mut [Node<T>],
+        sizes: &mut [f64],
+        record: bool,
+    ) -> Result<Quality, Error> {
         // An element is as thick as its thickest corner, so its box is not that of its corners' boxes.
         let vertices = if self.primitives.common_radius().is_some() { vertices } else { &mut [] };
-        for_each(self.executor, vertices.chunks_mut(8 * CHUNK).enumerate(), |(chunk, out)| {
-            dispatch!(self.simd, _ => self.box_vertices(chunk * 8 * CHUNK, out));
-        });
+        until_cancelled(
+            self.executor,
+            vertices.chunks_mut(8 * CHUNK).enumerate(),
+            |(chunk, out)| {
+                dispatch!(self.simd, _ => self.box_vertices(chunk * 8 * CHUNK, out));
+            },
+        )?;
         let mut quality = Quality::default();
         for level in 0..self.shape.levels {
             let range = self.shape.level(level);
@@ -56,7 +86,7 @@ impl Fit<'_> {
             let tasks =
                 above[..range.len()].chunks_mut(CHUNK).zip(sizes[range.clone()].chunks_mut(CHUNK));
             let total = Lock::new(Tally::default());
-            for_each(self.executor, tasks.enumerate(), |(chunk, (out, sizes))| {
+            until_cancelled(self.executor, tasks.enumerate(), |(chunk, (out, sizes))| {
                 let first = chunk * CHUNK;
                 let own = dispatch!(self.simd, simd => {
                     match (level, self.shape.arity) {
@@ -73,22 +103,26 @@ impl Fit<'_> {
                     if level == 0 {
                         tally.unresolved = self.count_unresolved(&corners[first * self.shape.arity..], out);
                     }
+                    if self.shape.arity == 4 && self.primitives.is_plain() {
+                        self.mark_flat(corners, below, first, out);
+                    }
                     tally
                 });
                 let mut total = total.lock();
                 total.unresolved += own.unresolved;
                 total.drift += own.drift;
-            });
+            })?;
             let total = total.into_inner();
             // An unresolved node may overlap all of another index, which is linear work for only a few.
             quality.needs_f64 |= total.unresolved > 2;
             quality.drifted |= total.drift > 2.0 * range.len() as f64;
         }
-        quality
+        Ok(quality)
     }
 
     /// The nodes that `f32` squeezes into a few steps: along all axes, or along one on which they
-    /// are a stack and not quite flat. One sheet that is almost flat comes to no harm.
+    /// are a stack and not quite flat. One sheet that is almost flat comes to no harm, and `f64` is of no
+    /// help with a single point.
     #[inline(always)]
     fn count_unresolved<T: Real>(&self, corners: &[[i32; 8]], nodes: &[Node<T>]) -> usize {
         let mut count = 0;
@@ -100,15 +134,39 @@ impl Fit<'_> {
                     < T::round((bounds[k] - bounds[k + 3]).into().abs()) * T::round(1.0 / 131_072.0)
                         + T::round(1e-34)
             };
-            let uneven = |k: usize| {
-                let points = self.primitives.start();
-                let mut all = corners.as_flattened().iter().filter_map(|&v| points.get(v as usize));
-                all.next().is_some_and(|first| all.any(|point| point[k] != first[k]))
-            };
-            let squeezed = (0..3).any(|k| narrow(k) && uneven(k)) && may_be_stack(node, corners);
-            count += usize::from(squeezed || (0..3).all(narrow));
+            let squeezed = (0..3).any(|k| narrow(k) && self.is_uneven(corners, k));
+            count += usize::from(squeezed && ((0..3).all(narrow) || may_be_stack(node, corners)));
         }
         count
+    }
+
+    /// Whether the vertices of a leaf differ in the coordinate `k`.
+    fn is_uneven(&self, corners: &[[i32; 8]], k: usize) -> bool {
+        let points = self.primitives.start();
+        let mut all = corners.as_flattened().iter().filter_map(|&v| points.get(v as usize));
+        all.next().is_some_and(|first| all.any(|point| point[k] != first[k]))
+    }
+
+    /// Marks the nodes from `first` on that have only flat tets. Leaves have nothing `below` them.
+    /// One that is a single point is left to the cap on overlaps, which tells of a collapse.
+    #[inline(always)]
+    fn mark_flat<T: Real>(
+        &self,
+        corners: &[[i32; 8]],
+        below: &[Node<T>],
+        first: usize,
+        nodes: &mut [Node<T>],
+    ) {
+        for (node, at) in nodes.iter_mut().zip(first..) {
+            let is_thin = |k: usize| union(node)[k] + union(node)[k + 3] == T::ZERO;
+            let is_flat = if below.is_empty() {
+                (0..3).any(|k| is_thin(k) && !self.is_uneven(&corners[4 * at..][..4], k))
+                    && !(0..3).all(is_thin)
+            } else {
+                below[8 * at..].iter().take(8).all(|own| union(own)[FLAT] > T::ZERO)
+            };
+            node[6][FLAT] = T::round(f64::from(u8::from(is_flat)));
+        }
     }
 
     #[inline(always)]
@@ -140,7 +198,12 @@ impl Fit<'_> {
             {
                 let mut own = [0; 4];
                 own.iter_mut().zip(corners).for_each(|(own, corner)| *own = corner[lane] as u32);
-                *bounds = load(simd, &pack::<T>(self.primitives.bounds_of(&own[..corners.len()])));
+                let own = &own[..corners.len()];
+                let mut exact = self.primitives.bounds_of(own);
+                if self.primitives.is_by_ends() {
+                    exact = exact.grown(SPARE * self.primitives.radius(own));
+                }
+                *bounds = load(simd, &pack::<T>(exact));
             }
             *out = node::<S, T>(boxes);
         }

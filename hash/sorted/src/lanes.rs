@@ -30,6 +30,8 @@ pub(crate) trait Real: SimdFloatElement + Pod + Send + Sync + Into<f64> {
     fn narrow<S: Simd>(a: Self::Lanes<S>) -> f32x8<S>;
     /// A value with the sign bit set where either has it, in the cheapest way.
     fn either_negative<S: Simd>(a: Self::Lanes<S>, b: Self::Lanes<S>) -> Self::Lanes<S>;
+    /// A value with the sign bit set where both have it.
+    fn both_negative<S: Simd>(a: Self::Lanes<S>, b: Self::Lanes<S>) -> Self::Lanes<S>;
     /// Integers with the signs of `a` and, where positive, its order, which are zero only where a rounded `a` is.
     fn signs<S: Simd>(a: Self::Lanes<S>) -> i32x8<S>;
 }
@@ -55,6 +57,11 @@ impl Real for f32 {
     #[inline(always)]
     fn either_negative<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
         f32x8::from_bits(a.to_bits() | b.to_bits())
+    }
+
+    #[inline(always)]
+    fn both_negative<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+        f32x8::from_bits(a.to_bits() & b.to_bits())
     }
 
     #[inline(always)]
@@ -85,6 +92,11 @@ impl Real for f64 {
     #[inline(always)]
     fn either_negative<S: Simd>(a: f64x8<S>, b: f64x8<S>) -> f64x8<S> {
         f64x8::from_bits(a.to_bits() | b.to_bits())
+    }
+
+    #[inline(always)]
+    fn both_negative<S: Simd>(a: f64x8<S>, b: f64x8<S>) -> f64x8<S> {
+        f64x8::from_bits(a.to_bits() & b.to_bits())
     }
 
     #[inline(always)]
@@ -163,19 +175,49 @@ impl<S: Simd, T: Real> Probe<S, T> {
         sums
     }
 
-    /// Negative for those of eight boxes that this one misses.
-    #[inline(always)]
-    pub(crate) fn misses(&self, simd: S, planes: &[[T; 8]; 6]) -> i32x8<S> {
-        let [a, b, c, d, e, f] = self.sums(simd, planes);
-        let or = T::either_negative;
-        T::signs(or(or(or(a, b), or(c, d)), or(e, f)))
-    }
-
-    /// As [`misses`](Self::misses), and zero where rounding may hide a miss.
+    /// Negative for those of eight boxes that this one misses, and zero where rounding may hide a miss.
     #[inline(always)]
     pub(crate) fn slack(&self, simd: S, planes: &[[T; 8]; 6]) -> i32x8<S> {
         let [a, b, c, d, e, f] = self.sums(simd, planes);
         T::signs(a.min(b).min(c.min(d)).min(e.min(f)))
+    }
+}
+
+/// Eight boxes as six planes, then their union. Unused lanes hold an empty box.
+pub(crate) type Node<T> = [[T; 8]; 7];
+
+/// One box at each of `E` ends of the step.
+#[derive(Clone, Copy)]
+pub(crate) struct Probes<S: Simd, T: Real, const E: usize>([Probe<S, T>; E]);
+
+impl<S: Simd, T: Real, const E: usize> Probes<S, T, E> {
+    #[inline(always)]
+    pub(crate) fn of_union(simd: S, nodes: [&Node<T>; E]) -> Self {
+        let mut probes = [Probe::of_box(simd, &nodes[0][6]); E];
+        probes[E - 1] = Probe::of_box(simd, &nodes[E - 1][6]);
+        Self(probes)
+    }
+
+    #[inline(always)]
+    pub(crate) fn of_lane(simd: S, nodes: [&Node<T>; E], lane: usize) -> Self {
+        let ([early @ .., _], [late @ .., _]) = (nodes[0], nodes[E - 1]);
+        let mut probes = [Probe::of_lane(simd, early, lane); E];
+        probes[E - 1] = Probe::of_lane(simd, late, lane);
+        Self(probes)
+    }
+
+    /// Negative for those of a node's boxes that one plane parts from this one at all ends.
+    #[inline(always)]
+    pub(crate) fn misses(&self, simd: S, nodes: [&Node<T>; E]) -> i32x8<S> {
+        let ([early @ .., _], [late @ .., _]) = (nodes[0], nodes[E - 1]);
+        let mut sums = self.0[0].sums(simd, early);
+        if E > 1 {
+            for (sum, late) in sums.iter_mut().zip(self.0[E - 1].sums(simd, late)) {
+                *sum = T::both_negative(*sum, late);
+            }
+        }
+        let ([a, b, c, d, e, f], or) = (sums, T::either_negative);
+        T::signs(or(or(or(a, b), or(c, d)), or(e, f)))
     }
 }
 

@@ -2,18 +2,18 @@
 //!
 //! Level 0 holds the primitives, eight to a leaf. Lane `i` of node `g` on any higher level stands
 //! for node `8 g + i` of the level below, so no links are stored. The top level is one node.
+//!
+//! An index that is searched by ends has all nodes for the start of the step, and then all for its end.
 
 use bytemuck::{Pod, Zeroable};
 use pliant_core::internal::{Carver, CarverMut, blocks_for, prefetch};
 use pliant_core::{Block, Error, Indexed, Primitives};
 
+pub(crate) use crate::lanes::Node;
 use crate::lanes::{Packed, Real};
 
 /// 8¹⁰ is the most primitives there can be.
 pub(crate) const MAX_LEVELS: usize = 10;
-
-/// Eight boxes as six planes, then their union. Unused lanes hold an empty box.
-pub(crate) type Node<T> = [[T; 8]; 7];
 
 /// All nodes of an index in `f64`.
 type Fine = [Node<f64>];
@@ -29,6 +29,9 @@ pub(crate) fn union<T>(node: &Node<T>) -> &Packed<T> {
     &node[6]
 }
 
+/// The spare lane of a union that is above zero if all under the node are flat tets, which hold no point.
+pub(crate) const FLAT: usize = 6;
+
 /// A primitive and its place on the curve.
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -41,7 +44,7 @@ pub(crate) struct Entry {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Header {
-    pub sizes: [u32; 3],
+    pub sizes: [u32; 4],
     pub precision: u32,
     /// How often the boxes were fitted again since the last sort.
     pub refits: u32,
@@ -63,6 +66,8 @@ pub(crate) struct Shape {
     pub arity: usize,
     pub vertices: usize,
     pub levels: usize,
+    /// How many boxes each primitive has: one, or one for each end of the step.
+    pub ends: usize,
     /// Where each level's nodes start, and where the last one's end.
     pub starts: [u32; MAX_LEVELS + 1],
 }
@@ -87,14 +92,15 @@ impl Shape {
         for level in 0..levels {
             starts[level + 1] = starts[level] + nodes(count, level) as u32;
         }
-        Self { count, arity: elements.arity(), vertices: elements.vertices(), levels, starts }
+        let ends = 1 + usize::from(primitives.is_by_ends() && primitives.ends().is_some());
+        Self { count, arity: elements.arity(), vertices: elements.vertices(), levels, ends, starts }
     }
 
     pub(crate) fn level(&self, level: usize) -> core::ops::Range<usize> {
         self.starts[level] as usize..self.starts[level + 1] as usize
     }
 
-    fn nodes(&self) -> usize {
+    pub(crate) fn nodes(&self) -> usize {
         self.starts[self.levels] as usize
     }
 
@@ -103,7 +109,7 @@ impl Shape {
     }
 
     pub(crate) fn header(&self, fine: bool) -> Header {
-        let sizes = [self.count as u32, self.arity as u32, self.vertices as u32];
+        let sizes = [self.count, self.arity, self.vertices, self.ends].map(|size| size as u32);
         Header { sizes, precision: if fine { 64 } else { 32 }, refits: 0 }
     }
 
@@ -119,11 +125,11 @@ impl Shape {
 
     /// The length of an index, with or without its `f64` copy of the boxes.
     pub(crate) fn blocks(&self, fine: bool) -> usize {
-        let nodes = self.nodes();
+        let nodes = self.nodes() * self.ends;
         let parts = [
             blocks_for::<Header>(1),
             blocks_for::<Node<f32>>(nodes),
-            blocks_for::<[i32; 8]>(nodes),
+            blocks_for::<[i32; 8]>(self.nodes()),
             blocks_for::<[i32; 8]>(self.corners()),
             blocks_for::<f64>(nodes),
             self.temporary(),
@@ -160,11 +166,11 @@ pub(crate) struct Parts<'a> {
 
 impl<'a> Parts<'a> {
     pub(crate) fn carve(shape: &Shape, memory: &'a mut [Block]) -> Option<Self> {
-        let (mut memory, nodes) = (CarverMut(memory), shape.nodes());
+        let (mut memory, nodes) = (CarverMut(memory), shape.nodes() * shape.ends);
         Some(Self {
             header: memory.take(1)?.first_mut()?,
             coarse: memory.take(nodes)?,
-            ids: memory.take(nodes)?,
+            ids: memory.take(shape.nodes())?,
             corners: memory.take(shape.corners())?,
             sizes: memory.take(nodes)?,
             temporary: memory.take(shape.temporary())?,
@@ -182,7 +188,14 @@ pub(crate) struct Index<'a, T> {
     pub corners: &'a [[i32; 8]],
 }
 
-impl<T> Index<'_, T> {
+impl<'a, T> Index<'a, T> {
+    /// The nodes for the start of the step and for its end, which may be the same.
+    #[inline(always)]
+    pub(crate) fn ends(&self) -> [&'a [Node<T>]; 2] {
+        let count = self.shape.nodes();
+        [&self.nodes[..count], &self.nodes[self.nodes.len() - count..]]
+    }
+
     /// The vertex indices of the primitive at `place`.
     #[inline(always)]
     pub(crate) fn corners_at(&self, place: usize) -> impl Iterator<Item = i32> {
@@ -196,10 +209,10 @@ impl<'a> Index<'a, f32> {
     #[inline(always)]
     pub(crate) fn open(set: &Indexed<'a>) -> Result<(Self, Option<&'a Fine>), Error> {
         let shape = Shape::of(&set.primitives);
-        let (mut memory, count) = (Carver(set.index), shape.nodes());
+        let (mut memory, count) = (Carver(set.index), shape.nodes() * shape.ends);
         let mut carve = || {
             let header: Header = *memory.take(1)?.first()?;
-            let (nodes, ids) = (memory.take(count)?, memory.take(count)?);
+            let (nodes, ids) = (memory.take(count)?, memory.take(shape.nodes())?);
             let corners = memory.take(shape.corners())?;
             let index = Self { shape, nodes, ids, corners };
             if !header.precision_for(&shape)? {

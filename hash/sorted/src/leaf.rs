@@ -9,8 +9,8 @@ use core::ops::ControlFlow::{self, Continue};
 use fearless_simd::{i32x8, prelude::*};
 use pliant_core::{Pairing, kernel};
 
-use crate::lanes::{Probe, Real, append, iota, negative};
-use crate::layout::{planes, union};
+use crate::lanes::{Probe, Probes, Real, append, iota, negative};
+use crate::layout::planes;
 use crate::output::{Output, TIE};
 use crate::traversal::Traversal;
 
@@ -27,7 +27,7 @@ const UP_TO: [[i32; 8]; 9] = {
     rows
 };
 
-impl<S: Simd, T: Real> Traversal<'_, S, T> {
+impl<S: Simd, T: Real, const E: usize> Traversal<'_, S, T, E> {
     /// Pairs the primitives of the own `node` with those of `others`.
     #[inline(always)]
     pub(crate) fn pair(
@@ -37,7 +37,7 @@ impl<S: Simd, T: Real> Traversal<'_, S, T> {
         output: &mut Output<'_>,
     ) -> ControlFlow<()> {
         let (simd, search) = (self.simd, self.search);
-        let arities = if search.skip_neighbours {
+        let arities = if search.skip_neighbours || !search.simple_fans.is_empty() {
             (self.first.shape.arity, self.second.shape.arity)
         } else {
             (0, 0)
@@ -45,9 +45,14 @@ impl<S: Simd, T: Real> Traversal<'_, S, T> {
         match (search.loose && search.pairing != Pairing::WithinAscending, arities) {
             (true, (0, 0)) => kernel!(simd, self.pair_as::<0, 0, false>(node, others, output)),
             (true, (1, 3)) => kernel!(simd, self.pair_as::<1, 3, false>(node, others, output)),
-            (true, (1, 4)) => kernel!(simd, self.pair_as::<1, 4, false>(node, others, output)),
+            (true, (1, 4)) if E == 1 => {
+                kernel!(simd, self.pair_as::<1, 4, false>(node, others, output))
+            }
             (true, (2, 2)) => kernel!(simd, self.pair_as::<2, 2, false>(node, others, output)),
-            (true, (3, 3)) => kernel!(simd, self.pair_as::<3, 3, false>(node, others, output)),
+            (true, (3, 3)) if E == 1 => {
+                kernel!(simd, self.pair_as::<3, 3, false>(node, others, output))
+            }
+            _ if E > 1 => kernel!(simd, self.pair_as::<4, 4, false>(node, others, output)),
             (false, (0, 0)) => kernel!(simd, self.pair_as::<0, 0, true>(node, others, output)),
             (false, (3, 3)) => kernel!(simd, self.pair_as::<3, 3, true>(node, others, output)),
             _ => kernel!(simd, self.pair_as::<4, 4, true>(node, others, output)),
@@ -63,19 +68,34 @@ impl<S: Simd, T: Real> Traversal<'_, S, T> {
         others: &[i32],
         output: &mut Output<'_>,
     ) -> ControlFlow<()> {
-        let Self { simd, search, first, second, padding } = *self;
+        let Self { simd, search, first, second, padding, .. } = *self;
         let (m, n) = if M == 4 { (first.shape.arity, second.shape.arity) } else { (M, N) };
-        let copy = &mut MaybeUninit::uninit();
-        let grown = padding.apply(simd, &first.nodes[node], copy);
-        let (own, own_ids) = (planes(grown), &first.ids[node]);
-        let tied_up_to = match padding.tolerance(grown).filter(|_| CAREFUL) {
+        let copies = &mut [MaybeUninit::uninit(); E];
+        let own = padding.apply_all(simd, self.own_nodes.at(node), copies);
+        let own_ids = &first.ids[node];
+        let tied_up_to = match padding.tolerance(own[0]).filter(|_| CAREFUL) {
             Some(tolerance) => T::signs(T::Lanes::<S>::splat(simd, T::round(tolerance))),
             None => i32x8::splat(simd, 0),
         };
-        let own_corners = &first.corners[node * m..][..m];
+        let mut own_corners = &first.corners[node * m..][..m];
+        let mut simple;
+        if M == 3 && !search.skip_neighbours {
+            // Only a common corner whose fan is simple drops a pair. No corner is -2.
+            simple = [[-2; 8]; 3];
+            for (out, &vertex) in
+                simple.as_flattened_mut().iter_mut().zip(own_corners.as_flattened())
+            {
+                *out = if search.simple_fans.get(vertex as usize) == Some(&true) {
+                    vertex
+                } else {
+                    -2
+                };
+            }
+            own_corners = &simple;
+        }
         let count = second.shape.starts[1] as usize;
         let (nodes, ids, corners) =
-            (&second.nodes[..count], &second.ids[..count], &second.corners[..count * n]);
+            (self.other_nodes.range(0..count), &second.ids[..count], &second.corners[..count * n]);
         // The first test of the node against itself, or a number that no test is near.
         let diagonal = if search.pairing == Pairing::Within { 8 * node as u32 } else { 1 << 31 };
         let ascending = -i32::from(search.pairing == Pairing::WithinAscending);
@@ -84,7 +104,11 @@ impl<S: Simd, T: Real> Traversal<'_, S, T> {
             let tests = &mut *output.tests;
             let mut length = 0;
             for &other in others {
-                let misses = Probe::of_box(simd, union(&nodes[other as usize])).misses(simd, own);
+                let boxes = nodes.at(other as usize);
+                if N != 3 && self.is_void(boxes) {
+                    continue;
+                }
+                let misses = Probes::of_union(simd, boxes).misses(simd, own);
                 length = append(tests, length, iota(simd) + 8 * other, !misses);
             }
             output.make_room(8 * length)?;
@@ -96,17 +120,18 @@ impl<S: Simd, T: Real> Traversal<'_, S, T> {
                 // With the bounds checked first, the rest is one block that the compiler arranges well.
                 let (first_slots, second_slots) =
                     (&mut firsts[at..at + 8], &mut seconds[at..at + 8]);
-                let (probe, boxes) = (Probe::of_lane(simd, own, lane), planes(&nodes[other]));
+                let boxes = nodes.at(other);
                 let (id, mut other_ids) =
                     (i32x8::splat(simd, own_ids[lane]), i32x8::load_array_ref(simd, &ids[other]));
                 let mut misses;
                 if CAREFUL {
-                    let slack = probe.slack(simd, boxes);
+                    let slack =
+                        Probe::of_lane(simd, planes(own[0]), lane).slack(simd, planes(boxes[0]));
                     misses = slack | (other_ids - id - 1) & ascending;
                     other_ids |=
                         slack.simd_le(tied_up_to).to_vector() & if search.loose { 0 } else { TIE };
                 } else {
-                    misses = probe.misses(simd, boxes);
+                    misses = Probes::of_lane(simd, own, lane).misses(simd, boxes);
                 }
                 if M == N {
                     misses |= i32x8::load_array_ref(

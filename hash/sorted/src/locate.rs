@@ -7,7 +7,7 @@
 use core::borrow::Borrow;
 
 use fearless_simd::{f64x8, prelude::*};
-use pliant_core::{Error, Indexed, Locator, Visit, dispatch};
+use pliant_core::{Error, Indexed, Locator, SimdLevel, Visit, dispatch};
 
 use crate::Sorted;
 use crate::lanes::Real;
@@ -26,7 +26,21 @@ impl Locator for Sorted {
         reach: f64,
         visit: &mut Visit<'_>,
     ) -> Result<(), Error> {
-        self.locate::<false>(set, point, [0.0; 3], reach, visit)
+        self.locate::<false>(set, point, [0.0; 3], reach, Visitor::Each(visit))
+    }
+
+    fn near_by_leaves(
+        &self,
+        set: &Indexed<'_>,
+        point: [f64; 3],
+        reach: f64,
+        visit: &mut dyn FnMut(&[u32]) -> f64,
+    ) -> Result<(), Error> {
+        self.locate::<false>(set, point, [0.0; 3], reach, Visitor::Leaves(visit))
+    }
+
+    fn simd(&self) -> SimdLevel {
+        self.simd
     }
 
     fn along(
@@ -37,7 +51,7 @@ impl Locator for Sorted {
         reach: f64,
         visit: &mut Visit<'_>,
     ) -> Result<(), Error> {
-        self.locate::<true>(set, origin, direction, reach, visit)
+        self.locate::<true>(set, origin, direction, reach, Visitor::Each(visit))
     }
 }
 
@@ -48,7 +62,7 @@ impl Sorted {
         origin: [f64; 3],
         direction: [f64; 3],
         reach: f64,
-        visit: &mut Visit<'_>,
+        visit: Visitor<'_, '_>,
     ) -> Result<(), Error> {
         let (index, fine) = Index::open(set)?;
         let radius = set.primitives.split_radius().1[1] * SLACK;
@@ -101,10 +115,18 @@ impl Placed<'_> {
         let (tree, probe) =
             (Tree::open(self)?, Probe::<RAY>::new(origin, direction, 2.0 * f64::EPSILON, 1e-110));
         if tree.index.shape.count > 0 {
-            dispatch!(self.simd, simd => probe.traverse(simd, &tree.index, #[inline(always)] |at| tree.node(simd, at), reach, visit));
+            dispatch!(self.simd, simd => probe.traverse(simd, &tree.index, #[inline(always)] |at| tree.node(simd, at), reach, Visitor::Each(visit)));
         }
         Ok(())
     }
+}
+
+/// What takes the primitives, and tells how far the search must still reach.
+enum Visitor<'a, 'v> {
+    /// One by one, nearest first.
+    Each(&'a mut Visit<'v>),
+    /// All of a leaf that are within reach at once.
+    Leaves(&'a mut (dyn FnMut(&[u32]) -> f64 + 'v)),
 }
 
 /// A point, or with `RAY` a ray.
@@ -167,7 +189,7 @@ impl<const RAY: bool> Probe<RAY> {
         index: &Index<'_, f32>,
         nodes: impl Fn(usize) -> N,
         reach: f64,
-        visit: &mut Visit<'_>,
+        mut visit: Visitor<'_, '_>,
     ) {
         let top = index.shape.levels - 1;
         let (mut level, mut node, mut limit) = (top, 0, Self::limit(reach));
@@ -176,6 +198,16 @@ impl<const RAY: bool> Probe<RAY> {
         loop {
             let boxes = nodes(index.shape.starts[level] as usize + node);
             path[level] = self.keys(simd, boxes.borrow(), limit);
+            if let (0, Visitor::Leaves(visit)) = (level, &mut visit)
+                && let mut left @ 1.. = core::mem::take(&mut path[0].1)
+            {
+                let (mut ids, count) = ([0; 8], left.count_ones() as usize);
+                for id in &mut ids {
+                    *id = index.ids[node][left.trailing_zeros() as usize % 8] as u32;
+                    left &= left.wrapping_sub(1);
+                }
+                limit = Self::limit(visit(&ids[..count]));
+            }
             loop {
                 let (keys, left) = &mut path[level];
                 match take_least(keys, left, limit) {
@@ -183,7 +215,11 @@ impl<const RAY: bool> Probe<RAY> {
                         (level, node) = (level - 1, 8 * node + lane);
                         break;
                     }
-                    Some(lane) => limit = Self::limit(visit(index.ids[node][lane] as u32)),
+                    Some(lane) => {
+                        if let Visitor::Each(visit) = &mut visit {
+                            limit = Self::limit(visit(index.ids[node][lane] as u32));
+                        }
+                    }
                     None if level == top => return,
                     None => (level, node) = (level + 1, node / 8),
                 }

@@ -1,8 +1,10 @@
 //! Sorting primitives so that consecutive ones lie close together.
 
 use fearless_simd::{i32x8, prelude::*};
-use pliant_core::internal::{Lock, cluster, for_each, fuzz_scaled, radix_sort};
-use pliant_core::{Aabb, Executor, Primitives, Serial, SimdLevel, dispatch};
+use pliant_core::internal::{
+    Cancellable, Lock, cluster, for_each, fuzz_scaled, radix_sort, try_each, until_cancelled,
+};
+use pliant_core::{Aabb, Error, Executor, Primitives, SimdLevel, dispatch};
 
 use crate::hilbert;
 use crate::layout::Entry;
@@ -34,14 +36,23 @@ impl Sorter<'_> {
     }
 
     /// Puts `entries` in order. `spare` is as long.
-    pub(crate) fn sort(&self, entries: &mut [Entry], spare: &mut [Entry], executor: &dyn Executor) {
-        self.refine(entries, spare, 0, executor);
+    pub(crate) fn sort(
+        &self,
+        entries: &mut [Entry],
+        spare: &mut [Entry],
+        executor: &dyn Executor,
+    ) -> Result<(), Error> {
+        self.refine(entries, spare, 0, executor)
     }
 
     /// Tightens the nodes within each stretch of the curve, by halving it along its longest axis
     /// again and again. That costs more than the sort, and spares each search a quarter of its tests.
-    pub(crate) fn tighten(&self, entries: &mut [Entry], executor: &dyn Executor) {
-        for_each(executor, entries.chunks_mut(STRETCH), |entries| {
+    pub(crate) fn tighten(
+        &self,
+        entries: &mut [Entry],
+        executor: &dyn Executor,
+    ) -> Result<(), Error> {
+        until_cancelled(executor, entries.chunks_mut(STRETCH), |entries| {
             let origin = self.centre(entries[0].id);
             let mut items = [([0.0; 3], 0); STRETCH];
             for (item, entry) in items.iter_mut().zip(&*entries) {
@@ -50,7 +61,7 @@ impl Sorter<'_> {
             }
             cluster(&mut items[..entries.len()], 8);
             entries.iter_mut().zip(items).for_each(|(entry, item)| entry.id = item.1);
-        });
+        })
     }
 
     /// Sorts by the cells of a grid fitted to `entries`, then each crowded cell in turn.
@@ -60,17 +71,17 @@ impl Sorter<'_> {
         spare: &mut [Entry],
         depth: u32,
         executor: &dyn Executor,
-    ) {
+    ) -> Result<(), Error> {
         if entries.len() <= 8 || depth == MAX_DEPTH {
-            return;
+            return Ok(());
         }
         // A surface of n primitives is about √n cells wide.
         let bits = (entries.len().ilog2() / 2 + 1).min(hilbert::MAX_BITS);
-        let Some(grid) = self.grid(entries, bits, executor) else { return };
-        for_each(executor, entries.chunks_mut(CHUNK), |chunk| {
+        let Some(grid) = self.grid(entries, bits, executor) else { return Ok(()) };
+        until_cancelled(executor, entries.chunks_mut(CHUNK), |chunk| {
             dispatch!(self.simd, simd => self.hash(simd, &grid, chunk));
-        });
-        radix_sort(entries, spare, 3 * bits, |entry| entry.key, executor);
+        })?;
+        radix_sort(entries, spare, 3 * bits, |entry| entry.key, executor)?;
 
         // Cut at cell borders. A cell too long for one task keeps all threads; the rest share them.
         let (mut entries, mut spare) = (entries, spare);
@@ -80,11 +91,12 @@ impl Sorter<'_> {
                 entries.split_off_mut(..start).zip(spare.split_off_mut(..start)),
                 entries.split_off_mut(..end - start).zip(spare.split_off_mut(..end - start)),
             ) else {
-                return;
+                break;
             };
-            self.refine_cells(short, depth + 1, executor);
-            self.refine(long.0, long.1, depth + 1, executor);
+            self.refine_cells(short, depth + 1, executor)?;
+            self.refine(long.0, long.1, depth + 1, executor)?;
         }
+        Ok(())
     }
 
     fn refine_cells(
@@ -92,25 +104,32 @@ impl Sorter<'_> {
         (mut entries, mut spare): (&mut [Entry], &mut [Entry]),
         depth: u32,
         executor: &dyn Executor,
-    ) {
+    ) -> Result<(), Error> {
         let tasks = (0..entries.len().div_ceil(CHUNK)).map_while(|_| {
             let last = entries.get(CHUNK.min(entries.len()).checked_sub(1)?)?.key;
             let end = entries.partition_point(|entry| entry.key <= last);
             entries.split_off_mut(..end).zip(spare.split_off_mut(..end))
         });
-        for_each(executor, tasks, |(entries, spare)| {
+        let serial = Cancellable::serial(executor);
+        try_each(executor, tasks, |(entries, spare)| {
             let mut at = 0;
             while let Some(beyond) = entries.get(at + CROWDED) {
                 let key = beyond.key;
                 if entries[at].key == key {
                     let length = entries[at..].iter().take_while(|entry| entry.key == key).count();
-                    self.refine(&mut entries[at..][..length], &mut spare[..length], depth, &Serial);
+                    self.refine(
+                        &mut entries[at..][..length],
+                        &mut spare[..length],
+                        depth,
+                        &serial,
+                    )?;
                     at += length;
                 } else {
                     at += 1;
                 }
             }
-        });
+            Ok(())
+        })
     }
 
     /// A grid of cubes over the centres, or `None` if they all coincide.

@@ -3,6 +3,7 @@
 use core::ops::ControlFlow::{self, Continue};
 
 use bytemuck::cast_slice_mut;
+use pliant_core::internal::fuzz_scaled;
 use pliant_core::{Batch, Search};
 
 /// A batch is handed on after this many overlaps, even if all were skipped neighbours.
@@ -11,7 +12,7 @@ const MAX_OVERLAPS: usize = 1 << 16;
 /// Marks a second id whose rounded box only touches the first's, so that the true ones may not.
 pub(crate) const TIE: i32 = i32::MIN;
 /// A batch is handed on at about this length, so that it stays in the nearest cache.
-const USUAL: usize = 1024;
+const USUAL: usize = fuzz_scaled(1024);
 
 pub(crate) struct Output<'a> {
     pub search: &'a Search<'a>,

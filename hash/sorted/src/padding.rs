@@ -11,6 +11,9 @@ use pliant_core::Search;
 use crate::lanes::{Real, load};
 use crate::layout::{Node, union};
 
+/// The share of its reach beyond which a search by ends leaves a pair out. A pair within 0.1% may be a hit.
+pub(crate) const SPARE: f64 = 0.002;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Padding<T> {
     /// Added to each bound. It is zero only if the indexes hold the true boxes.
@@ -23,7 +26,9 @@ impl<T: Real> Padding<T> {
     pub(crate) fn of(search: &Search<'_>) -> Self {
         let [a, b] = [&search.first, &search.second].map(|set| set.primitives.split_radius().1);
         let (least, most) = (a[0] + b[0], a[1] + b[1]);
-        let amount = if most > 0.0 { most * (1.0 + T::ALLOWANCE) + T::LEAST_NORMAL } else { 0.0 };
+        let spare = if search.first.primitives.is_by_ends() { 1.0 + SPARE } else { 1.0 };
+        let amount =
+            if most > 0.0 { most * spare * (1.0 + T::ALLOWANCE) + T::LEAST_NORMAL } else { 0.0 };
         Self { amount: T::round(amount), excess: amount - least }
     }
 
@@ -43,6 +48,20 @@ impl<T: Real> Padding<T> {
             *plane = (outward::<S, T>(load(simd, plane)) + self.amount).to_array();
         }
         copy.write(grown)
+    }
+
+    /// [`apply`](Self::apply) to the node of each end of the step.
+    #[inline(always)]
+    pub(crate) fn apply_all<'a, S: Simd, const E: usize>(
+        &self,
+        simd: S,
+        mut nodes: [&'a Node<T>; E],
+        copies: &'a mut [MaybeUninit<Node<T>>; E],
+    ) -> [&'a Node<T>; E] {
+        for (node, copy) in nodes.iter_mut().zip(copies) {
+            *node = self.apply(simd, node, copy);
+        }
+        nodes
     }
 
     /// A box of this grown `node` may overlap another by so much, although the true boxes miss.

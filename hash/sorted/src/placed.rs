@@ -121,11 +121,22 @@ impl<'a> Tree<'a> {
     }
 
     #[inline(always)]
-    fn boxes_at<S: Simd>(&self, simd: S, at: usize) -> (Boxes<S>, u8) {
-        let local = match self.fine {
+    fn unplaced<S: Simd>(&self, simd: S, at: usize) -> Boxes<S> {
+        match self.fine {
             Some(nodes) => unrounded(simd, &nodes[at]),
             None => unrounded(simd, &self.index.nodes[at]),
-        };
+        }
+    }
+
+    #[inline(always)]
+    fn boxes_at<S: Simd>(&self, simd: S, at: usize) -> (Boxes<S>, u8) {
+        let mut local = self.unplaced(simd, at);
+        if self.index.shape.ends > 1 {
+            let late = self.unplaced(simd, self.index.shape.nodes() + at);
+            for (plane, late) in local.iter_mut().zip(late) {
+                *plane = plane.max(late);
+            }
+        }
         let mut world = local;
         for (end, transform) in self.transforms.iter().enumerate() {
             for (axis, row) in transform.rows().iter().enumerate() {

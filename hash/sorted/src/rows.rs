@@ -12,8 +12,8 @@ use fearless_simd::{i16x16, i32x8, prelude::*};
 use pliant_core::internal::{CarverMut, blocks_for, radix_sort};
 use pliant_core::{Pairing, Serial, kernel};
 
-use crate::lanes::{Packed, Probe, Real, append, iota, load};
-use crate::layout::{planes, union};
+use crate::lanes::{Packed, Probes, Real, append, iota, load};
+use crate::layout::{Node, planes, union};
 use crate::neighbours::{ENTRIES, OwnVertices};
 use crate::output::Output;
 use crate::traversal::Traversal;
@@ -118,7 +118,7 @@ fn test<S: Simd>(simd: S, own: &[i16x16<S>; 6], boxes: &Planes<i16>, tie: i8) ->
     (!misses, ties)
 }
 
-impl<S: Simd, T: Real> Traversal<'_, S, T> {
+impl<S: Simd, T: Real, const E: usize> Traversal<'_, S, T, E> {
     /// Whether 16 bits across the own `node` of level 1 resolve its primitives well.
     pub(crate) fn is_compact(&self, node: usize) -> bool {
         let size = |bounds: &Packed<T>| -> f64 {
@@ -146,7 +146,7 @@ impl<S: Simd, T: Real> Traversal<'_, S, T> {
         let ascending = self.search.pairing == Pairing::WithinAscending;
         let least =
             if ascending { own_ids.iter().copied().fold(i32::MAX, i32::min) + 1 } else { 0 };
-        let count = kernel!(self.simd, self.list(planes(own_node), least, others, scratch));
+        let count = kernel!(self.simd, self.list(own_node, least, others, scratch));
         if count == 0 {
             return Continue(());
         }
@@ -220,7 +220,7 @@ impl<S: Simd, T: Real> Traversal<'_, S, T> {
     #[inline(always)]
     fn list(
         &self,
-        own: &[[T; 8]; 6],
+        own: &Node<T>,
         least: i32,
         others: &[i32],
         scratch: &mut RowScratch<'_>,
@@ -230,10 +230,9 @@ impl<S: Simd, T: Real> Traversal<'_, S, T> {
         let mut count = 0;
         for &other in others {
             let own_ids = i32x8::load_array_ref(simd, &self.second.ids[other as usize]);
-            let (boxes, mut misses) =
-                (planes(&self.second.nodes[other as usize]), i32x8::splat(simd, -1));
+            let (boxes, mut misses) = (&self.second.nodes[other as usize], i32x8::splat(simd, -1));
             for lane in 0..8 {
-                misses &= Probe::of_lane(simd, own, lane).misses(simd, boxes);
+                misses &= Probes::of_lane(simd, [own], lane).misses(simd, [boxes]);
             }
             let choice = !(misses | (own_ids - least));
             append(ids, count, own_ids, choice);
@@ -247,7 +246,8 @@ impl<S: Simd, T: Real> Traversal<'_, S, T> {
             .iter_mut()
             .zip(ids.iter().zip(&*places))
             .for_each(|(entry, (&id, &place))| *entry = [id - low, place]);
-        radix_sort(
+        // With no flag, it is never cancelled.
+        let _ = radix_sort(
             entries,
             spare,
             i32::BITS - (high - low).max(0).leading_zeros(),

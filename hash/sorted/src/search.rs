@@ -11,11 +11,10 @@ use fearless_simd::{i32x8, prelude::*};
 use pliant_core::internal::{CarverMut, blocks_for, fuzz_scaled, prefetch};
 use pliant_core::{Batch, Block, Error, Pairing, Search, SimdLevel, dispatch, kernel};
 
-use crate::lanes::{Probe, Real, append, iota, negative};
-use crate::layout::{self, Index, Node, planes, union};
+use crate::lanes::{Probes, Real, append, iota, negative};
+use crate::layout::{self, Index, Node, union};
 use crate::leaf::ROUND;
 use crate::output::Output;
-use crate::padding::Padding;
 use crate::rows::RowScratch;
 use crate::traversal::Traversal;
 
@@ -121,16 +120,29 @@ pub(crate) fn search(
         },
     };
     let flow = if let (Some(a), Some(b)) = (first_fine, second_fine) {
-        let (first, second, padding) = (&first.with(a), &second.with(b), Padding::of(search));
-        dispatch!(level, simd => Traversal { simd, search, first, second, padding }.visit(own, top, lists, work))
+        traverse(level, search, [&first.with(a), &second.with(b)], (own, top), lists, work)
     } else {
-        let (first, second, padding) = (&first, &second, Padding::of(search));
-        dispatch!(level, simd => Traversal { simd, search, first, second, padding }.visit(own, top, lists, work))
+        traverse(level, search, [&first, &second], (own, top), lists, work)
     };
     if flow.is_continue() {
         let _ = work.output.flush();
     }
     Ok(())
+}
+
+fn traverse<'a, T: Real>(
+    level: SimdLevel,
+    search: &'a Search<'a>,
+    indexes: [&'a Index<'a, T>; 2],
+    (own, near): (Place, Near<'_>),
+    lists: &mut [i32],
+    work: &mut Work<'_>,
+) -> ControlFlow<()> {
+    if indexes.iter().any(|index| index.shape.ends > 1) {
+        dispatch!(level, simd => Traversal::<_, T, 2>::new(simd, search, indexes).visit(own, near, lists, work))
+    } else {
+        dispatch!(level, simd => Traversal::<_, T, 1>::new(simd, search, indexes).visit(own, near, lists, work))
+    }
 }
 
 /// A node of the first index, by its level and its number there.
@@ -147,7 +159,7 @@ struct Near<'a> {
     nodes: &'a [i32],
 }
 
-impl<S: Simd, T: Real> Traversal<'_, S, T> {
+impl<S: Simd, T: Real, const E: usize> Traversal<'_, S, T, E> {
     /// Finds the pairs between everything under `own` and everything under `near`, by splitting
     /// whichever is the coarser.
     fn visit(
@@ -187,7 +199,7 @@ impl<S: Simd, T: Real> Traversal<'_, S, T> {
     /// Whether the own `node` of level 1 is best paired with `near` in sorted rows.
     fn wants_rows(&self, node: usize, near: Near<'_>) -> bool {
         let all_kept = !self.search.loose && self.search.pairing != Pairing::Within;
-        all_kept && near.nodes.len() <= 4 * LONG && self.is_compact(node)
+        E == 1 && all_kept && near.nodes.len() <= 4 * LONG && self.is_compact(node)
     }
 
     /// Pairs the own node of level 1 with nodes of level 0.
@@ -199,15 +211,15 @@ impl<S: Simd, T: Real> Traversal<'_, S, T> {
         lists: &mut [i32],
         work: &mut Work<'_>,
     ) -> ControlFlow<()> {
-        if near.nodes.len() > FEW {
+        if E == 1 && near.nodes.len() > FEW {
             return self.rows(own.index, near.nodes, &mut work.rows, &mut work.output);
         }
         kernel!(self.simd, self.split_own(own, near, list, lists, work))
     }
 
     #[inline(always)]
-    fn node(&self, own: Place) -> &Node<T> {
-        &self.first.nodes[self.first.shape.starts[own.level] as usize + own.index]
+    fn node(&self, own: Place) -> [&Node<T>; E] {
+        self.own_nodes.at(self.first.shape.starts[own.level] as usize + own.index)
     }
 
     /// Visits the nodes under `own` that overlap one of `near`.
@@ -220,23 +232,25 @@ impl<S: Simd, T: Real> Traversal<'_, S, T> {
         lists: &mut [i32],
         work: &mut Work<'_>,
     ) -> ControlFlow<()> {
-        let copy = &mut MaybeUninit::uninit();
-        let node = self.padding.apply(self.simd, self.node(own), copy);
-        let others = &self.second.nodes[self.second.shape.level(near.level)];
+        let copies = &mut [MaybeUninit::uninit(); E];
+        let node = self.padding.apply_all(self.simd, self.node(own), copies);
+        let others = self.other_nodes.range(self.second.shape.level(near.level));
         let (masks, lists) = lists.split_at_mut(list.len());
         let mut lanes = 0;
         for (mask, &other) in masks.iter_mut().zip(near.nodes) {
-            let probe = Probe::of_box(self.simd, union(&others[other as usize]));
-            *mask = negative(!probe.misses(self.simd, planes(node))) as i32;
+            let other = others.at(other as usize);
+            let misses = Probes::of_union(self.simd, other).misses(self.simd, node);
+            *mask = if self.is_void(other) { 0 } else { negative(!misses) as i32 };
             lanes |= *mask;
         }
         // Among many small bodies, a search mostly waits for nodes that it has not seen before.
         let mut wanted = lanes;
         while wanted != 0 {
             let index = 8 * own.index + wanted.trailing_zeros() as usize;
-            let node = self.node(Place { level: own.level - 1, index });
-            prefetch(node);
-            prefetch(&union(node)[5]);
+            for node in self.node(Place { level: own.level - 1, index }) {
+                prefetch(node);
+                prefetch(&union(node)[5]);
+            }
             wanted &= wanted - 1;
         }
         while lanes != 0 {
@@ -264,10 +278,11 @@ impl<S: Simd, T: Real> Traversal<'_, S, T> {
     /// Takes nodes off `near` while `list` has room for those under them that overlap `own`.
     #[inline(always)]
     fn split_near<'l>(&self, own: Place, near: &mut Near<'_>, list: &'l mut [i32]) -> &'l [i32] {
-        let (simd, copy) = (self.simd, &mut MaybeUninit::uninit());
-        let node = self.padding.apply(simd, self.node(own), copy);
+        let (simd, copies) = (self.simd, &mut [MaybeUninit::uninit(); E]);
+        let node = self.padding.apply_all(simd, self.node(own), copies);
         let level = self.second.shape.level(near.level);
-        let (others, greatest_ids) = (&self.second.nodes[level.clone()], &self.second.ids[level]);
+        let (others, greatest_ids) =
+            (self.other_nodes.range(level.clone()), &self.second.ids[level]);
         // Within one set, a pair belongs to its first primitive in the index, or to its lower id.
         let (least_place, least_id) = match self.search.pairing {
             Pairing::Within => ((own.index << (3 * own.level) >> (3 * (near.level - 1))) as i32, 0),
@@ -280,17 +295,17 @@ impl<S: Simd, T: Real> Traversal<'_, S, T> {
         };
         // Primitives that are far apart for the second index's scale are better tested one by one.
         let sparse = own.level == 0 && near.level > 1 && near.nodes.len() > 8;
-        let whole = Probe::of_box(simd, union(node));
+        let whole = Probes::of_union(simd, node);
         let mut length = 0;
         while length + 8 <= list.len()
             && let Some(&other) = near.nodes.split_off_first()
         {
-            let boxes = planes(&others[other as usize]);
+            let boxes = others.at(other as usize);
             let mut misses = whole.misses(simd, boxes);
             if sparse {
                 misses = i32x8::splat(simd, -1);
                 for lane in 0..8 {
-                    misses &= Probe::of_lane(simd, planes(node), lane).misses(simd, boxes);
+                    misses &= Probes::of_lane(simd, node, lane).misses(simd, boxes);
                 }
             }
             let (below, greatest) = (

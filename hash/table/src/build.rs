@@ -4,7 +4,9 @@ use core::mem::replace;
 use core::ops::ControlFlow::{Break, Continue};
 
 use bytemuck::Zeroable;
-use pliant_core::internal::{CarverMut, Cell, Cells, for_each};
+use pliant_core::internal::{
+    Cancellable, CarverMut, Cell, Cells, check_cancelled, until_cancelled,
+};
 use pliant_core::{Aabb, Block, Error, Executor, HashFunction, Primitives};
 
 use crate::directory::{CellEntry, Directory, chains};
@@ -31,6 +33,7 @@ pub struct Draft<'a> {
     stored: &'a mut Header,
     buckets: &'a mut [Bucket],
     rest: &'a mut [Block],
+    cancel: Cancellable<'a>,
 }
 
 /// A table whose buckets' loads are being counted.
@@ -97,7 +100,7 @@ impl<'a> Draft<'a> {
         primitives: &Primitives<'a>,
         memory: &'a mut [Block],
         reuse: bool,
-        executor: &dyn Executor,
+        executor: &'a dyn Executor,
     ) -> Result<Self, Error> {
         let count = primitives.elements().count();
         let full = Error::ScratchFull { needed: shape.usual_blocks(primitives) };
@@ -112,7 +115,7 @@ impl<'a> Draft<'a> {
             identity: identity(tag, primitives),
             buckets: shape.buckets as u32,
             djb2: u32::from(shape.hash == HashFunction::Djb2),
-            bounds: fit(primitives, records, chunks, executor),
+            bounds: fit(primitives, records, chunks, executor)?,
             ..Header::zeroed()
         };
         // A build takes two stamps: one for buckets that are counted, one for those that are filled.
@@ -131,6 +134,7 @@ impl<'a> Draft<'a> {
             stored,
             buckets,
             rest: memory.0,
+            cancel: Cancellable::serial(executor),
         })
     }
 
@@ -169,6 +173,9 @@ impl<'a> Draft<'a> {
 
         let (mut length, mut sides, mut placed) = (0, 0.0, 0_u32);
         for (record, slot) in self.records.iter_mut().zip(0..) {
+            if slot % 1024 == 0 {
+                check_cancelled(&self.cancel)?;
+            }
             let ((cells, level), start) = (cover(&record.bounds), length);
             let mut enter = |table: &mut Table<'_>, home: u32| {
                 // Two of its cells may share a bucket, which lists it once.
@@ -201,7 +208,13 @@ impl<'a> Draft<'a> {
             entries: room as u32,
             cell_entries: table.assigned,
             chains: chains as u32,
-            used_buckets: scatter(&homes[..length], table.buckets, self.header.stamp, entries),
+            used_buckets: scatter(
+                &homes[..length],
+                table.buckets,
+                self.header.stamp,
+                entries,
+                &self.cancel,
+            )?,
             ..self.header
         };
         Ok(())
@@ -214,9 +227,9 @@ fn fit(
     records: &mut [Record],
     chunks: &mut [Aabb],
     executor: &dyn Executor,
-) -> Aabb {
+) -> Result<Aabb, Error> {
     let tasks = records.chunks_mut(TASK * CHUNK).zip(chunks.chunks_mut(TASK)).enumerate();
-    for_each(executor, tasks, |(task, (records, chunks))| {
+    until_cancelled(executor, tasks, |(task, (records, chunks))| {
         let mut slots = (task * TASK * CHUNK) as u32..;
         for (records, chunk) in records.chunks_mut(CHUNK).zip(chunks) {
             *chunk = records.iter_mut().zip(&mut slots).fold(Aabb::EMPTY, |all, (record, slot)| {
@@ -224,8 +237,8 @@ fn fit(
                 all.union(record.bounds)
             });
         }
-    });
-    chunks.iter().copied().fold(Aabb::EMPTY, Aabb::union)
+    })?;
+    Ok(chunks.iter().copied().fold(Aabb::EMPTY, Aabb::union))
 }
 
 /// From each primitive's number of cells: the most that one may have without overflowing, and the
@@ -251,9 +264,18 @@ fn cell_budget(cells: impl ExactSizeIterator<Item = u64>) -> (u64, usize) {
 }
 
 /// Gives each counted bucket its room when it is first met, fills it, and returns their number.
-fn scatter(homes: &[u32], buckets: &mut [Bucket], stamp: u32, entries: &mut [u32]) -> u32 {
+fn scatter(
+    homes: &[u32],
+    buckets: &mut [Bucket],
+    stamp: u32,
+    entries: &mut [u32],
+    executor: &dyn Executor,
+) -> Result<u32, Error> {
     let (mut slots, mut free, mut used) = (0, 0, 0);
-    for &home in homes {
+    for (at, &home) in homes.iter().enumerate() {
+        if at % (1 << 14) == 0 {
+            check_cancelled(executor)?;
+        }
         slots += u32::from(home >= FIRST);
         let bucket = &mut buckets[(home & !FIRST) as usize];
         if replace(&mut bucket.stamp, stamp) != stamp {
@@ -264,5 +286,5 @@ fn scatter(homes: &[u32], buckets: &mut [Bucket], stamp: u32, entries: &mut [u32
         entries[(bucket.start + bucket.load) as usize] = slots - 1;
         bucket.load += 1;
     }
-    used
+    Ok(used)
 }

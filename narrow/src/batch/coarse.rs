@@ -189,3 +189,29 @@ pub(super) fn planes<'a, 'b, S: Simd>(
         )
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec3;
+    use pliant_core::internal::baseline;
+
+    use super::*;
+    use crate::worst::{assert_worst, true_volume};
+
+    #[test]
+    fn the_worst_height_in_f32_is_within_its_bound() {
+        assert_worst([1.0, 0.02], 40_000, |points: [DVec3; 6]| {
+            let wide =
+                |p: DVec3| Vector8(p.as_vec3().to_array().map(|x| f32x8::splat(baseline(), x)));
+            let ([a, p, q, b, r, s], [origin, left, right, rest @ ..]) = (points.map(wide), points);
+            let found = clearance(p.less(a).cross(q.less(a)), [b.less(a), r.less(b), s.less(b)])[0];
+            let [x, y, z] = rest.map(|corner| true_volume([origin, left, right, corner]));
+            let truth = x.min(y).min(z).max(-x.max(y).max(z));
+            let sides = [(1, 0), (2, 0), (3, 0), (4, 3), (5, 3)];
+            let squares: f64 =
+                sides.map(|(i, j)| points[i].distance_squared(points[j])).iter().sum();
+            let stated = squares * (14.0 * origin.abs().max_element() + 43.0 * libm::sqrt(squares));
+            (f64::from(found) - truth).abs() / (stated * f64::from(f32::EPSILON) / 2.0)
+        });
+    }
+}

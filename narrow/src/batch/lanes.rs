@@ -175,3 +175,52 @@ impl<S: Simd> Mul<f64> for Vector<S> {
         Self { x: self.x * factor, y: self.y * factor, z: self.z * factor }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec3;
+    use pliant_core::internal::baseline;
+
+    use super::*;
+    use crate::worst::{U, assert_worst, true_volume};
+
+    /// A determinant's rounded value, and its three vectors.
+    fn determinant([a, b, c, d]: [DVec3; 4]) -> (f64, [DVec3; 3]) {
+        let sides = [b - a, c - a, d - a];
+        let [u, v, w] = sides.map(|side| Vector::splat(baseline(), side.into()));
+        (u.dot(v.cross(w))[0], sides)
+    }
+
+    #[test]
+    fn the_worst_determinant_is_within_its_bound() {
+        assert_worst([48.01, 0.2], 80_000, |points| {
+            let (value, sides) = determinant(points);
+            let sizes: f64 = sides.iter().map(|side| side.abs().max_element()).product();
+            let error = (value - true_volume(points)).abs();
+            assert!(error <= bound(Real::splat(baseline(), sizes))[0]);
+            error / (U * sizes)
+        });
+    }
+
+    #[test]
+    fn the_worst_sum_of_four_determinants_is_within_its_bound() {
+        assert_worst([56.0, 0.2], 80_000, |points: [DVec3; 4]| {
+            // Four that err alike.
+            let (value, sides) = determinant(points);
+            let lengths: f64 = sides.iter().map(|side| side.length()).product();
+            let error = (value + value + value + value - 4.0 * true_volume(points)).abs();
+            let [wide, squares] = [error, lengths * lengths].map(|x| Real::splat(baseline(), x));
+            assert!(!signs_by_squares(wide, squares).either().any_true());
+            error / (U * lengths)
+        });
+    }
+
+    #[test]
+    fn the_worst_area_is_within_its_bound() {
+        assert_worst([4.0, 0.5], 40_000, |points: [DVec3; 3]| {
+            let [a, b, c] = points.map(|point| point.with_z(0.0));
+            let (u, v, truth) = (b - a, c - a, true_volume([a, b, c, a + DVec3::Z]));
+            (u.x * v.y - u.y * v.x - truth).abs() / (U * ((u.x * v.y).abs() + (u.y * v.x).abs()))
+        });
+    }
+}

@@ -9,6 +9,7 @@ mod cascade;
 mod coarse;
 pub(crate) mod cull;
 mod distance;
+mod fans;
 mod gaps;
 mod lanes;
 mod mesh;
@@ -23,6 +24,9 @@ mod zip;
 
 pub use bodies::Bodies;
 pub use cull::Counters;
+#[doc(hidden)]
+pub use fans::Fans;
+pub(crate) use near::{Guess, guess_nearest};
 use pliant_core::{Error, Primitives, SimdLevel, dispatch};
 #[doc(hidden)]
 pub use surfaces::Surfaces;

@@ -235,3 +235,64 @@ impl<S: Simd> Pairs<S> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec3;
+    use pliant_core::internal::baseline;
+
+    use super::*;
+    use crate::orient::exact_determinant;
+    use crate::worst::{U, assert_worst};
+
+    fn pairs(points: [DVec3; 8], reach: f64) -> Pairs<impl Simd> {
+        let ([a, b, c, d, e, f, g, h], simd) = (points, baseline());
+        let points =
+            [[a, b, c, d], [e, f, g, h]].map(|end| end.map(|p| Vector::splat(simd, p.into())));
+        let reach = Real::splat(simd, reach);
+        Pairs { kind: PairKind::VertexFace, points, reach, thick: false, horizon: 1.0 }
+    }
+
+    #[test]
+    fn the_worst_coefficient_of_a_plane_is_within_its_bound() {
+        assert_worst([360.0, 0.05], 24_000, |points: [DVec3; 8]| {
+            let (volumes, bounds) = pairs(points, 0.0).volume();
+            let term = |ends: [usize; 3]| {
+                let vector = |k: usize, [head, tail]: IndexPair| {
+                    [points[4 * ends[k] + tail], points[4 * ends[k] + head]]
+                };
+                exact_determinant([vector(0, [0, 1]), vector(1, [1, 2]), vector(2, [2, 3])])
+            };
+            let truth = term([1, 0, 0]) + term([0, 1, 0]) + term([0, 0, 1]);
+            (volumes[1][0] - truth).abs() / (U * bounds[1][0] / ERROR)
+        });
+    }
+
+    /// The face lies across a diagonal, and the vertex ends on one of its edges.
+    #[test]
+    fn no_rounding_parts_a_pair_along_a_diagonal() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let [a, b] = [(); 2].map(|()| {
+                let [x, y] = [(); 2].map(|()| rng.i64(-1 << 51..1 << 51) as f64);
+                DVec3::new(x, y, -x - y)
+            });
+            let (above, on) = (DVec3::splat(1e15), a / f64::from(1 << rng.u32(1..30)));
+            let points = [above, a, -a, b, on, a, -a, b];
+            assert!(!pairs(points, 0.0).dops_separate().any_true(), "{points:?}");
+        }
+    }
+
+    /// The vertex ends on a corner, so only rounding could show the pair as apart.
+    #[test]
+    fn no_rounding_parts_a_pair_that_ends_touching() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let mut points = [(); 8].map(|()| DVec3::from([(); 3].map(|()| rng.f64() - 0.5)));
+            points[4] = points[5 + rng.usize(..3)];
+            let pairs = pairs(points, 0.0);
+            let parted = pairs.dops_separate() | pairs.plane_separates() | pairs.sides_separate();
+            assert!(!parted.any_true(), "{points:?}");
+        }
+    }
+}

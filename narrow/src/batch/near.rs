@@ -56,6 +56,51 @@ fn within<S: Simd>(face: bool, points: [Vector<S>; 4], reach: Real<S>) -> Verdic
     }
 }
 
+/// About where four triangles are nearest to a point.
+pub(crate) struct Guess {
+    /// Bounds on what [`closest`](crate::closest) gives as their distances.
+    pub least: [f64; LANES],
+    pub most: [f64; LANES],
+    /// The weights of their second corners, and of their third.
+    pub places: [[f64; LANES]; 2],
+}
+
+/// `None` if all are certainly beyond `reach`.
+#[inline(always)]
+pub(crate) fn guess_nearest<S: Simd>(
+    simd: S,
+    point: [f64; 3],
+    [a, b, c, d]: [[&[f64; 3]; 3]; LANES],
+    reach: f64,
+) -> Option<Guess> {
+    let points @ [p, q, r, s] = [
+        Vector::splat(simd, point),
+        Vector::gather(simd, [a[0], b[0], c[0], d[0]]),
+        Vector::gather(simd, [a[1], b[1], c[1], d[1]]),
+        Vector::gather(simd, [a[2], b[2], c[2], d[2]]),
+    ];
+    // From afar, a plane across the way to a triangle is far tighter than its box, and takes no division.
+    let (q, r, s) = (q - p, r - p, s - p);
+    let way = q + r + s;
+    let (least, width) =
+        (way.dot(q).min(way.dot(r)).min(way.dot(s)), q.size() + r.size() + s.size());
+    let beyond = width * (24.0 * DISTANCE_ERROR) + reach;
+    // Below that, the square would lose precision.
+    if (least.simd_gt(1e-150) & (least * least).simd_gt(beyond * beyond * way.dot(way))).all_true()
+    {
+        return None;
+    }
+    let ([length, clearance, size], [s, t]) = bounds_and_place::<_, Unfused>(true, points, true);
+    // The constant covers a product that underflows.
+    let error = size * (4.0 * DISTANCE_ERROR) + 1e-140;
+    let (least, most) = (clearance / length - error, length + error);
+    Some(Guess {
+        least: least.to_array(),
+        most: most.to_array(),
+        places: [s.to_array(), t.to_array()],
+    })
+}
+
 /// How a product is added.
 pub(super) trait Arithmetic {
     fn mul_add<S: Simd>(a: Real<S>, b: Real<S>, c: Real<S>) -> Real<S>;
@@ -89,13 +134,24 @@ impl Arithmetic for Unfused {
 ///
 /// The polygon's points are `w + s u + t v`, with `s` and `t` from 0 to 1. A face's add up to 1 at most.
 #[inline(always)]
-pub(super) fn bounds<S: Simd, A: Arithmetic>(
+pub(super) fn bounds<S: Simd, A: Arithmetic>(face: bool, points: [Vector<S>; 4]) -> [Real<S>; 3] {
+    bounds_and_place::<S, A>(face, points, false).0
+}
+
+/// With `any_scale`, the place is as good for the smallest polygons, whose fourth powers underflow.
+#[inline(always)]
+fn bounds_and_place<S: Simd, A: Arithmetic>(
     face: bool,
     [p, q, r, last]: [Vector<S>; 4],
-) -> [Real<S>; 3] {
+    any_scale: bool,
+) -> ([Real<S>; 3], [Real<S>; 2]) {
     let (w, u, v) = if face { (p - q, q - r, q - last) } else { (p - r, q - p, r - last) };
-    let [s, t] =
-        guess::<S, A>(face, [A::dot(u, u), A::dot(u, v), A::dot(v, v), A::dot(w, u), A::dot(w, v)]);
+    let mut products = [A::dot(u, u), A::dot(u, v), A::dot(v, v), A::dot(w, u), A::dot(w, v)];
+    if any_scale {
+        let factor = Real::splat(u.x.simd, 1.0) / (products[0] + products[2]);
+        products.iter_mut().for_each(|product| *product *= factor);
+    }
+    let [s, t] = guess::<S, A>(face, products);
     let gap = Vector {
         x: A::mul_add(v.x, t, A::mul_add(u.x, s, w.x)),
         y: A::mul_add(v.y, t, A::mul_add(u.y, s, w.y)),
@@ -105,7 +161,7 @@ pub(super) fn bounds<S: Simd, A: Arithmetic>(
     let length = A::dot(gap, gap).sqrt() + 1e-140;
     let (by_u, by_v) = (A::dot(gap, u).min(0.0), A::dot(gap, v).min(0.0));
     let clearance = A::dot(gap, w) + if face { by_u.min(by_v) } else { by_u + by_v };
-    [length, clearance, w.size() + u.size() + v.size()]
+    ([length, clearance, w.size() + u.size() + v.size()], [s, t])
 }
 
 /// The nearest of 0 to 1, and 0 for what is no number.
@@ -139,4 +195,28 @@ fn guess<S: Simd, A: Arithmetic>(face: bool, [uu, uv, vv, wu, wv]: [Real<S>; 5])
         least = better.select(squared, least);
     }
     [inside.select(s, best[0]), inside.select(t, best[1])]
+}
+
+#[cfg(test)]
+mod tests {
+    use pliant_core::internal::baseline;
+
+    use super::*;
+    use crate::worst::{U, assert_worst, true_distance};
+
+    /// By how much the upper bound falls short of the distance, and the lower one exceeds it.
+    fn errors(face: bool, points: [glam::DVec3; 4]) -> [f64; 2] {
+        let wide = points.map(|point| Vector::splat(baseline(), point.into()));
+        let [length, clearance, size] = bounds::<_, Unfused>(face, wide).map(|own| own[0]);
+        let truth = true_distance(face, points);
+        [truth - length, clearance / length - truth].map(|error| error / (U * size))
+    }
+
+    #[test]
+    fn the_worst_guess_bounds_the_distance_as_stated() {
+        for face in [true, false] {
+            assert_worst([12.0, 0.1], 2400, |points| errors(face, points)[0]);
+            assert_worst([20.0, 0.1], 2400, |points| errors(face, points)[1]);
+        }
+    }
 }

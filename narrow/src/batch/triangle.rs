@@ -29,10 +29,8 @@ pub(super) fn keep_triangles<S: Simd>(
     let open = CheckedPairs::new(sets, firsts, seconds)?.with(
         #[inline(always)]
         |meshes, firsts, seconds| {
-            // The coarse filter cannot tell which corners are common.
-            if bodies != Bodies::One
-                && let Some(rounded) = meshes.0.rounded(sets[0]).zip(meshes.1.rounded(sets[1]))
-            {
+            // It clears no neighbours, and soon gives up where they are most of the pairs.
+            if let Some(rounded) = meshes.0.rounded(sets[0]).zip(meshes.1.rounded(sets[1])) {
                 return coarse::planes(simd, rounded, firsts, seconds);
             }
             firsts.len()

@@ -1,7 +1,6 @@
 //! The first touch in integer arithmetic, for any motion at all.
 
 use super::algebraic::{Curve, Root, trimmed};
-use super::outcome::Impact;
 use crate::int::{Int, decompose, scale};
 use crate::kind::IndexPair;
 use crate::minkowski::Motion;
@@ -19,34 +18,36 @@ const fn limbs(bits: usize) -> usize {
 const USUAL_BITS: usize = 96;
 /// Enough for all: coordinates are multiples of 2⁻³⁵¹ under 2¹⁰⁰.
 const ALL_BITS: usize = 454;
+/// Enough for any coordinate, and for the cubic's coefficients with the usual bits.
+const VOLUME_LIMBS: usize = 10;
 
-/// Evaluates `$body` on the narrowest `Paths` that hold the motion.
-macro_rules! with_paths {
-    ($motion:expr, $paths:ident => $body:expr) => {{
-        let coordinates = $motion.points.as_flattened().iter().flat_map(|point| point.to_array());
-        let unit = coordinates.filter_map(decompose).map(|(_, exponent)| exponent).min();
-        let unit = unit.unwrap_or(0);
-        // A side is up to twice a corner, and a velocity up to twice that.
-        let bits = ($motion.exponent + 2 - unit).max(1) as usize;
-        if bits <= USUAL_BITS {
-            let $paths = Paths::<{ limbs(USUAL_BITS) }> { motion: $motion, unit, bits };
-            $body
-        } else {
-            let $paths = Paths::<{ limbs(ALL_BITS) }> { motion: $motion, unit, bits };
-            $body
+/// Every coordinate is a multiple of 2 to the first number. In that unit, each difference and each
+/// velocity is under 2 to the second.
+fn measure(motion: &Motion) -> (i32, usize) {
+    let coordinates = motion.points.as_flattened().iter().flat_map(|point| point.to_array());
+    let unit = coordinates.filter_map(decompose).map(|(_, exponent)| exponent).min().unwrap_or(0);
+    // A side is up to twice a corner, and a velocity up to twice that.
+    (unit, (motion.exponent + 2 - unit).max(1) as usize)
+}
+
+/// The first touch of a pair that is apart at the start, rounded down to 31 significant bits.
+#[cold]
+pub(super) fn first_touch(motion: &Motion) -> Option<f64> {
+    match measure(motion) {
+        (unit, bits @ ..=USUAL_BITS) => {
+            Paths::<{ limbs(USUAL_BITS) }> { motion, unit, bits }.first_touch()
         }
-    }};
+        (unit, bits) => Paths::<{ limbs(ALL_BITS) }> { motion, unit, bits }.first_touch(),
+    }
 }
 
-/// The time is the true one rounded down to 31 significant bits.
-#[cold]
-pub(super) fn first_touch(motion: &Motion) -> Option<Impact> {
-    with_paths!(motion, paths => paths.first_touch())
-}
-
-#[cold]
-pub(super) fn touches_at_start(motion: &Motion) -> bool {
-    with_paths!(motion, paths => paths.holds_at_start(&paths.volume()))
+/// The Bernstein coefficients of the cubic in the motion's units, if they have the usual bits.
+pub(super) fn volume(motion: &Motion) -> Option<[f64; 4]> {
+    let (unit, bits @ ..=USUAL_BITS) = measure(motion) else { return None };
+    let [a, b, c, d] = Paths::<VOLUME_LIMBS> { motion, unit, bits }.volume();
+    let second = a.times(3) + b;
+    let round = |value: Int<VOLUME_LIMBS>| value.to_f64(3 * (unit - motion.exponent));
+    Some([round(a), round(second) / 3.0, round(second + b + c) / 3.0, round(a + b + c + d)])
 }
 
 /// The sign of a polynomial in time at one moment.
@@ -63,23 +64,15 @@ struct Paths<'a, const N: usize> {
 
 impl<const N: usize> Paths<'_, N> {
     #[inline(never)]
-    fn first_touch(&self) -> Option<Impact> {
+    fn first_touch(&self) -> Option<f64> {
         let volume = self.volume();
-        if self.holds_at_start(&volume) {
-            return Some(Impact::TOUCHING);
-        }
-        let time = if trimmed(&volume).is_empty() {
+        if trimmed(&volume).is_empty() {
             // In a plane that it never leaves, the origin enters by a side.
             let sides = 0..self.motion.kind.sides().len();
             sides.filter_map(|side| self.first_on_side(side)).reduce(f64::min)
         } else {
             self.first_root(&volume, &|sign| self.holds(sign))
-        };
-        time.map(Impact::hit)
-    }
-
-    fn holds_at_start(&self, volume: &[Int<N>; 4]) -> bool {
-        volume[0].sign() == 0 && self.holds(&|polynomial| polynomial[0].sign())
+        }
     }
 
     /// The first root in the step at which `accept` holds.

@@ -6,7 +6,9 @@ mod advance;
 mod algebraic;
 mod capped;
 mod exact;
+mod flat;
 mod outcome;
+mod roots;
 mod rounded;
 mod touch;
 
@@ -18,6 +20,7 @@ use touch::touch;
 use crate::batch::cull::cleared_until;
 use crate::int::scale;
 use crate::minkowski::Motion;
+use crate::segment::pair_touches;
 
 /// The Euclidean distance at which a pair counts as meeting.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -72,7 +75,7 @@ pub(crate) fn impact(motion: &Motion, separation: Separation) -> Option<Impact> 
     if found.status != ImpactStatus::Unresolved {
         return Some(found);
     }
-    if found.time == 0.0 && exact::touches_at_start(motion) {
+    if found.time == 0.0 && pair_touches(motion.kind, motion.points[0]) {
         return Some(Impact::TOUCHING);
     }
     // A batch drops the pairs that its filters clear, so they have the last word here too.

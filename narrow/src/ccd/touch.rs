@@ -1,13 +1,43 @@
 //! The first touch, by the cheapest method that is certain.
 
+use glam::DVec3;
+
 use super::outcome::Impact;
-use super::{advance, exact, rounded};
+use super::roots::Uncertain;
+use super::rounded::Volume;
+use super::{advance, exact, flat};
 use crate::minkowski::Motion;
+use crate::segment::pair_touches;
 
 pub(super) fn touch(motion: &Motion) -> Option<Impact> {
-    match rounded::first_touch(motion) {
-        Ok(time) => time.map(Impact::hit),
-        Err(rounded::Uncertain) if advance::stays_apart(motion) => None,
-        Err(rounded::Uncertain) => exact::first_touch(motion),
+    let volume = motion.kind.spans_a_plane().then(|| Volume::new(motion));
+    if volume.as_ref().is_none_or(Volume::may_start_at_zero)
+        && pair_touches(motion.kind, motion.points[0])
+    {
+        return Some(Impact::TOUCHING);
     }
+    let rounded = volume.as_ref().map_or(Err(Uncertain), Volume::first_touch);
+    let is_faint = || volume.as_ref().is_some_and(Volume::is_faint);
+    rounded.unwrap_or_else(|Uncertain| degenerate(motion, is_faint())).map(Impact::hit)
+}
+
+/// The first touch of a pair that is apart at the start.
+#[inline(never)]
+fn degenerate(motion: &Motion, is_faint: bool) -> Option<f64> {
+    if motion.points[0] == motion.points[1] {
+        return None;
+    }
+    // Its polygon only shrinks towards the origin.
+    if motion.end.corners().iter().all(|&corner| corner == DVec3::ZERO) {
+        return Some(1.0);
+    }
+    if let Ok(time) = flat::first_touch(motion) {
+        return time;
+    }
+    if advance::stays_apart(motion) {
+        return None;
+    }
+    let accurate = is_faint.then(|| exact::volume(motion)).flatten().ok_or(Uncertain);
+    (accurate.and_then(|coefficients| Volume::accurate(motion, coefficients).first_touch()))
+        .unwrap_or_else(|Uncertain| exact::first_touch(motion))
 }

@@ -2,17 +2,15 @@
 
 use core::fmt;
 use core::sync::atomic::AtomicBool;
-use core::sync::atomic::Ordering::{Acquire, Release};
+use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use pliant_core::internal::{Lock, check_count, flush, for_each};
+use pliant_core::internal::{Cancellable, check_count, flush, try_each};
 use pliant_core::with_default_float_mode;
 
 use super::scene::Scene;
 use crate::stages::picking::{Pickable, Probe};
 use crate::types::picks::check_reach;
-use crate::{
-    Cause, Coordinates, Error, Executor, PickOptions, Ray, Serial, SurfacePoint, TetPoint,
-};
+use crate::{Cause, Coordinates, Error, PickOptions, Ray, SurfacePoint, TetPoint};
 
 /// Points or rays per task.
 const TASK: usize = 128;
@@ -22,11 +20,12 @@ const TASK: usize = 128;
 /// Each method takes a batch, and writes an answer per point or ray to a slice of the same length.
 /// A large batch is shared among the scene's threads, unless another is using them. Of equally good
 /// answers, that of the lowest body and then the lowest element is given. Thickness is ignored.
+/// [Cancelling](Scene::canceller) ends one batch with an error, and leaves some of its answers unwritten.
 pub struct Picker<'a> {
     scene: Pickable<'a>,
     surfaces: bool,
     tets: bool,
-    executor: &'a dyn Executor,
+    executor: Cancellable<'a>,
     /// Whether a batch is on the executor, whose calls must not nest.
     busy: AtomicBool,
 }
@@ -47,7 +46,7 @@ impl Scene {
     /// ```
     ///
     /// # Errors
-    /// Running out of memory.
+    /// Running out of memory, or being [cancelled](Self::canceller).
     pub fn picker(&mut self) -> Result<Picker<'_>, Error> {
         self.picker_with(PickOptions::new())
     }
@@ -57,12 +56,11 @@ impl Scene {
     /// # Errors
     /// A stale id in the scope.
     pub fn picker_with(&mut self, options: PickOptions<'_>) -> Result<Picker<'_>, Error> {
-        self.pipeline.store.check(options.scope.bodies().unwrap_or_default())?;
-        self.call(|Self { pipeline, stages, .. }| {
+        self.query(options.scope, |Self { pipeline, stages, .. }| {
             Ok(stages.picking.prepare(pipeline, options)?)
         })?;
         let (scene, executor) =
-            (self.stages.picking.open(&self.pipeline)?, &*self.pipeline.context.executor);
+            (self.stages.picking.open(&self.pipeline)?, self.pipeline.context.cancellable());
         let PickOptions { surfaces, tets, .. } = options;
         Ok(Picker { scene, surfaces, tets, executor, busy: AtomicBool::new(false) })
     }
@@ -132,18 +130,21 @@ impl Picker<'_> {
         }
         check_count(count, out.len())?;
         let shared = count > 2 * TASK && !self.busy.swap(true, Acquire);
-        let (executor, outcome) = (if shared { self.executor } else { &Serial }, Lock::new(Ok(())));
-        for_each(executor, out.chunks_mut(TASK).enumerate(), |(task, out)| {
+        let (Cancellable(_, flag), serial) = (self.executor, Cancellable::serial(&self.executor));
+        let executor = if shared { &self.executor } else { &serial };
+        let outcome = try_each(executor, out.chunks_mut(TASK).enumerate(), |(task, out)| {
             let mut slots = out.iter_mut().zip(task * TASK..);
-            let fill = || slots.try_for_each(|(out, at)| answer(at).map(|own| *out = own));
-            if let error @ Err(_) = with_default_float_mode(fill) {
-                *outcome.lock() = error;
-            }
+            with_default_float_mode(|| {
+                slots.try_for_each(|(out, at)| answer(at).map(|own| *out = own))
+            })
         });
         if shared {
             self.busy.store(false, Release);
         }
-        Ok(outcome.into_inner()?)
+        if let (Err(Cause::Cancelled), Some(flag)) = (outcome, flag) {
+            flag.store(false, Relaxed);
+        }
+        Ok(outcome?)
     }
 }
 

@@ -83,10 +83,13 @@ impl Scene {
         mut query: impl FnMut(&mut Self) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.pipeline.store.check(scope.bodies().unwrap_or_default())?;
+        self.pipeline.store.budget.watch(Some(Arc::clone(&self.pipeline.context.cancel)));
         let outcome = self.call(|scene| {
+            *scene.pipeline.context.overlaps.lock() = 0;
             scene.pipeline.context.check_cancelled()?;
             query(scene)
         });
+        self.pipeline.store.budget.watch(None);
         if outcome.as_ref().is_err_and(|error| error.cause() == Cause::Cancelled) {
             self.pipeline.context.cancel.store(false, Relaxed);
         }

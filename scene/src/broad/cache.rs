@@ -11,6 +11,8 @@ use crate::types::primitive::PrimitiveKind;
 pub(super) struct Key {
     pub kind: PrimitiveKind,
     pub swept: bool,
+    /// Whether it has boxes for each end of the step, or thicknesses for a search by those.
+    pub by_ends: bool,
     /// Whether its boxes are grown. The default strategy's are only by a thickness per vertex.
     pub thick: bool,
     /// Whether it is of the default strategy, which points and rays use whatever finds the pairs.

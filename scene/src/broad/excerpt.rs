@@ -50,7 +50,7 @@ impl Indexes {
                 simd,
             });
         };
-        let (body, Inflation { swept, margin }) = (&store[index], need.inflation);
+        let (body, Inflation { swept, margin, .. }) = (&store[index], need.inflation);
         let ends = 1 + usize::from(swept && body.stepping);
         let transforms = &body.placement.as_ref().expect("the body is placed").transforms[..ends];
         Ok(Placed {
@@ -157,9 +157,6 @@ impl Excerpt {
             },
         };
         let elements = self.elements.as_ref().ok_or(Cause::NotIndexed)?.view();
-        Ok(Indexed {
-            primitives: vertices.primitives(elements, inflation.margin)?,
-            index: &self.index,
-        })
+        Ok(Indexed { primitives: vertices.primitives(elements, inflation)?, index: &self.index })
     }
 }

@@ -1,7 +1,7 @@
 //! Keeping all indexes, and refitting those that a query needs.
 
-use pliant_core::internal::{for_each, fuzz_scaled};
-use pliant_core::{Block, BroadPhase, Executor, Indexed, Primitives, Serial};
+use pliant_core::internal::{Cancellable, check_cancelled, for_each, fuzz_scaled};
+use pliant_core::{Block, BroadPhase, Executor, Indexed, Primitives};
 
 use super::cache::{Cache, Key, Version};
 use super::classes::Classes;
@@ -130,6 +130,7 @@ impl Indexes {
     #[inline]
     fn identify(&self, store: &Store, need: Need) -> (Key, Version) {
         let Need { source, kind, inflation, sorted } = need;
+        let by_ends = inflation.by_ends && sorted && !matches!(source, Source::Local(_));
         let identify = |body: BodyKind,
                         stepping: bool,
                         [moved_at, changed_at]: [u64; 2],
@@ -142,6 +143,7 @@ impl Indexes {
             let key = Key {
                 kind: kind.canonical(body),
                 swept: inflation.swept && stepping,
+                by_ends: by_ends && (stepping || thick),
                 thick,
                 sorted,
             };
@@ -215,6 +217,7 @@ impl Indexes {
         let run = |refit: &mut Refit, executor: &dyn Executor| {
             let build = if refit.reuse { BroadPhase::update } else { BroadPhase::build };
             refit.outcome = self.primitives(store, refit.need, false).and_then(|primitives| {
+                check_cancelled(executor)?;
                 let size = strategy.index_size(&primitives);
                 refit.memory.lend(size, Block::ZERO, &store.budget, |memory| {
                     build(strategy, &primitives, memory, executor)
@@ -227,9 +230,10 @@ impl Indexes {
             .for_each(|refit| run(refit, executor));
         let small: usize =
             refits.iter().map(|refit| refit.count).filter(|&count| count <= LARGE).sum();
-        let executor = if small < PARALLEL_FROM { &Serial } else { executor };
+        let serial = Cancellable::serial(executor);
+        let executor = if small < PARALLEL_FROM { &serial } else { executor };
         for_each(executor, refits.iter_mut().filter(|refit| refit.count <= LARGE), |refit| {
-            run(refit, &Serial)
+            run(refit, &serial)
         });
 
         while let Some(Refit { need, memory, outcome, .. }) = refits.pop() {

@@ -35,7 +35,7 @@ struct Gathered {
 #[derive(Default)]
 pub(crate) struct SharedSet {
     members: Buffer<Member>,
-    range: Range<usize>,
+    pub range: Range<usize>,
     lists: [Gathered; PrimitiveKind::ALL.len()],
     pub(super) cache: Cache,
     /// The greatest of the members' own.
@@ -51,7 +51,7 @@ pub(crate) struct SharedSet {
 
 impl SharedSet {
     /// The indices of its bodies, ascending.
-    pub(crate) fn members(&self) -> impl ExactSizeIterator<Item = u32> + Clone {
+    pub(crate) fn members(&self) -> impl ExactSizeIterator<Item = u32> + Clone + Send {
         self.members.iter().map(|member| member.index)
     }
 
@@ -168,7 +168,7 @@ impl SharedSet {
         };
         store
             .vertices(self.range.clone(), end, rounded, thickness)
-            .primitives(elements.view(), inflation.margin)
+            .primitives(elements.view(), inflation)
     }
 
     /// Each vertex's body, and the number of each primitive of a gathered kind.

@@ -47,12 +47,9 @@ impl Adjacencies {
             _ => PrimitiveKind::Edges,
         });
         self.0[kind as usize] = Buffer::default().lend(0, 0, budget, |memory| {
-            let lists = match kind {
-                AdjacencyKind::Segments | AdjacencyKind::Triangles | AdjacencyKind::Tets => {
-                    Adjacency::incidence(elements, memory)
-                }
-                _ => Adjacency::neighbours(elements, memory),
-            };
+            let neighbours =
+                matches!(kind, AdjacencyKind::Neighbours | AdjacencyKind::SurfaceNeighbours);
+            let lists = Adjacency::list(elements, neighbours, memory, &|| budget.check_cancelled());
             Buffer::copy_of(lists?.words(), budget)
         })?;
         Ok(())

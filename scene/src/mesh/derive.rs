@@ -34,7 +34,7 @@ fn sort<const N: usize>(
 ) -> Result<(), Cause> {
     let bits = usize::BITS - vertices.leading_zeros();
     let mut spare = Buffer::filled(tuples.len(), [0; N], budget)?;
-    radix_sort(tuples, &mut spare, bits, |tuple| tuple[0], &Serial);
+    radix_sort(tuples, &mut spare, bits, |tuple| tuple[0], &Serial)?;
     tuples.chunk_by_mut(|a, b| a[0] == b[0]).for_each(<[_]>::sort_unstable);
     Ok(())
 }

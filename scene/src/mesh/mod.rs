@@ -4,9 +4,11 @@ mod adjacency;
 mod closed;
 mod derive;
 mod neighbourhood;
+mod rims;
 mod topology;
 
 pub(crate) use adjacency::{Adjacencies, AdjacencyKind};
 pub(crate) use closed::Closed;
 pub(crate) use neighbourhood::Neighbourhood;
+pub(crate) use rims::STRETCH;
 pub(crate) use topology::Topology;

@@ -3,6 +3,7 @@
 use glam::DVec3;
 use pliant_depth::Adjacency;
 
+use super::rims::Rims;
 use super::{Adjacencies, AdjacencyKind, Topology};
 use crate::Cause;
 use crate::types::memory::{Budget, Buffer};
@@ -11,8 +12,11 @@ use crate::types::surfaces::Skip;
 
 /// The most entries in one body's rings.
 const MAX_ENTRIES: usize = 1 << 27;
+/// A ring of up to so many vertices is read through sooner than it is searched.
+const SHORT: usize = 128;
 
-/// For each vertex, those that a path of at most `width` edges leads to, ascending.
+/// For each vertex, those that a path of at most `width` edges leads to, ascending. The vertex
+/// itself is repeated to fill up eight.
 #[derive(Default)]
 struct Rings {
     width: u32,
@@ -31,7 +35,9 @@ impl Rings {
         let (mut starts, mut entries) =
             (Buffer::filled(vertices + 1, 0, budget)?, Buffer::default());
         let mut last_seen_from = Buffer::filled(vertices, u32::MAX, budget)?;
+        let mut padding = 0;
         for centre in 0..vertices as u32 {
+            budget.check_cancelled()?;
             let first = entries.len();
             entries.push(centre, budget)?;
             last_seen_from[centre as usize] = centre;
@@ -48,7 +54,9 @@ impl Rings {
                 }
                 (front, steps) = (front.end..entries.len(), steps + 1);
             }
-            if entries.len() > MAX_ENTRIES {
+            padding += entries.len().next_multiple_of(8) - entries.len();
+            entries.resize(entries.len().next_multiple_of(8), centre, budget)?;
+            if entries.len() > MAX_ENTRIES + padding {
                 return Err(Cause::RingTooWide);
             }
             entries[first..].sort_unstable();
@@ -57,13 +65,28 @@ impl Rings {
         Ok(Self { width, starts, entries })
     }
 
-    #[inline]
+    #[inline(always)]
     fn joins(&self, [a, b]: [&[u32]; 2]) -> bool {
-        a.iter().any(|&own| {
+        let (p, q, r) = (b[0], b[b.len() / 2], b[b.len() - 1]);
+        for &own in a {
             let ring = &self.entries
                 [self.starts[own as usize] as usize..self.starts[own as usize + 1] as usize];
-            b.iter().any(|other| ring.binary_search(other).is_ok())
-        })
+            let mut found = [0; 8];
+            if ring.len() > SHORT {
+                found[0] = u32::from(b.iter().any(|other| ring.binary_search(other).is_ok()));
+            } else {
+                for eight in ring.as_chunks::<8>().0 {
+                    for (found, &vertex) in found.iter_mut().zip(eight) {
+                        *found |= 0_u32
+                            .wrapping_sub(((vertex == p) | (vertex == q) | (vertex == r)).into());
+                    }
+                }
+            }
+            if found != [0; 8] {
+                return true;
+            }
+        }
+        false
     }
 }
 
@@ -73,6 +96,7 @@ pub(crate) struct Neighbourhood {
     pub adjacencies: Adjacencies,
     /// The latest first, as the queries of one frame may ask for different widths. Zero is none.
     rings: [Rings; 4],
+    pub rims: Rims,
 }
 
 impl Neighbourhood {
@@ -98,8 +122,24 @@ impl Neighbourhood {
         Ok(())
     }
 
+    pub(crate) fn require_rims(
+        &mut self,
+        topology: &Topology,
+        budget: &Budget,
+    ) -> Result<(), Cause> {
+        if !self.rims.is_made() {
+            self.adjacencies.require(AdjacencyKind::Triangles, topology, budget)?;
+            let (triangles, incidence) = (
+                topology.elements(PrimitiveKind::Triangles),
+                self.adjacencies.get(AdjacencyKind::Triangles),
+            );
+            self.rims = Rims::new(triangles.arrays(), incidence, triangles.vertices(), budget)?;
+        }
+        Ok(())
+    }
+
     /// Whether the rings that were prepared last join the primitives with these corners.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn in_ring(&self, corners: [&[u32]; 2]) -> bool {
         self.rings[0].joins(corners)
     }

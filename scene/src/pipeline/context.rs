@@ -2,8 +2,9 @@
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
-use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use core::sync::atomic::AtomicBool;
 
+use pliant_core::internal::{Cancellable, Lock, check_cancelled};
 use pliant_hash_sorted::Sorted;
 
 use crate::{Caps, Cause, Executor, SimdLevel, Strategy};
@@ -14,6 +15,8 @@ pub(crate) struct Context {
     pub strategy: Strategy,
     pub caps: Caps,
     pub cancel: Arc<AtomicBool>,
+    /// The overlapping boxes that the running query has met.
+    pub overlaps: Lock<u64>,
 }
 
 impl Default for Context {
@@ -23,7 +26,7 @@ impl Default for Context {
         #[cfg(not(feature = "parallel"))]
         let executor = Box::new(crate::Serial);
         let (simd, strategy, caps, cancel) = Default::default();
-        Self { executor, simd, strategy, caps, cancel }
+        Self { executor, simd, strategy, caps, cancel, overlaps: Lock::new(0) }
     }
 }
 
@@ -34,7 +37,12 @@ impl Context {
     }
 
     pub(crate) fn check_cancelled(&self) -> Result<(), Cause> {
-        if self.cancel.load(Relaxed) { Err(Cause::Cancelled) } else { Ok(()) }
+        check_cancelled(&self.cancellable())
+    }
+
+    /// The executor, for work that may be left half done.
+    pub(crate) fn cancellable(&self) -> Cancellable<'_> {
+        Cancellable(&*self.executor, Some(&self.cancel))
     }
 
     pub(crate) fn check_results(&self, count: usize) -> Result<(), Cause> {

@@ -42,7 +42,7 @@ impl FixedUnits {
                 let each = members.iter().map(|&index| &store[index]).map(|body| Known {
                     summary: Summary::of(body, roles),
                     bounds: [false, true]
-                        .map(|swept| body.bounds(Inflation { swept, margin: None })),
+                        .map(|swept| body.bounds(Inflation { swept, ..Inflation::default() })),
                     thickness: body.settings.thickness,
                 });
                 let join = |a: Known, b: Known| Known {

@@ -1,5 +1,6 @@
 //! A pass's tasks, as the query crate sees them.
 
+use pliant_core::dispatch;
 use pliant_core::internal::retain;
 use pliant_query::{Job, Jobs, Located, Side};
 
@@ -12,6 +13,7 @@ use crate::Cause;
 use crate::broad::{Indexes, Source};
 use crate::store::Store;
 use crate::types::numbering::Numbering;
+use crate::types::primitive::PrimitiveKind;
 
 pub(super) struct PassJobs<'a> {
     pub store: &'a Store,
@@ -61,7 +63,17 @@ impl Jobs for PassJobs<'_> {
         let side = |side: usize| self.side(task, side).expect("the pass has been prepared");
         let join = if task.units[0] == task.units[1] { Job::within } else { Job::between };
         let slot = a.world.or(b.world).and_then(|world| self.worlds.binary_search(&world).ok());
+        let fans = match a.source {
+            _ if task.units[0] != task.units[1] || !self.pass.reads_fans(a) => &[],
+            Source::Shared(class) => {
+                self.store.simple_fans(self.indexes.classes.all[class as usize].set.range.clone())
+            }
+            Source::Body(index) | Source::Local(index) => {
+                self.store.simple_fans(self.store[index].range())
+            }
+        };
         join(side(0), side(1))
+            .with_simple_fans(fans)
             .filtered(task.filtered)
             .interleaved(task.interleaved)
             .self_collision(a.summary.any.self_collision)
@@ -76,6 +88,26 @@ impl Jobs for PassJobs<'_> {
         self.routes.locate(self.pass, &self.tasks.all, numbers, out)
     }
 
+    fn prune(&self, job: &Job<'_>, firsts: &mut [u32], seconds: &mut [u32]) -> usize {
+        let Some(body) = job.one_body().filter(|_| self.plan.skip.ring > 0) else {
+            return firsts.len();
+        };
+        let body = &self.store[body];
+        let (rings, topology) =
+            (&self.store.meshes[body.mesh].neighbourhood, self.store.topology(body));
+        let edges = topology.elements(PrimitiveKind::Edges).arrays::<2>();
+        let faces = topology.elements(PrimitiveKind::Triangles).arrays::<3>();
+        match self.pass.kinds {
+            [_, PrimitiveKind::Triangles] => dispatch!(self.context.simd, _ => {
+                prune(firsts, seconds, #[inline(always)] |a, b| rings.in_ring([&[a], &faces[b as usize]]))
+            }),
+            [PrimitiveKind::Edges, _] => dispatch!(self.context.simd, _ => {
+                prune(firsts, seconds, #[inline(always)] |a, b| rings.in_ring([&edges[a as usize], &edges[b as usize]]))
+            }),
+            _ => firsts.len(),
+        }
+    }
+
     fn retain(&self, job: &Job<'_>, firsts: &mut [u32], seconds: &mut [u32]) -> usize {
         let filter = Filter {
             store: self.store,
@@ -88,4 +120,18 @@ impl Jobs for PassJobs<'_> {
             filter.allows([first.body(a), second.body(b)], || [first.number(a), second.number(b)])
         })
     }
+}
+
+/// Drops the pairs that are `skipped`, for as long as those are at least half, and returns how many are left.
+#[inline(always)]
+fn prune(firsts: &mut [u32], seconds: &mut [u32], skipped: impl Fn(u32, u32) -> bool) -> usize {
+    let (length, mut seen, mut kept) = (firsts.len(), 0, 0);
+    while seen < length && 2 * kept <= seen + 32 {
+        let (a, b) = (firsts[seen], seconds[seen]);
+        (firsts[kept], seconds[kept]) = (a, b);
+        (seen, kept) = (seen + 1, kept + usize::from(!skipped(a, b)));
+    }
+    firsts.copy_within(seen.., kept);
+    seconds.copy_within(seen..length, kept);
+    kept + length - seen
 }

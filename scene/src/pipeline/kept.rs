@@ -35,7 +35,7 @@ pub(super) fn record(
         (&mut *coverage, &store.budget, plan.inflation.swept);
     let alone = |index: usize| match store.at(index) {
         Some(body) if plan.roles.is_present(index as u32) => {
-            body.bounds(Inflation { swept, margin: None })
+            body.bounds(Inflation { swept, ..Inflation::default() })
         }
         _ => EVERYWHERE,
     };

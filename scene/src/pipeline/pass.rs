@@ -1,6 +1,6 @@
 //! One kind of pair: the searches that it takes, and making the store and the indexes ready for them.
 
-use pliant_core::internal::{Lock, for_each};
+use pliant_core::internal::{Cancellable, try_each};
 
 use super::context::Context;
 use super::filter;
@@ -11,7 +11,7 @@ use crate::store::{Refresh, Store};
 use crate::types::memory::Buffer;
 use crate::types::numbering::Numbering;
 use crate::types::primitive::{BodyKind, PrimitiveKind};
-use crate::{CandidateKind, Cause, Error, Executor, Serial, Strategy};
+use crate::{CandidateKind, Cause, Error, Executor, Strategy};
 
 /// Which primitives a pass pairs up.
 #[derive(Clone, Copy)]
@@ -22,6 +22,8 @@ pub(crate) struct Pass {
     meets: fn(BodyKind, BodyKind) -> bool,
     /// Whether the query orders each pair itself, so that either body may come first.
     either_way: bool,
+    /// Whether it tests the triangles that share a vertex, unless that one's fan is simple.
+    pub with_neighbours: bool,
 }
 
 impl Pass {
@@ -29,6 +31,7 @@ impl Pass {
         kinds: [PrimitiveKind::TrianglesOrSegments; 2],
         meets: |a, b| a != BodyKind::Strand || b != BodyKind::Strand,
         either_way: true,
+        with_neighbours: true,
     };
 
     /// The vertices of surfaces, and tets.
@@ -36,6 +39,7 @@ impl Pass {
         kinds: [PrimitiveKind::SurfaceVertices, PrimitiveKind::Tets],
         meets: |_, _| true,
         either_way: false,
+        with_neighbours: false,
     };
 
     pub(crate) fn of(kind: CandidateKind) -> Self {
@@ -46,7 +50,12 @@ impl Pass {
             }
             _ => |_, _| true,
         };
-        Self { kinds: kind.primitives(), meets, either_way: false }
+        Self { kinds: kind.primitives(), meets, either_way: false, with_neighbours: false }
+    }
+
+    /// Whether a task within `unit` reads which fans are simple.
+    pub(super) fn reads_fans(&self, unit: &Unit) -> bool {
+        self.with_neighbours && unit.summary.any.self_collision
     }
 
     pub(super) fn is_alike(&self) -> bool {
@@ -156,6 +165,20 @@ impl Tasks {
             for unit in task.units {
                 refresh(store, indexes, plan, unit, &*context.executor)?;
             }
+            let unit = &plan.units[task.units[0] as usize];
+            if task.units[0] == task.units[1] && pass.reads_fans(unit) {
+                let (simd, executor) = (context.simd, &context.cancellable());
+                match unit.source {
+                    Source::Shared(class) => {
+                        store.refresh_fans(
+                            indexes.classes.all[class as usize].set.members(),
+                            simd,
+                            executor,
+                        )?;
+                    }
+                    _ => store.refresh_fans(unit.body().into_iter(), simd, executor)?,
+                }
+            }
         }
         Ok(())
     }
@@ -173,7 +196,7 @@ impl Tasks {
             need(plan, context, &plan.units[unit as usize], pass.kinds[side])
         };
         let sides = self.all.iter().flat_map(|task| [0, 1].map(|side| (task.units[side], side)));
-        let (sorted, simd, executor) = (context.sorted(), context.simd, &*context.executor);
+        let (sorted, simd, executor) = (context.sorted(), context.simd, &context.cancellable());
         indexes.refit(
             store,
             sides.clone().map(|(unit, side)| need(unit, side)),
@@ -209,16 +232,15 @@ impl Tasks {
         }
         // A few take all threads in turn; many get one each.
         let many = self.excerpted.len() >= 2 * executor.threads();
-        let (outer, inner): (&dyn Executor, &dyn Executor) =
-            if many { (executor, &Serial) } else { (&Serial, executor) };
-        let outcome = Lock::new(Ok(()));
-        for_each(
+        let serial = &Cancellable::serial(executor);
+        let (outer, inner) = if many { (executor, serial) } else { (serial, executor) };
+        try_each(
             outer,
             self.excerpts.iter_mut().zip(&*self.excerpted),
             |(excerpt, &(unit, side))| {
                 let body = plan.units[unit as usize].summary.indices[0];
                 let first = numbering.of(pass.kinds[side]).start(body as usize);
-                let taken = indexes.placed(store, need(unit, side), simd).and_then(|placed| {
+                indexes.placed(store, need(unit, side), simd).and_then(|placed| {
                     excerpt.take(
                         store,
                         (body, first),
@@ -226,12 +248,9 @@ impl Tasks {
                         (plan.inflation, plan.rounded),
                         (&sorted, inner),
                     )
-                });
-                let mut outcome = outcome.lock();
-                *outcome = outcome.and(taken);
+                })
             },
-        );
-        outcome.into_inner()?;
+        )?;
         for task in &mut *self.all {
             for side in 0..2 {
                 if let Some(at) = Self::find(&self.excerpted, pass, task.units[side], side) {

@@ -1,9 +1,9 @@
 //! Making a record of each sorted pair.
 
-use pliant_core::internal::{for_each, fuzz_scaled};
+use pliant_core::internal::{fuzz_scaled, until_cancelled};
 
 use crate::types::numbering::{PairList, PrimitiveId};
-use crate::{BodyId, Executor};
+use crate::{BodyId, Cause, Executor};
 
 /// Records per task.
 const TASK: usize = fuzz_scaled(512);
@@ -17,13 +17,13 @@ pub(crate) fn fill_records<T: Send>(
     records: &mut [T],
     executor: &dyn Executor,
     make: impl Fn(&[[PrimitiveId; 2]], &mut [T]) + Sync,
-) {
-    for_each(executor, records.chunks_mut(TASK).enumerate(), |(task, out)| {
+) -> Result<(), Cause> {
+    until_cancelled(executor, records.chunks_mut(TASK).enumerate(), |(task, out)| {
         let (mut pairs, mut batch) = (list.iter_from(task * TASK), [[(BodyId::NONE, 0); 2]; BATCH]);
         for out in out.chunks_mut(BATCH) {
             let batch = &mut batch[..out.len()];
             batch.iter_mut().zip(&mut pairs).for_each(|(slot, pair)| *slot = pair);
             make(batch, out);
         }
-    });
+    })
 }

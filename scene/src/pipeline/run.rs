@@ -123,7 +123,8 @@ impl Pipeline {
         let mut query = Query::new(context.strategy.or(&sorted), &*context.executor)
             .with_simd(context.simd)
             .with_caps(context.caps)
-            .cancelled_by(&context.cancel);
+            .cancelled_by(&context.cancel)
+            .counting_on(&context.overlaps);
         match kept.filter(|_| !tasks.all.is_empty()) {
             Some(kept) => {
                 routes.prepare((store, indexes, plan), numbering, pass)?;

@@ -19,8 +19,11 @@ impl CandidateStage {
         pipeline: &mut Pipeline,
         options: CandidateOptions<'_>,
     ) -> Result<(), Error> {
-        let inflation =
-            Inflation { swept: options.swept, margin: Some(check_radius(options.margin, None)?) };
+        let inflation = Inflation {
+            swept: options.swept,
+            margin: Some(check_radius(options.margin, None)?),
+            by_ends: false,
+        };
         Ok(pipeline.plan(&Request { inflation, ..Request::new(options.scope) })?)
     }
 

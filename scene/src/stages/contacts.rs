@@ -44,9 +44,9 @@ impl ContactStage {
         let records = self.records.fill(|records| {
             let store = &pipeline.store;
             records.renew(list.len(), UNWRITTEN, &store.budget)?;
-            fill_records(list, records, &*pipeline.context.executor, |pairs, out| {
+            fill_records(list, records, &pipeline.context.cancellable(), |pairs, out| {
                 make(store, pairs, out)
-            });
+            })?;
             options.depth.map_or(Ok(()), |method| self.depths.measure(pipeline, method, records))
         });
         Ok(Results(records?))

@@ -45,7 +45,12 @@ impl DepthScratch {
                 store.require_adjacency(solid, AdjacencyKind::Tets)?;
             }
         }
-        indexes.refit(store, pairs.map(|[_, solid]| surface(solid)), &sorted, executor)?;
+        indexes.refit(
+            store,
+            pairs.map(|[_, solid]| surface(solid)),
+            &sorted,
+            &context.cancellable(),
+        )?;
 
         let Pipeline { store, context, .. } = &*pipeline;
         let depths = Depths::new(method, &*context.executor).cancelled_by(&context.cancel);

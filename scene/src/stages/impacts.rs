@@ -1,6 +1,6 @@
 //! Pairs of surface primitives that meet during a step.
 
-use pliant_core::internal::{for_each, fuzz_scaled};
+use pliant_core::internal::{fuzz_scaled, until_cancelled};
 use pliant_narrow::{Closest, Separation};
 use pliant_query::{ImpactOptions as QueryOptions, Jobs, PairImpact};
 
@@ -131,15 +131,15 @@ impl ImpactStage {
             for ((&kind, hits), count) in PairKind::ALL.iter().zip(&self.hits).zip(counts) {
                 let out;
                 (out, rest) = rest.split_at_mut(count);
-                for_each(
-                    &*context.executor,
+                until_cancelled(
+                    &context.cancellable(),
                     out.chunks_mut(TASK).zip(hits.chunks(TASK)),
                     |(out, hits)| {
                         out.iter_mut()
                             .zip(hits)
                             .for_each(|(out, hit)| *out = record(store, &numbering, kind, hit));
                     },
-                );
+                )?;
             }
             Ok::<(), Error>(())
         })?;
@@ -162,6 +162,9 @@ impl ImpactStage {
                 let until = earliest
                     .iter()
                     .map(|best| best.map_or(1.0, |(_, hit)| hit.impact.time.next_down()));
+                if until.clone().all(|until| until < 0.0) {
+                    return Ok(Counters::default());
+                }
                 slots.assign(until.map(PairImpact::vacant), &pipeline.store.budget)?;
                 let counters =
                     pipeline.run(&Pass::of(kind.into()), kept, |query, jobs, scratch| {

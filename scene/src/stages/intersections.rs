@@ -30,7 +30,8 @@ impl IntersectionStage {
         pairs: &mut Buffer<Block>,
         options: IntersectionOptions<'_>,
     ) -> Result<Results<Intersection>, Error> {
-        let (pass, search) = (Pass::INTERSECTIONS, pliant_query::IntersectionOptions::new());
+        let (mut pass, search) = (Pass::INTERSECTIONS, pliant_query::IntersectionOptions::new());
+        pass.with_neighbours = !options.skip_neighbours;
         let search = search.skip_neighbours(options.skip_neighbours);
         pipeline.plan(&Request { rounded: true, ..Request::new(options.scope) })?;
         pipeline.collect(&pass, None, pairs, |query, jobs, scratch, output| {
@@ -40,7 +41,7 @@ impl IntersectionStage {
         let (list, store) = (PairList::open(pairs, &numbering, pass.kinds), &pipeline.store);
         let records = self.0.fill(|records| {
             records.renew(list.len(), UNWRITTEN, &store.budget)?;
-            fill_records(list, records, &*pipeline.context.executor, |pairs, out| {
+            fill_records(list, records, &pipeline.context.cancellable(), |pairs, out| {
                 for (out, &[(body_a, element_a), (body_b, element_b)]) in out.iter_mut().zip(pairs)
                 {
                     *out = Intersection { body_a, element_a, body_b, element_b, meeting: None };
@@ -48,10 +49,9 @@ impl IntersectionStage {
                 for (out, &pair) in out.iter_mut().zip(pairs).filter(|_| options.locate) {
                     out.meeting = Some(meeting(store, pair));
                 }
-            });
-            Ok(())
+            })
         });
-        records.map(Results)
+        Ok(Results(records?))
     }
 }
 

@@ -65,7 +65,7 @@ impl PickStage {
             let kinds = [surfaces.then(|| surface(body)), tets.then_some(PrimitiveKind::Tets)];
             kinds.into_iter().flatten().map(|kind| need(body, kind))
         });
-        indexes.refit(store, needs, &context.sorted(), &*context.executor)?;
+        indexes.refit(store, needs, &context.sorted(), &context.cancellable())?;
         self.boxes.build(bodies.map(|body| body.bounds(Inflation::default())), &store.budget)
     }
 

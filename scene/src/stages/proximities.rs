@@ -59,30 +59,28 @@ pub(super) fn list_proximities(
     records: &mut Buffer<Proximity>,
 ) -> Result<Counters, Error> {
     let mut count = 0;
-    let counters =
-        options.for_each_kind(pipeline, request, |pipeline, kind, kept| {
-            let pass = Pass::of(kind.into());
-            let counters =
-                pipeline.collect(&pass, kept, pairs, |query, jobs, scratch, output| {
-                    query.proximities(jobs, scratch, output).map(|(_, counters)| counters)
-                })?;
-            let numbering = pipeline.store.numbering()?;
-            let (list, Pipeline { store, context, .. }) =
-                (PairList::open(pairs, &numbering, pass.kinds), &*pipeline);
-            let (start, simd) = (count, context.simd);
-            count += list.len();
-            context.check_results(count)?;
-            records.stretch(count, UNWRITTEN, &store.budget)?;
-            // With a constant kind, a pair's corners are fetched without a branch.
-            fill_records(list, &mut records[start..count], &*context.executor, |pairs, out| {
-                match kind {
-                    PairKind::VertexFace => make(simd, store, PairKind::VertexFace, pairs, out),
-                    PairKind::EdgeEdge => make(simd, store, PairKind::EdgeEdge, pairs, out),
-                    _ => make(simd, store, kind, pairs, out),
-                }
-            });
-            Ok(counters)
+    let counters = options.for_each_kind(pipeline, request, |pipeline, kind, kept| {
+        let pass = Pass::of(kind.into());
+        let counters = pipeline.collect(&pass, kept, pairs, |query, jobs, scratch, output| {
+            query.proximities(jobs, scratch, output).map(|(_, counters)| counters)
         })?;
+        let numbering = pipeline.store.numbering()?;
+        let (list, Pipeline { store, context, .. }) =
+            (PairList::open(pairs, &numbering, pass.kinds), &*pipeline);
+        let (start, simd) = (count, context.simd);
+        count += list.len();
+        context.check_results(count)?;
+        records.stretch(count, UNWRITTEN, &store.budget)?;
+        // With a constant kind, a pair's corners are fetched without a branch.
+        fill_records(list, &mut records[start..count], &context.cancellable(), |pairs, out| {
+            match kind {
+                PairKind::VertexFace => make(simd, store, PairKind::VertexFace, pairs, out),
+                PairKind::EdgeEdge => make(simd, store, PairKind::EdgeEdge, pairs, out),
+                _ => make(simd, store, kind, pairs, out),
+            }
+        })?;
+        Ok(counters)
+    })?;
     records.truncate(count);
     Ok(counters)
 }

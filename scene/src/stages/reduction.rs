@@ -1,7 +1,7 @@
 //! Reducing proximities to one per contact.
 
 use glam::DVec3;
-use pliant_core::internal::{for_each, fuzz_scaled};
+use pliant_core::internal::{fuzz_scaled, until_cancelled};
 use pliant_depth::reduce::{Features, Surroundings, reduce};
 use pliant_narrow::Closest;
 
@@ -32,7 +32,7 @@ pub(super) fn reduce_all(
         }
     }
     let store = &*store;
-    for_each(&*context.executor, records.chunks_mut(TASK), |some| {
+    until_cancelled(&context.cancellable(), records.chunks_mut(TASK), |some| {
         for run in some.chunk_by_mut(|a, b| (a.body_a, a.body_b) == (b.body_a, b.body_b)) {
             let bodies = [run[0].body_a, run[0].body_b].map(|id| &store[id]);
             let points = bodies
@@ -60,7 +60,7 @@ pub(super) fn reduce_all(
                 }
             }
         }
-    });
+    })?;
     records.retain(|record| record.body_a != BodyId::NONE);
     let name = |own: &Proximity| (own.kind, own.body_a, own.element_a, own.body_b, own.element_b);
     let bits = |own: &Proximity| {

@@ -22,8 +22,10 @@ impl<'a> SurfaceOptions<'a> {
             return Err(Cause::BadCosine);
         }
         self.skip.rest.map(|distance| check_radius(distance, None)).transpose()?;
-        let (inflation, rounded) =
-            (Inflation { swept, margin: Some(margin) }, swept || self.kept.is_some());
+        let (inflation, rounded) = (
+            Inflation { swept, margin: Some(margin), by_ends: swept },
+            swept || self.kept.is_some(),
+        );
         Ok(Request { inflation, skip: self.skip, rounded, ..Request::new(self.scope) })
     }
 

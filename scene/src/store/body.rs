@@ -60,6 +60,7 @@ pub(super) struct Current {
     /// At the start of the step, and at its end. For a body that stands still, that is a copy.
     pub positions: [bool; 2],
     pub rounded: [bool; 2],
+    pub simple_fans: bool,
     pub radii: bool,
     pub owners: bool,
 }

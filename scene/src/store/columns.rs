@@ -20,6 +20,8 @@ pub(super) struct Columns {
 pub(super) struct Derived {
     /// The positions in `f32`, for the exact tests' first filters.
     pub rounded: [Buffer<[f32; 4]>; 2],
+    /// Whether the triangles around each vertex are known not to intersect each other.
+    pub simple_fans: Buffer<bool>,
     pub radii: Buffer<f64>,
     /// The index of each vertex's body.
     pub owners: Buffer<u32>,

@@ -238,6 +238,7 @@ impl Store {
         let (now, body) = (self.clock.tick(), self.body_mut(index));
         (body.bounds, body.stepping, body.moved_at, body.changed_at) = (bounds, stepping, now, now);
         (body.current.positions, body.current.rounded) = ([false; 2], [false; 2]);
+        body.current.simple_fans = false;
         body.moves = (body.moves + 1).min(StoredBody::SETTLED + 1);
         body
     }

@@ -3,16 +3,16 @@
 use core::ops::Range;
 
 use pliant_core::Aabb;
-use pliant_core::internal::{Lock, for_each, fuzz_scaled};
+use pliant_core::internal::{Lock, for_each, fuzz_scaled, until_cancelled};
 
 use super::body::StoredBody;
 use super::columns::Columns;
 use super::motion::for_vertices;
 use super::table::Store;
-use crate::mesh::AdjacencyKind;
+use crate::mesh::{AdjacencyKind, STRETCH};
 use crate::types::primitive::PrimitiveKind;
 use crate::types::surfaces::Skip;
-use crate::{Cause, Error, Executor};
+use crate::{Cause, Error, Executor, SimdLevel};
 
 /// Vertices per task.
 const TASK: usize = fuzz_scaled(8192);
@@ -115,6 +115,44 @@ impl Store {
         }
         round(run);
         bodies.for_each(|index| self.body_mut(index as usize).current.rounded[end] = true);
+    }
+
+    /// Finds the simple fans of refreshed `bodies`, which ascend in the columns.
+    pub(crate) fn refresh_fans(
+        &mut self,
+        bodies: impl Iterator<Item = u32> + Clone + Send,
+        simd: SimdLevel,
+        executor: &dyn Executor,
+    ) -> Result<(), Cause> {
+        let (length, mut count) = (self.columns.len(), 0);
+        self.columns.derived.simple_fans.lengthen(length, &self.budget)?;
+        for index in bodies.clone() {
+            let StoredBody { mesh, vertices, .. } = self[index];
+            let mesh = &mut self.meshes[mesh];
+            mesh.neighbourhood.require_rims(&mesh.topology, &self.budget)?;
+            count += vertices;
+        }
+        let Self { columns: Columns { positions, derived, .. }, meshes, bodies: all, .. } = self;
+        let (mut rest, mut done) = (&mut derived.simple_fans[..], 0);
+        let stale = bodies.clone().filter_map(|index| all[index as usize].as_ref());
+        let tasks = stale.filter(|body| !body.current.simple_fans).flat_map(|body| {
+            let (range, own);
+            range = body.range();
+            (own, rest) =
+                core::mem::take(&mut rest)[range.start - done..].split_at_mut(range.len());
+            done = range.end;
+            own.chunks_mut(STRETCH).enumerate().map(move |(stretch, out)| (body, stretch, out))
+        });
+        until_cancelled(for_vertices(8 * count, executor), tasks, |(body, stretch, out)| {
+            meshes[body.mesh].neighbourhood.rims.check(
+                simd,
+                &positions[0][body.range()],
+                stretch,
+                out,
+            );
+        })?;
+        bodies.for_each(|index| self.body_mut(index as usize).current.simple_fans = true);
+        Ok(())
     }
 
     fn refresh_owners(&mut self, bodies: impl Iterator<Item = u32>) -> Result<(), Cause> {

@@ -29,17 +29,18 @@ pub(crate) struct Vertices<'a> {
 }
 
 impl<'a> Vertices<'a> {
-    /// `elements` of these vertices, grown by their thickness if there is a `margin`.
+    /// `elements` of these vertices, grown by their thickness if there is a margin.
     #[inline]
     pub(crate) fn primitives(
         &self,
         elements: Elements<&'a [u32]>,
-        margin: Option<f64>,
+        Inflation { margin, by_ends, .. }: Inflation,
     ) -> Result<Primitives<'a>, Cause> {
         // Primitives take no notice of the box.
         let view = |points| Positions::trusted(points, Aabb::EMPTY);
-        let mut primitives =
-            Primitives::new(view(self.start), elements)?.with_rounded(self.rounded);
+        let mut primitives = Primitives::new(view(self.start), elements)?
+            .with_rounded(self.rounded)
+            .by_ends(by_ends);
         if let Some(end) = self.end {
             primitives = primitives.swept_to(view(end))?;
         }
@@ -145,6 +146,11 @@ impl Store {
     }
 
     #[inline]
+    pub(crate) fn simple_fans(&self, range: Range<usize>) -> &[bool] {
+        &self.columns.derived.simple_fans[range]
+    }
+
+    #[inline]
     pub(crate) fn radii(&self, range: Range<usize>) -> &[f64] {
         &self.columns.derived.radii[range]
     }
@@ -191,7 +197,7 @@ impl Store {
     ) -> Result<Primitives<'_>, Cause> {
         let swept = inflation.swept && body.stepping;
         let vertices = self.vertices(body.range(), swept, rounded, self.thickness(body));
-        vertices.primitives(self.topology(body).elements(kind), inflation.margin)
+        vertices.primitives(self.topology(body).elements(kind), inflation)
     }
 
     /// A placed body's bare primitives in its own frame.
@@ -205,6 +211,6 @@ impl Store {
         let (start, end) = (local.at(0).0, (swept && local.stepping).then(|| local.at(1).0));
         let vertices =
             Vertices { start, end, rounded: [&[]; 2], thickness: Thickness::Uniform(0.0) };
-        vertices.primitives(self.topology(body).elements(kind), None)
+        vertices.primitives(self.topology(body).elements(kind), Inflation::default())
     }
 }

@@ -5,14 +5,18 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::{Deref, DerefMut};
-use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use pliant_core::Elements;
+use pliant_core::internal::Lock;
 
 use crate::Cause;
 
 /// The allocator has no more.
 pub(crate) const REFUSED: Cause = Cause::OutOfMemory { cap: None };
+
+/// The bytes that are filled between two looks at the flag of a query.
+const FILL: usize = 1 << 22;
 
 /// How many bytes a scene holds, and how many it may.
 #[derive(Clone)]
@@ -21,11 +25,13 @@ pub(crate) struct Budget(Arc<Account>);
 struct Account {
     used: AtomicUsize,
     cap: AtomicUsize,
+    /// The flag of the running query. Filling new memory is much of a first query's time.
+    cancel: Lock<Option<Arc<AtomicBool>>>,
 }
 
 impl Default for Budget {
     fn default() -> Self {
-        Self(Arc::new(Account { used: 0.into(), cap: usize::MAX.into() }))
+        Self(Arc::new(Account { used: 0.into(), cap: usize::MAX.into(), cancel: Lock::new(None) }))
     }
 }
 
@@ -36,6 +42,16 @@ impl Budget {
 
     pub(crate) fn set_cap(&self, cap: usize) {
         self.0.cap.store(cap, Relaxed);
+    }
+
+    /// Has long fills fail once `flag` is set, as if they had run out of memory.
+    pub(crate) fn watch(&self, flag: Option<Arc<AtomicBool>>) {
+        *self.0.cancel.lock() = flag;
+    }
+
+    pub(crate) fn check_cancelled(&self) -> Result<(), Cause> {
+        let is_set = self.0.cancel.lock().as_ref().is_some_and(|flag| flag.load(Relaxed));
+        if is_set { Err(Cause::Cancelled) } else { Ok(()) }
     }
 }
 
@@ -54,7 +70,7 @@ impl Charge {
         budget: &Budget,
         allocate: impl FnOnce() -> Result<(), E>,
     ) -> Result<(), Cause> {
-        let Account { used, cap } = &*self.budget.get_or_insert_with(|| budget.clone()).0;
+        let Account { used, cap, .. } = &*self.budget.get_or_insert_with(|| budget.clone()).0;
         let (more, cap) = (bytes.saturating_sub(self.bytes), cap.load(Relaxed));
         used.fetch_update(Relaxed, Relaxed, |used| {
             used.checked_add(more).filter(|&sum| sum <= cap)
@@ -215,7 +231,13 @@ impl<T: Copy> Buffer<T> {
 
     #[inline]
     pub(crate) fn resize(&mut self, length: usize, item: T, budget: &Budget) -> Result<(), Cause> {
-        self.reserve(length, budget).map(|()| self.items.resize(length, item))
+        self.reserve(length, budget)?;
+        while length.saturating_sub(self.items.len()) * size_of::<T>() > FILL {
+            budget.check_cancelled()?;
+            self.items.resize(self.items.len() + FILL.div_ceil(size_of::<T>()), item);
+        }
+        self.items.resize(length, item);
+        Ok(())
     }
 
     /// Makes it at least `length` long, with little to spare, as a long list of records should have.
@@ -228,8 +250,7 @@ impl<T: Copy> Buffer<T> {
         if length > self.items.capacity() {
             self.grow(length.saturating_add(length / 4), budget)?;
         }
-        self.items.resize(self.items.len().max(length), blank);
-        Ok(())
+        self.resize(self.items.len().max(length), blank, budget)
     }
 
     /// Makes it `length` long, for all items to be written anew. Keeping the old ones while it grows
@@ -258,7 +279,7 @@ impl<T: Copy> Buffer<T> {
                     if needed > self.items.len() =>
                 {
                     self.renew(needed, blank, budget)?;
-                    self.items.resize(self.items.capacity(), blank);
+                    self.resize(self.items.capacity(), blank, budget)?;
                 }
                 outcome => return outcome,
             }

@@ -72,4 +72,6 @@ pub(crate) struct Inflation {
     pub swept: bool,
     /// How far they reach beyond the thickness; `None` leaves out the thickness too.
     pub margin: Option<f64>,
+    /// Whether a pair that one axis parts at both ends of the step may be left out.
+    pub by_ends: bool,
 }

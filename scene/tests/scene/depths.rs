@@ -1,15 +1,12 @@
 //! Penetration depths, where geometry knows the answer and against the thesis's equations.
 
-use std::f64::consts::TAU;
-
 use pliant::DepthMethod::{self, Consistent, Nearest};
-use pliant::{Cause, Contact, ContactOptions, Penetration, Rayon, Serial, SimdLevel, Strategy};
-use pliant_oracle::depth::Solid;
+use pliant::{Cause, ContactOptions, Penetration, Rayon, Serial, SimdLevel, Strategy};
 use pliant_oracle::{Body, Cells, Point};
 
 use crate::support::Mirror;
 use crate::support::bodies::{Place, block, cloud, crowd, rod, sheet};
-use crate::support::depths::{Tally, length, minus, penetrations};
+use crate::support::depths::{Tally, coil, length, minus, penetrations};
 use crate::support::generate::Generator;
 
 const UP: Point = [0.0, 0.0, 1.0];
@@ -171,23 +168,8 @@ fn two_parts_of_one_body_get_the_depths_of_two_bodies() {
 #[test]
 fn self_contact_looks_through_the_tets_for_the_nearest_surface() {
     for seed in 0..6 {
-        // A bar with a groove, which is a concave edge, coiled until its ends overlap.
-        let coil = block([26, 4, 3]).shaken(seed, 0.04 * seed as f64).map(|[x, y, z]| {
-            let (angle, z) = (TAU * x / 22.7, z * (0.7 + 0.25 * (y - 2.0).abs()));
-            [(4.0 + y + x / 30.0) * angle.cos(), (4.0 + y + x / 30.0) * angle.sin(), z + x / 25.0]
-        });
-        let mut mirror = Mirror::of([coil.clone()]);
-        let ways = penetrations(&mut mirror.scene, Nearest);
-        let solid = Solid {
-            body: &coil,
-            faces: mirror.scene.triangles(mirror.ids()[0]).unwrap(),
-            crease: None,
-        };
-        assert!(ways.len() > 30);
-        for (Contact { vertex, tet, .. }, way) in ways {
-            let expected = solid.nearest_through(coil.positions[vertex as usize], tet);
-            assert!((way.depth - expected).abs() < 1e-9, "seed {seed}: {way:?}, not {expected}");
-        }
+        let mut mirror = Mirror::of([coil([26, 4, 3], seed, 0.04 * seed as f64)]);
+        assert!(mirror.check_nearest_through(mirror.ids()[0]) > 30);
         mirror.check_depths(&mut Tally::default());
     }
 }

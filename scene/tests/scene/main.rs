@@ -1,5 +1,6 @@
 //! The scene's queries, against the oracle and against the promises in its documentation.
 
+mod cancelling;
 mod depths;
 mod determinism;
 mod errors;
@@ -14,7 +15,9 @@ mod picking;
 mod placements;
 mod random;
 mod results;
+mod rounding;
 mod scarce;
+mod shortcuts;
 mod solvers;
 mod support;
 mod surfaces;

@@ -12,8 +12,10 @@ static ALLOCATOR: ExitWhenRefused = ExitWhenRefused;
 fn or_exit(memory: *mut u8, bytes: usize) -> *mut u8 {
     if memory.is_null() {
         // Standard error has no buffer, so this allocates nothing.
-        let _ =
-            writeln!(std::io::stderr(), "error: out of memory: the system refused {bytes} bytes");
+        let _ = writeln!(
+            std::io::stderr(),
+            "error: out of memory: the system refused {bytes} bytes. If the meshes are not large, one has collapsed, or a distance is in the wrong unit"
+        );
         std::process::exit(2);
     }
     memory

@@ -39,6 +39,12 @@ pub struct Flags {
     /// Stop with an error if the search needs more megabytes than this
     #[arg(long, value_name = "MB")]
     pub memory_cap: Option<usize>,
+    /// Stop with an error at more results than this
+    #[arg(long, value_name = "N", default_value_t = pliant::Caps::default().results)]
+    pub results_cap: usize,
+    /// Stop with an error at more pairs of overlapping boxes than this
+    #[arg(long, value_name = "N", default_value_t = pliant::Caps::default().overlaps)]
+    pub overlaps_cap: u64,
     /// Report the fastest of N rounds of setting all positions and querying
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]

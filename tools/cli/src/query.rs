@@ -86,6 +86,8 @@ impl Query {
         let mut scene = Scene::new();
         configure(&mut scene, flags.strategy, flags.threads)?;
         scene.set_memory_cap(flags.memory_cap.map(|megabytes| megabytes.saturating_mul(1_000_000)));
+        let caps = pliant::Caps::default().with_results(flags.results_cap);
+        scene.set_caps(caps.with_overlaps(flags.overlaps_cap));
         let mut query = Self {
             scene,
             bodies: Vec::new(),

@@ -43,6 +43,27 @@ pub fn check_meeting(
     [found.len(), boxes.len() - found.len()]
 }
 
+/// Triangles between a few points, each with its third corner as nearly on its long side as rounding allows.
+pub fn needles(rng: &mut Rng, count: usize) -> Set {
+    let hubs: [Point; 6] = from_fn(|_| from_fn(|_| f64::from(rng.i8(-25..=25)) / 10.0));
+    let corners = (0..count).flat_map(|_| {
+        let ([a, b], share) =
+            ([(); 2].map(|()| hubs[rng.usize(..6)]), f64::from(rng.u8(1..10)) / 10.0);
+        [a, b, from_fn(|k| a[k] + share * (b[k] - a[k]))]
+    });
+    Set::new(corners.collect(), (0..3 * count as u32).collect(), 3)
+}
+
+/// Their normals are nothing but rounding.
+#[test]
+fn needles_keep_the_pairs_that_meet_at_their_tips() {
+    let (rng, uniform) = (&mut Rng::with_seed(0), Uniform::new().with_cell_size(1.0).unwrap());
+    for _ in 0..40 {
+        let set = needles(rng, 24).indexed_by(uniform);
+        assert!(check_meeting(uniform, &set, None, pliant_narrow::triangles_meet)[0] > 24);
+    }
+}
+
 /// On a lattice, primitives meet on the faces, edges and corners of cells.
 #[test]
 fn primitives_that_meet_on_cell_borders_come_once() {

@@ -124,7 +124,13 @@ impl OpenDevice {
             for job in jobs(task) {
                 context.check_cancelled()?;
                 let spans = sampling.spans.then_some(&mut list.spans);
-                task.take(&gpu.render(generator, job)?, count, &mut record.volume, spans, budget)?;
+                task.take(
+                    &gpu.render(generator, job)?,
+                    count,
+                    &mut record.volume,
+                    spans,
+                    (budget, &context.cancellable()),
+                )?;
             }
             record.spans = [start, list.spans.len()];
             context.check_results(list.spans.len())?;

@@ -1,6 +1,6 @@
 //! Sampling regions on the scene's threads.
 
-use pliant_core::internal::{Lock, Queue, for_each, on_workers};
+use pliant_core::internal::{Cancellable, Lock, Queue, on_workers, until_cancelled};
 use pliant_core::{Block, Primitives};
 use pliant_ldi::{Image, View};
 
@@ -9,7 +9,7 @@ use crate::pipeline::Context;
 use crate::store::Store;
 use crate::types::memory::{Budget, Buffer};
 use crate::types::volumes::{Sampling, VolumeList};
-use crate::{Cause, Executor, Serial, Span};
+use crate::{Cause, Executor, Span};
 
 /// Points per task.
 const POINTS: usize = 4096;
@@ -62,8 +62,9 @@ impl Workers {
     ) -> Result<(), Cause> {
         // A few regions take all threads in turn; many get one each.
         let threads = context.executor.threads().max(1);
-        let (count, inner): (usize, &dyn Executor) =
-            if tasks.len() < 2 * threads { (1, &*context.executor) } else { (threads, &Serial) };
+        let all = &context.cancellable();
+        let (count, inner) =
+            if tasks.len() < 2 * threads { (1, all) } else { (threads, &Cancellable::serial(all)) };
         let workers = Queue::new(self.at_least(count, &store.budget)?.iter_mut());
         let jobs = Queue::new(tasks.iter().zip(&mut *list.volumes));
         let (all_spans, outcome) = (Lock::new(&mut list.spans), Lock::new(Ok(())));
@@ -80,7 +81,7 @@ impl Workers {
                             views.len(),
                             &mut record.volume,
                             sampling.spans.then_some(spans),
-                            &store.budget,
+                            (&store.budget, inner),
                         )
                     })?;
                 }
@@ -123,9 +124,9 @@ impl Workers {
         votes: &mut [u8],
     ) -> Result<(), Cause> {
         let (memory, executor) =
-            (&mut self.at_least(1, &store.budget)?[0].memory, &*context.executor);
+            (&mut self.at_least(1, &store.budget)?[0].memory, &context.cancellable());
         Worker::render(memory, task, task.view, store, executor, |image| {
-            for_each(
+            until_cancelled(
                 executor,
                 votes.chunks_mut(POINTS).zip(points.chunks(POINTS)),
                 |(votes, points)| {
@@ -134,8 +135,7 @@ impl Workers {
                         .zip(points)
                         .for_each(|(votes, &point)| *votes += u8::from(image.inside(point)));
                 },
-            );
-            Ok(())
+            )
         })
     }
 }

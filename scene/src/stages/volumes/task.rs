@@ -1,9 +1,10 @@
 //! One region to sample.
 
+use pliant_core::internal::check_cancelled;
 use pliant_ldi::{Image, View};
 
 use crate::types::memory::{Budget, Buffer};
-use crate::{BodyId, Cause, Region, Span};
+use crate::{BodyId, Cause, Executor, Region, Span};
 
 /// Stands for the GPU in a build without it.
 #[cfg(not(feature = "gpu"))]
@@ -30,9 +31,13 @@ impl Task {
         count: usize,
         volume: &mut f64,
         spans: Option<&mut Buffer<Span>>,
-        budget: &Budget,
+        (budget, executor): (&Budget, &dyn Executor),
     ) -> Result<(), Cause> {
-        *volume += image.volume(self.region) / count as f64;
-        spans.map_or(Ok(()), |spans| spans.extend(image.spans(self.region), budget))
+        *volume += image.volume_on(self.region, executor)? / count as f64;
+        let Some(spans) = spans else { return Ok(()) };
+        image.spans(self.region).try_for_each(|span| {
+            check_cancelled(executor)?;
+            spans.push(span, budget)
+        })
     }
 }

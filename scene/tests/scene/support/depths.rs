@@ -2,12 +2,14 @@
 
 use std::array::from_fn;
 use std::collections::{BTreeMap, BTreeSet};
+use std::f64::consts::TAU;
 
 use pliant::{BodyId, Contact, ContactOptions, DepthMethod, Penetration, Scene};
 use pliant_oracle::depth::{Solid, ray_hit};
 use pliant_oracle::{Body, Point};
 
 use super::Mirror;
+use super::bodies::{Place, block};
 
 pub fn minus(a: Point, b: Point) -> Point {
     from_fn(|k| a[k] - b[k])
@@ -38,7 +40,27 @@ pub struct Tally {
     pub sharp: usize,
 }
 
+/// A bar with a groove, which is a concave edge, coiled until its ends overlap. Up to a `shake` of
+/// 0.2, no tet is inverted.
+pub fn coil(cells: [u32; 3], seed: u64, shake: f64) -> Body {
+    block(cells).shaken(seed, shake).map(|[x, y, z]| {
+        let (angle, z) = (TAU * x / 22.7, z * (0.7 + 0.25 * (y - 2.0).abs()));
+        [(4.0 + y + x / 30.0) * angle.cos(), (4.0 + y + x / 30.0) * angle.sin(), z + x / 25.0]
+    })
+}
+
 impl Mirror {
+    /// Requires the nearest depths of the only body to be those through its tets, and returns their number.
+    pub fn check_nearest_through(&mut self, id: BodyId) -> usize {
+        let (ways, body) = (penetrations(&mut self.scene, DepthMethod::Nearest), self.body(id));
+        let solid = Solid { body, faces: self.scene.triangles(id).unwrap(), crease: None };
+        for (Contact { vertex, tet, .. }, way) in &ways {
+            let expected = solid.nearest_through(body.positions[*vertex as usize], *tet);
+            assert!((way.depth - expected).abs() < 1e-9, "{way:?}, not {expected}");
+        }
+        ways.len()
+    }
+
     /// Requires all methods to agree with the oracle at every contact.
     pub fn check_depths(&mut self, tally: &mut Tally) {
         let mut sharp = Tally::default();

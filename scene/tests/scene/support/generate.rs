@@ -60,6 +60,7 @@ impl Generator {
         let count = self.rng.u32(1..14);
         let cells = match self.rng.u8(..9) {
             0 | 1 => Cells::Tets(self.soup(count)),
+            2 if self.rng.bool() => return self.wheel(count + 2),
             2 => Cells::Triangles(self.soup(count)),
             3 => Cells::Segments(self.soup(count)),
             4 => return Body::new(self.positions(count as usize - 1), Cells::Particles),
@@ -69,6 +70,27 @@ impl Generator {
             _ => return self.placed(rod(3)),
         };
         Body::new(self.positions(count as usize), cells)
+    }
+
+    /// A fan that may go around more than once, closed or not.
+    fn wheel(&mut self, spokes: u32) -> Body {
+        let around = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
+        let mut at = 0;
+        let rim = (0..spokes).map(|_| {
+            at += self.rng.usize(1..4);
+            let [x, y] = around[at % 8].map(f64::from);
+            [x, y, f64::from(self.rng.u8(..2)) / 2.0]
+        });
+        let positions = rim.chain([[0.0; 3]]).collect();
+        let triangles = (self.rng.u32(..2)..spokes).map(|i| [spokes, (i + spokes - 1) % spokes, i]);
+        let mut body = self.placed(Body::new(positions, Cells::Triangles(triangles.collect())));
+        // At the origin, its last spoke can lie exactly along its first, whatever the rounding.
+        if self.rng.bool() {
+            let centre = body.positions[spokes as usize];
+            body = body.shifted(centre.map(|x| -x));
+            body.positions[spokes as usize - 1] = body.positions[0].map(|x| x / 2.0);
+        }
+        body
     }
 
     fn placed(&mut self, body: Body) -> Body {

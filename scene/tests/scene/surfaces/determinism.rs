@@ -10,7 +10,7 @@ use crate::support::bodies::{Place, moving_crowd};
 use crate::support::generate::Generator;
 
 /// The hash of all records. It may change only with what the queries are meant to return.
-const GOLDEN: u64 = 0xb9bc_a619_434c_8317;
+const GOLDEN: u64 = 0x8495_b200_a8a6_a47f;
 
 fn words((kind, pair): Key, vertices: [u32; 4], values: &[&[f64]]) -> Vec<u64> {
     let ids = [&[kind as u32][..], &<[u32; 4]>::from(pair), &vertices].concat();

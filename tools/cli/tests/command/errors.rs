@@ -45,6 +45,15 @@ fn a_search_beyond_the_cap_on_memory_is_an_error() {
     );
 }
 
+#[test]
+fn the_caps_have_flags_and_say_what_too_many_pairs_look_like() {
+    for (flag, what) in [("results", "results"), ("overlaps", "pairs of boxes overlap")] {
+        let line = format!("near clump.obj --distance 1 --{flag}-cap 1000");
+        let cause = "a mesh has collapsed, a distance is in the wrong unit";
+        assert_refused(&clump(), &line, &format!("more than 1000 {what}: {cause}"));
+    }
+}
+
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 #[test]
 fn running_out_of_memory_is_an_error_and_no_abort() {

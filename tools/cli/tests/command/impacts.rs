@@ -94,8 +94,7 @@ fn all_frames_have_exactly_their_impacts_and_the_earliest_is_the_least() {
     }
 }
 
-/// Its boxes are rounded outward to `f32`, so a few more get through. The scene's tests hold
-/// candidates to the exact counts.
+/// The default strategy lets fewer through, as it has boxes for both ends of the step.
 #[test]
 fn the_search_lets_the_stated_pairs_of_boxes_through() {
     let Some(data) = test_data() else { return };
@@ -104,9 +103,13 @@ fn the_search_lets_the_stated_pairs_of_boxes_through() {
         let line = format!("ccd {first} {}", first.replace("t0", "t1"));
         let stated = &figures(&data, "frames", &scene)["box pairs vf / ee"];
         let pairs: usize = stated.split(" / ").map(|count| count.parse::<usize>().unwrap()).sum();
-        let summary = run(&data.join("frames").join(&scene), &line).out;
-        let told = summary.split_once("pairs let through: ").unwrap().1.split(' ').next();
-        let told: usize = told.unwrap().parse().unwrap();
-        assert!((pairs..=pairs + pairs / 1000).contains(&told), "{scene}: {summary}");
+        let [by_ends, swept] = ["sorted", "uniform"].map(|strategy| -> usize {
+            let line = format!("{line} --strategy {strategy}");
+            let summary = run(&data.join("frames").join(&scene), &line).out;
+            let told = summary.split_once("pairs let through: ").unwrap().1.split(' ').next();
+            told.unwrap().parse().unwrap()
+        });
+        assert!((pairs..=pairs + pairs / 1000).contains(&swept), "{scene}: {swept}");
+        assert!(by_ends < pairs, "{scene}: {by_ends}");
     }
 }

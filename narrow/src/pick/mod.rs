@@ -3,17 +3,18 @@
 //! An answer depends on the primitives alone, not on their index: of equally good ones, it is the
 //! one with the lowest id.
 
+mod nearest;
+
 use core::fmt;
 
 use glam::DVec3;
+pub use nearest::Choice;
 use pliant_core::{Error, Indexed, Locator, Primitives, Visit};
 
 use crate::kind::PairKind;
 use crate::pierce::ray_piercing;
-use crate::polygon::DISTANCE_ERROR;
 use crate::read::read;
-use crate::segment::meets_triangle;
-use crate::single::{closest, point_in_tet};
+use crate::single::point_in_tet;
 
 /// Primitives without motion or thickness, their index, and the locator that reads it.
 #[derive(Clone, Copy)]
@@ -39,35 +40,6 @@ pub struct Pick {
 /// Whether a primitive at `distance` is within `reach`, and better than the `best` so far.
 fn improves(best: &Option<Pick>, reach: f64, distance: f64, id: u32) -> bool {
     best.as_ref().map_or(distance <= reach, |best| (distance, id) < (best.distance, best.element))
-}
-
-/// Whether a plane across the way from `point` to a primitive shows it to be beyond `reach`, by more
-/// than the error of [`closest`]. From afar, that is far tighter than its box.
-#[inline(always)]
-fn is_beyond([a, b, c]: [[f64; 3]; 3], point: DVec3, reach: f64) -> bool {
-    let (a, b, c) = (DVec3::from(a) - point, DVec3::from(b) - point, DVec3::from(c) - point);
-    let (way, width) = (a + b + c, (a.abs() + b.abs() + c.abs()).element_sum());
-    let (least, reach) =
-        (way.dot(a).min(way.dot(b)).min(way.dot(c)), reach + 8.0 * DISTANCE_ERROR * width);
-    // Below that, the square would lose precision.
-    (least > 1e-150) & (least * least > reach * reach * way.length_squared())
-}
-
-/// The point of one primitive that is nearest to `point`. Its distance is zero if they touch.
-fn nearest_on(kind: PairKind, element: u32, corners: [[f64; 3]; 3], point: DVec3) -> Option<Pick> {
-    let found = closest(kind, [point.into(), corners[0], corners[1], corners[2]]).ok()?;
-    let [a, b, c] = corners.map(DVec3::from);
-    let (below, above) = (a.min(b).min(c) - point, point - a.max(b).max(c));
-    let in_doubt = found.distance <= -4.0 * DISTANCE_ERROR * below.min(above).min_element();
-    let distance = if in_doubt && meets_triangle([point; 2], [a, b, c]) {
-        0.0
-    } else {
-        // Were a primitive rounded to nearer than its box, whether it wins would depend on the
-        // order of the search.
-        found.distance.max(below.max(above).max(DVec3::ZERO).length())
-    };
-    let [_, weights @ ..] = found.weights;
-    Some(Pick { element, weights, distance, normal: found.normal })
 }
 
 impl<'a> Target<'a> {
@@ -97,6 +69,20 @@ impl<'a> Target<'a> {
         visit: &mut Visit<'_>,
     ) -> Result<(), Error> {
         self.locator.along(&self.set, origin, direction, reach, visit)
+    }
+
+    /// Whether any primitive's box is within `reach` of `point`.
+    ///
+    /// # Errors
+    /// [`Error::NotIndexed`].
+    #[doc(hidden)]
+    pub fn may_be_within(&self, point: [f64; 3], reach: f64) -> Result<bool, Error> {
+        let mut any = false;
+        self.locator.near_by_leaves(&self.set, point, reach, &mut |_| {
+            any = true;
+            0.0
+        })?;
+        Ok(any)
     }
 
     /// The first triangle that a ray [passes through](ray_piercing) within `reach`.
@@ -136,10 +122,10 @@ impl<'a> Target<'a> {
     /// # Errors
     /// [`Error::NotIndexed`], [`Error::WrongArity`] for tets.
     pub fn nearest(&self, point: [f64; 3], reach: f64) -> Result<Option<Pick>, Error> {
-        self.nearest_where(point, reach, &|_| true)
+        self.nearest_where(point, reach, Choice::default())
     }
 
-    /// As [`nearest`](Self::nearest), of the primitives whose nearest point `accept` takes.
+    /// As [`nearest`](Self::nearest), of the primitives that `choice` takes.
     ///
     /// # Errors
     /// As for `nearest`.
@@ -148,7 +134,7 @@ impl<'a> Target<'a> {
         &self,
         point: [f64; 3],
         reach: f64,
-        accept: &dyn Fn(&Pick) -> bool,
+        choice: Choice<'_>,
     ) -> Result<Option<Pick>, Error> {
         let kind = match self.set.primitives.elements().arity() {
             1 => PairKind::VertexVertex,
@@ -157,19 +143,7 @@ impl<'a> Target<'a> {
             found => return Err(Error::WrongArity { found }),
         };
         let Some([point]) = read([point]) else { return Ok(None) };
-        let mut best = None;
-        self.locator.near(&self.set, point.into(), reach, &mut |element| {
-            let corners = self.corners(element);
-            if !is_beyond(corners, point, best.map_or(reach, |best: Pick| best.distance))
-                && let Some(pick) = nearest_on(kind, element, corners, point)
-                && improves(&best, reach, pick.distance, element)
-                && accept(&pick)
-            {
-                best = Some(pick);
-            }
-            best.map_or(reach, |best| best.distance)
-        })?;
-        Ok(best)
+        nearest::nearest(self, kind, point, reach, choice)
     }
 
     /// The lowest tet that [holds](point_in_tet) `point`, and the point's weights there.
@@ -190,6 +164,22 @@ impl<'a> Target<'a> {
             0.0
         })?;
         Ok(best)
+    }
+
+    /// The corners of four triangles, segments or vertices that exist, with the last repeated up to three.
+    #[inline(always)]
+    fn triangles(&self, ids: [u32; 4]) -> [[&'a [f64; 3]; 3]; 4] {
+        let (points, elements) = (self.set.primitives.start(), self.set.primitives.elements());
+        let (triangles, segments) = (elements.arrays::<3>(), elements.arrays::<2>());
+        let mut all = [[&[0.0; 3]; 3]; 4];
+        for (out, id) in all.iter_mut().zip(ids) {
+            let [a, b, c] = match triangles.get(id as usize) {
+                Some(&corners) => corners,
+                None => segments.get(id as usize).map_or([id; 3], |&[a, b]| [a, b, b]),
+            };
+            *out = [&points[a as usize], &points[b as usize], &points[c as usize]];
+        }
+        all
     }
 
     /// The positions of a primitive's corners, with the last repeated up to `N`.
