@@ -136,6 +136,8 @@ pub fn table(options: &Options) -> Result<()> {
         }
         rows.push(row);
     }
-    rows.iter().chain([&plain]).for_each(|row| println!("| {} |", row.join(" | ")));
+    rows.iter()
+        .chain(rows.first().and(Some(&plain)))
+        .for_each(|row| println!("| {} |", row.join(" | ")));
     Ok(())
 }

@@ -6,10 +6,12 @@
 
 #[cfg(feature = "bindings")]
 mod bindings;
+mod blowups;
 mod catalog;
 mod cliffs;
 #[cfg(feature = "peers")]
 mod depth;
+mod frames;
 #[cfg(feature = "peers")]
 mod native;
 mod ours;
@@ -24,6 +26,7 @@ mod solvers;
 mod steps;
 #[cfg(feature = "peers")]
 mod surgery;
+mod survey;
 mod targets;
 #[cfg(feature = "peers")]
 mod textbook;
@@ -94,8 +97,12 @@ enum Table {
     /// Contacts of the recorded surgery against parry3d, with the times of depths and impacts
     #[cfg(feature = "peers")]
     Surgery,
-    /// Awkward scenes against plain ones
+    /// Awkward scenes and frames against plain ones
     Cliffs,
+    /// How soon a query ends when it is cancelled, or its mesh has collapsed
+    Blowups,
+    /// Every query on every scene of the simulator, and on degenerate forms of those
+    Survey,
     /// The four strategies, and the experiments of their papers
     Papers,
     /// Impacts of a sheet that shears in its own plane against a waving one
@@ -146,7 +153,13 @@ fn run(options: &Options) -> Result<()> {
                 Table::Replay => replay::table(options)?,
                 #[cfg(feature = "peers")]
                 Table::Surgery => surgery::table(options)?,
-                Table::Cliffs => cliffs::table(options)?,
+                Table::Cliffs => {
+                    cliffs::table(options)?;
+                    println!();
+                    frames::table(options)?;
+                }
+                Table::Blowups => blowups::table(options)?,
+                Table::Survey => survey::table(options)?,
                 Table::Papers => papers::tables(options)?,
                 Table::Sheets => steps::sheets(options)?,
                 Table::Solvers => solvers::table(options)?,
