@@ -3,10 +3,15 @@
 //! An answer depends on the primitives alone, not on their index: of equally good ones, it is the
 //! one with the lowest id.
 
+mod best;
+mod fetch;
 mod nearest;
 
 use core::fmt;
 
+pub use best::Pick;
+use best::improves;
+use fetch::corners;
 use glam::DVec3;
 pub use nearest::Choice;
 use pliant_core::{Error, Indexed, Locator, Primitives, Visit};
@@ -21,25 +26,6 @@ use crate::single::point_in_tet;
 pub struct Target<'a> {
     locator: &'a dyn Locator,
     set: Indexed<'a>,
-}
-
-/// A point of a triangle, a segment or a vertex.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct Pick {
-    /// The primitive's id.
-    pub element: u32,
-    /// The point's weights for the primitive's corners, then zeros.
-    pub weights: [f64; 3],
-    /// How far it is; along a ray, in lengths of the direction.
-    pub distance: f64,
-    /// A unit vector from it towards the given point; for a ray, the triangle's normal as it is wound.
-    pub normal: [f64; 3],
-}
-
-/// Whether a primitive at `distance` is within `reach`, and better than the `best` so far.
-fn improves(best: &Option<Pick>, reach: f64, distance: f64, id: u32) -> bool {
-    best.as_ref().map_or(distance <= reach, |best| (distance, id) < (best.distance, best.element))
 }
 
 impl<'a> Target<'a> {
@@ -101,7 +87,8 @@ impl<'a> Target<'a> {
         };
         let mut best = None;
         self.along(origin.into(), direction.into(), reach, &mut |element| {
-            if let Some(hit) = ray_piercing(origin.into(), direction.into(), self.corners(element))
+            if let Some(hit) =
+                ray_piercing(origin.into(), direction.into(), corners(self.primitives(), element))
                 && improves(&best, reach, hit.along, element)
             {
                 // This stands in for the normal of a sliver whose area is rounded away.
@@ -111,7 +98,7 @@ impl<'a> Target<'a> {
             best.map_or(reach, |best| best.distance)
         })?;
         Ok(best.map(|pick| {
-            let [a, b, c] = self.corners(pick.element).map(DVec3::from);
+            let [a, b, c] = corners(self.primitives(), pick.element).map(DVec3::from);
             let normal = unit((b - a).cross(c - a)).or_else(|| unit(pick.normal.into()));
             Pick { normal: normal.unwrap_or(DVec3::Z).into(), ..pick }
         }))
@@ -143,7 +130,7 @@ impl<'a> Target<'a> {
             found => return Err(Error::WrongArity { found }),
         };
         let Some([point]) = read([point]) else { return Ok(None) };
-        nearest::nearest(self, kind, point, reach, choice)
+        nearest::nearest(self.locator, &self.set, kind, point, reach, choice)
     }
 
     /// The lowest tet that [holds](point_in_tet) `point`, and the point's weights there.
@@ -157,46 +144,13 @@ impl<'a> Target<'a> {
         let mut best = None;
         self.locator.near(&self.set, point.into(), 0.0, &mut |tet| {
             if best.is_none_or(|(lowest, _)| tet < lowest)
-                && let Some(weights) = point_in_tet(point.into(), self.corners(tet))
+                && let Some(weights) = point_in_tet(point.into(), corners(self.primitives(), tet))
             {
                 best = Some((tet, weights));
             }
             0.0
         })?;
         Ok(best)
-    }
-
-    /// The corners of four triangles, segments or vertices that exist, with the last repeated up to three.
-    #[inline(always)]
-    fn triangles(&self, ids: [u32; 4]) -> [[&'a [f64; 3]; 3]; 4] {
-        let (points, elements) = (self.set.primitives.start(), self.set.primitives.elements());
-        let (triangles, segments) = (elements.arrays::<3>(), elements.arrays::<2>());
-        let mut all = [[&[0.0; 3]; 3]; 4];
-        for (out, id) in all.iter_mut().zip(ids) {
-            let [a, b, c] = match triangles.get(id as usize) {
-                Some(&corners) => corners,
-                None => segments.get(id as usize).map_or([id; 3], |&[a, b]| [a, b, b]),
-            };
-            *out = [&points[a as usize], &points[b as usize], &points[c as usize]];
-        }
-        all
-    }
-
-    /// The positions of a primitive's corners, with the last repeated up to `N`.
-    #[inline(always)]
-    fn corners<const N: usize>(&self, id: u32) -> [[f64; 3]; N] {
-        let points = self.set.primitives.start();
-        let mut out = [[f64::NAN; 3]; N];
-        if let Some(corners) = self.set.primitives.elements().arrays::<N>().get(id as usize) {
-            out.iter_mut().zip(corners).for_each(|(out, &vertex)| *out = points[vertex as usize]);
-            return out;
-        }
-        let corners = self.set.primitives.corners(&id);
-        for (i, out) in out.iter_mut().enumerate() {
-            let vertex = corners.get(i).or(corners.last());
-            *out = vertex.and_then(|&vertex| points.get(vertex as usize)).map_or(*out, |&p| p);
-        }
-        out
     }
 }
 

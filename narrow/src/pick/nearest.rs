@@ -4,9 +4,10 @@
 //! end are measured in full.
 
 use glam::DVec3;
-use pliant_core::{Error, dispatch};
+use pliant_core::{Error, Indexed, Locator, Primitives, dispatch};
 
-use super::{Pick, Target, improves};
+use super::best::{Pick, improves};
+use super::fetch::{corners, triangles};
 use crate::batch::{Guess, guess_nearest};
 use crate::kind::PairKind;
 use crate::polygon::DISTANCE_ERROR;
@@ -29,7 +30,7 @@ pub struct Choice<'a> {
 }
 
 struct Search<'a> {
-    target: &'a Target<'a>,
+    set: &'a Primitives<'a>,
     kind: PairKind,
     point: DVec3,
     choice: Choice<'a>,
@@ -43,20 +44,22 @@ struct Search<'a> {
 }
 
 pub(super) fn nearest(
-    target: &Target<'_>,
+    locator: &dyn Locator,
+    indexed: &Indexed<'_>,
     kind: PairKind,
     point: DVec3,
     reach: f64,
     choice: Choice<'_>,
 ) -> Result<Option<Pick>, Error> {
-    let (simd, waiting) = (target.locator.simd(), [(0.0, 0); WAITING]);
+    let set = &indexed.primitives;
+    let (simd, waiting) = (locator.simd(), [(0.0, 0); WAITING]);
     let mut search =
-        Search { target, kind, point, choice, reach, bound: reach, best: None, waiting, count: 0 };
-    target.locator.near_by_leaves(&target.set, point.into(), reach, &mut |ids| {
+        Search { set, kind, point, choice, reach, bound: reach, best: None, waiting, count: 0 };
+    locator.near_by_leaves(indexed, point.into(), reach, &mut |ids| {
         dispatch!(simd, simd => {
             for ids in ids.chunks(4) {
                 let last = ids.len() - 1;
-                let four = target.triangles([ids[0], ids[last.min(1)], ids[last.min(2)], ids[last]]);
+                let four = triangles(set, [ids[0], ids[last.min(1)], ids[last.min(2)], ids[last]]);
                 if let Some(guess) = guess_nearest(simd, point.into(), four, search.bound) {
                     search.take(ids, &guess);
                 }
@@ -114,7 +117,7 @@ impl Search<'_> {
     }
 
     fn measure(&mut self, id: u32) {
-        if let Some(pick) = nearest_on(self.kind, id, self.target.corners(id), self.point)
+        if let Some(pick) = nearest_on(self.kind, id, corners(self.set, id), self.point)
             && improves(&self.best, self.reach, pick.distance, id)
             && self.choice.accepts.is_none_or(|accepts| accepts(&pick))
         {

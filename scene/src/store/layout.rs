@@ -69,7 +69,8 @@ impl Store {
             for (column, moved) in
                 columns.positions.iter_mut().zip(&moved).take(1 + usize::from(has_ends))
             {
-                column.resize(first + length, [0.0; 3], budget).expect("the room has been made");
+                column.truncate(first + length);
+                column.lengthen(first + length, budget).expect("the room has been made");
                 column[first..].copy_from_slice(moved);
             }
         }
