@@ -141,7 +141,8 @@ impl<'a> Primitives<'a> {
     #[doc(hidden)]
     #[inline]
     pub fn is_by_ends(&self) -> bool {
-        self.by_ends
+        // Only scenes ask for it, so firmware is spared the code.
+        cfg!(feature = "alloc") && self.by_ends
     }
 
     /// The same elements, still, at the start and at the end of the step; `None` if they are not swept.

@@ -54,8 +54,7 @@ impl Fit<'_> {
         });
         let (early, late) = (early?, late?);
         Ok(Quality {
-            // Cloth often starts a step all but flat, which is not worth twice the memory.
-            needs_f64: early.needs_f64 && late.needs_f64,
+            needs_f64: early.needs_f64 || late.needs_f64,
             drifted: early.drifted || late.drifted,
         })
     }

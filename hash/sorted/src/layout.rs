@@ -118,6 +118,11 @@ impl Shape {
         if self.vertices / 2 > self.count * self.arity { 0 } else { self.vertices }
     }
 
+    /// The same in `f64`, where they take room of their own. Points share no corners, and do without.
+    fn fine_vertex_boxes(&self) -> usize {
+        if self.arity == 1 { 0 } else { self.vertex_boxes() }
+    }
+
     /// Sorting and fitting never run at once, so their temporary arrays share these blocks.
     fn temporary(&self) -> usize {
         blocks_for::<[Entry; 2]>(self.count).max(blocks_for::<Packed<f32>>(self.vertex_boxes()))
@@ -134,7 +139,7 @@ impl Shape {
             blocks_for::<f64>(nodes),
             self.temporary(),
             if fine { blocks_for::<Node<f64>>(nodes) } else { 0 },
-            if fine { blocks_for::<Packed<f64>>(self.vertex_boxes()) } else { 0 },
+            if fine { blocks_for::<Packed<f64>>(self.fine_vertex_boxes()) } else { 0 },
         ];
         parts.into_iter().fold(0, usize::saturating_add)
     }
@@ -174,7 +179,7 @@ impl<'a> Parts<'a> {
             corners: memory.take(shape.corners())?,
             sizes: memory.take(nodes)?,
             temporary: memory.take(shape.temporary())?,
-            fine: memory.take(nodes).zip(memory.take(shape.vertex_boxes())),
+            fine: memory.take(nodes).zip(memory.take(shape.fine_vertex_boxes())),
         })
     }
 }

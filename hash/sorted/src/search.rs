@@ -138,7 +138,7 @@ fn traverse<'a, T: Real>(
     lists: &mut [i32],
     work: &mut Work<'_>,
 ) -> ControlFlow<()> {
-    if indexes.iter().any(|index| index.shape.ends > 1) {
+    if search.first.primitives.is_by_ends() && indexes.iter().any(|index| index.shape.ends > 1) {
         dispatch!(level, simd => Traversal::<_, T, 2>::new(simd, search, indexes).visit(own, near, lists, work))
     } else {
         dispatch!(level, simd => Traversal::<_, T, 1>::new(simd, search, indexes).visit(own, near, lists, work))

@@ -18,26 +18,26 @@ pub(super) fn touch(motion: &Motion) -> Option<Impact> {
     }
     let rounded = volume.as_ref().map_or(Err(Uncertain), Volume::first_touch);
     let is_faint = || volume.as_ref().is_some_and(Volume::is_faint);
-    rounded.unwrap_or_else(|Uncertain| degenerate(motion, is_faint())).map(Impact::hit)
+    let cheap = rounded.or_else(|Uncertain| degenerate(motion, is_faint()));
+    cheap.unwrap_or_else(|Uncertain| exact::first_touch(motion)).map(Impact::hit)
 }
 
-/// The first touch of a pair that is apart at the start.
+/// The first touch of a pair that is apart at the start. Its stack is free again before the integers need theirs.
 #[inline(never)]
-fn degenerate(motion: &Motion, is_faint: bool) -> Option<f64> {
+fn degenerate(motion: &Motion, is_faint: bool) -> Result<Option<f64>, Uncertain> {
     if motion.points[0] == motion.points[1] {
-        return None;
+        return Ok(None);
     }
     // Its polygon only shrinks towards the origin.
     if motion.end.corners().iter().all(|&corner| corner == DVec3::ZERO) {
-        return Some(1.0);
+        return Ok(Some(1.0));
     }
-    if let Ok(time) = flat::first_touch(motion) {
-        return time;
+    if let found @ Ok(_) = flat::first_touch(motion) {
+        return found;
     }
     if advance::stays_apart(motion) {
-        return None;
+        return Ok(None);
     }
-    let accurate = is_faint.then(|| exact::volume(motion)).flatten().ok_or(Uncertain);
-    (accurate.and_then(|coefficients| Volume::accurate(motion, coefficients).first_touch()))
-        .unwrap_or_else(|Uncertain| exact::first_touch(motion))
+    let coefficients = is_faint.then(|| exact::volume(motion)).flatten().ok_or(Uncertain)?;
+    Volume::accurate(motion, coefficients).first_touch()
 }

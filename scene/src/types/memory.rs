@@ -248,7 +248,7 @@ impl<T: Copy> Buffer<T> {
         budget: &Budget,
     ) -> Result<(), Cause> {
         if length > self.items.capacity() {
-            self.grow(length.saturating_add(length / 4), budget)?;
+            self.grow(length.saturating_add(length / 8), budget)?;
         }
         self.resize(self.items.len().max(length), blank, budget)
     }
