@@ -60,7 +60,7 @@ impl Generator {
         let count = self.rng.u32(1..14);
         let cells = match self.rng.u8(..9) {
             0 | 1 => Cells::Tets(self.soup(count)),
-            2 if self.rng.bool() => return self.wheel(count + 2),
+            2 if cfg!(fuzzing) && self.rng.bool() => return self.wheel(count + 2),
             2 => Cells::Triangles(self.soup(count)),
             3 => Cells::Segments(self.soup(count)),
             4 => return Body::new(self.positions(count as usize - 1), Cells::Particles),
@@ -72,7 +72,7 @@ impl Generator {
         Body::new(self.positions(count as usize), cells)
     }
 
-    /// A fan that may go around more than once, closed or not.
+    /// A fan that may go around more than once, closed or not. The seeded tests have fans of their own.
     fn wheel(&mut self, spokes: u32) -> Body {
         let around = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
         let mut at = 0;
