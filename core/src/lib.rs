@@ -25,11 +25,13 @@ mod broad_phase;
 mod cell;
 mod cluster;
 mod coordinates;
+mod curve;
 mod dop;
 mod elements;
 mod error;
 mod executor;
 mod float_mode;
+mod hilbert;
 mod locator;
 mod lock;
 mod memory;
@@ -38,6 +40,7 @@ mod primitives;
 mod simd;
 mod sort;
 mod transform;
+mod tree;
 
 pub use aabb::Aabb;
 pub use broad_phase::{Batch, BroadPhase, Indexed, Pairing, Search};
@@ -61,6 +64,7 @@ pub mod internal {
     pub use crate::cell::{Cell, Cells, Grid, floor};
     pub use crate::cluster::cluster;
     pub use crate::coordinates::flush;
+    pub use crate::curve::{Curve, Entry};
     pub use crate::dop::Dop;
     pub use crate::error::check_count;
     #[cfg(fuzzing)]
@@ -75,4 +79,5 @@ pub mod internal {
     pub use crate::primitives::{add_up, check_radius};
     pub use crate::simd::{baseline, piece};
     pub use crate::sort::radix_sort;
+    pub use crate::tree::{MAX_LEVELS, Node, ROOMY, Tree};
 }

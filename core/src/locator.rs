@@ -1,6 +1,6 @@
 //! Searching one set of primitives from a point or along a ray.
 
-use crate::internal::Sealed;
+use crate::internal::{Sealed, Tree};
 use crate::{Error, Indexed, SimdLevel};
 
 /// Takes the id of a primitive, and returns how far the search must still reach.
@@ -39,6 +39,12 @@ pub trait Locator: Sealed + Sync {
         visit: &mut dyn FnMut(&[u32]) -> f64,
     ) -> Result<(), Error> {
         self.near(set, point, reach, &mut |id| visit(&[id]))
+    }
+
+    /// The index itself, for searches of many points or rays, if it is such a tree of plain primitives.
+    #[doc(hidden)]
+    fn tree<'a>(&self, _set: &Indexed<'a>) -> Option<Tree<'a>> {
+        None
     }
 
     /// The instructions for testing what it finds.

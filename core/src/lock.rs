@@ -6,7 +6,7 @@ use spin::mutex::{SpinMutex, SpinMutexGuard};
 const SPINS: usize = 256;
 
 /// A lock for sections of a few nanoseconds.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Lock<T>(SpinMutex<T>);
 
 impl<T> Lock<T> {

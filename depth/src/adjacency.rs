@@ -13,6 +13,8 @@ pub struct Adjacency<'a>(
 
 /// Elements or vertices between two checks.
 const STRETCH: usize = 1 << 13;
+/// So many of a vertex's neighbours are remembered, which keeps most repeats out of its sort.
+const SEEN: usize = 256;
 
 impl<'a> Adjacency<'a> {
     /// Lists the vertices that share an element with each vertex.
@@ -74,40 +76,79 @@ impl<'a> Adjacency<'a> {
         u32::try_from(needed).map_err(|_| Error::TooManyPrimitives)?;
         let memory = memory.get_mut(..needed).ok_or(Error::OutputFull { needed })?;
         let (starts, lists) = memory.split_at_mut(vertices + 1);
+        // The incidence comes last. Neighbours are written from the front, and never catch up with it.
+        let (arity, tail) =
+            (elements.arity(), lists.len().saturating_sub(elements.indices().len()));
         starts.fill(0);
-        pairs(elements, neighbours, check, |vertex, _| starts[vertex as usize] += 1)?;
-        let mut total = 0;
-        starts.iter_mut().for_each(|slot| total += core::mem::replace(slot, total));
-        pairs(elements, neighbours, check, |vertex, number| {
-            lists[starts[vertex as usize] as usize] = number;
-            starts[vertex as usize] += 1;
-        })?;
-
-        let (mut start, mut kept) = (0, 0);
-        for (vertex, slot) in starts.iter_mut().enumerate() {
-            if vertex % STRETCH == 0 {
+        if each > 0 {
+            each_corner(elements, check, |vertex, _| starts[vertex as usize] += 1)?;
+            let mut total = tail as u32;
+            starts.iter_mut().for_each(|slot| total += core::mem::replace(slot, total));
+            each_corner(elements, check, |vertex, element| {
+                lists[starts[vertex as usize] as usize] = element;
+                starts[vertex as usize] += 1;
+            })?;
+            starts[vertices] = 0;
+        }
+        let (mut start, mut kept, mut seen) = (tail, 0, [u32::MAX; SEEN]);
+        for (slot, vertex) in starts.iter_mut().zip(0..) {
+            if (vertex as usize).is_multiple_of(STRETCH) {
                 check()?;
             }
-            let end = core::mem::replace(slot, (vertices + 1 + kept) as u32) as usize;
-            lists[start..end].sort_unstable();
-            let first = kept;
-            for at in start..end {
-                if kept == first || lists[kept - 1] != lists[at] {
-                    lists[kept] = lists[at];
+            let (first, end) =
+                (kept, core::mem::replace(slot, (vertices + 1 + kept) as u32) as usize);
+            for at in core::mem::replace(&mut start, end)..end {
+                let element = lists[at];
+                if !neighbours {
+                    lists[kept] = element;
                     kept += 1;
+                    continue;
+                }
+                // One corner is the vertex itself, for which there is no room.
+                let corners = &elements.indices()[element as usize * arity..][..arity];
+                let mut is_past = false;
+                for pair in corners.windows(2) {
+                    is_past |= pair[0] == vertex;
+                    let other = pair[usize::from(is_past)];
+                    lists[kept] = other;
+                    kept += usize::from(
+                        (core::mem::replace(&mut seen[hash(other)], other) != other)
+                            & (other != vertex),
+                    );
                 }
             }
-            start = end;
+            let list = &mut lists[first..kept];
+            if neighbours {
+                list.iter().chain([&vertex]).for_each(|&other| seen[hash(other)] = u32::MAX);
+                list.sort_unstable();
+            }
+            kept = first + dedup(list);
         }
         Ok(Self(&memory[..vertices + 1 + kept]))
     }
 }
 
-/// Calls `add` with each vertex and each number of its list, some of them repeatedly.
+/// A vertex's slot among those that have been seen.
 #[inline(always)]
-fn pairs(
+fn hash(vertex: u32) -> usize {
+    (vertex.wrapping_mul(0x9e37_79b1) >> (u32::BITS - SEEN.ilog2())) as usize
+}
+
+/// Moves the distinct numbers of an ascending list to its front, and returns how many there are.
+#[inline(always)]
+fn dedup(list: &mut [u32]) -> usize {
+    let mut kept = list.len().min(1);
+    for at in 1..list.len() {
+        list[kept] = list[at];
+        kept += usize::from(list[kept - 1] != list[kept]);
+    }
+    kept
+}
+
+/// Calls `add` with each corner of each element, and that element.
+#[inline(always)]
+fn each_corner(
     elements: Elements<&[u32]>,
-    neighbours: bool,
     check: &dyn Fn() -> Result<(), Error>,
     mut add: impl FnMut(u32, u32),
 ) -> Result<(), Error> {
@@ -115,13 +156,7 @@ fn pairs(
         if element % STRETCH == 0 {
             check()?;
         }
-        for &own in corners {
-            if neighbours {
-                corners.iter().filter(|&&other| other != own).for_each(|&other| add(own, other));
-            } else {
-                add(own, element as u32);
-            }
-        }
+        corners.iter().for_each(|&corner| add(corner, element as u32));
     }
     Ok(())
 }

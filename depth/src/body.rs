@@ -56,9 +56,13 @@ impl<'a> Body<'a> {
     }
 
     #[inline]
+    pub(crate) fn faces(&self) -> &'a [[u32; 3]] {
+        self.surface.as_ref().map_or(&[], |surface| surface.primitives().elements().arrays())
+    }
+
+    #[inline]
     pub(crate) fn face(&self, face: u32) -> [u32; 3] {
-        let faces = self.surface.as_ref().map(|surface| surface.primitives().elements().arrays());
-        faces.and_then(|faces| faces.get(face as usize)).copied().unwrap_or_default()
+        self.faces().get(face as usize).copied().unwrap_or_default()
     }
 
     #[inline]

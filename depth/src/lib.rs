@@ -39,6 +39,8 @@
 mod adjacency;
 mod body;
 mod crossing;
+mod exits;
+mod normals;
 pub mod overlap;
 mod propagation;
 #[doc(hidden)]
@@ -46,6 +48,7 @@ pub mod reduce;
 mod run;
 mod star;
 mod surface;
+mod task;
 mod tet_walk;
 mod types;
 mod weighted_mean;

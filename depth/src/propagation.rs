@@ -1,12 +1,14 @@
 //! The consistent method: estimates at the border of each overlap, propagated inward.
 
 use bytemuck::{Pod, Zeroable};
+use glam::DVec3;
 use pliant_core::internal::check_cancelled;
 use pliant_core::{Error, Executor};
 
-use crate::crossing::crossing;
+use crate::crossing::Edges;
+use crate::task::each_solid;
 use crate::weighted_mean::{Estimate, WeightedMean};
-use crate::{Body, Contact, DepthMethod};
+use crate::{Bodies, Body, Contact, DepthMethod};
 
 /// What is known of one contact.
 #[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
@@ -47,34 +49,58 @@ impl ContactGraph<'_> {
         found.ok().map(|at| first + at)
     }
 
-    /// The estimate for a contact from the points where its edges leave `solid`.
+    /// Fills `nodes` with the estimates for `some` contacts from the points where their edges leave the solids.
     pub(crate) fn border(
         &self,
-        contact: &Contact,
-        solid: &Body<'_>,
+        bodies: &dyn Bodies,
+        some: &[Contact],
         method: DepthMethod,
-    ) -> Result<Node, Error> {
-        let (point, mut mean) = (self.body.point(contact.vertex), WeightedMean::default());
-        let neighbours = self.body.neighbours.of(contact.vertex);
-        // In a tangle, most vertices have edges that leave it, but are far from the surface.
-        if contact.is_own()
-            && let Some(surface) = &solid.surface
-        {
-            let lengths =
-                neighbours.iter().map(|&other| self.body.point(other).distance_squared(point));
-            if !surface.may_be_within(point.into(), libm::sqrt(lengths.fold(0.0, f64::max)))? {
-                return Ok(Node::default());
+        nodes: &mut [Node],
+    ) -> Result<(), Error> {
+        nodes.fill(Node::default());
+        let edges = &mut Edges::new(method);
+        let mut finish = |(at, mean): (usize, WeightedMean)| {
+            mean.finish().into_iter().for_each(|estimate| nodes[at] = Node { estimate, layer: 1 });
+        };
+        let mut open = (0, WeightedMean::default());
+        let mut take = |at: usize, offset: DVec3, normal: DVec3| {
+            if at != open.0 {
+                finish(core::mem::replace(&mut open, (at, WeightedMean::default())));
             }
-        }
-        for &neighbour in neighbours {
-            if self.find(neighbour, contact.other_body).is_none() {
-                let edge = [point, self.body.point(neighbour)];
-                if let Some((offset, normal)) = crossing(solid, edge, contact.is_own(), method)? {
-                    mean.add(offset, Estimate { depth: 0.0, normal: normal.into() });
+            open.1.add(offset, Estimate { depth: 0.0, normal: normal.into() });
+        };
+        each_solid(bodies, some.iter().map(|contact| contact.other_body), &mut |solid, places| {
+            for at in places.iter().copied().map(usize::from) {
+                let (contact, point) = (&some[at], self.body.point(some[at].vertex));
+                if contact.is_own() && self.is_far_from_surface(contact.vertex)? {
+                    continue;
+                }
+                for &neighbour in self.body.neighbours.of(contact.vertex) {
+                    if self.find(neighbour, solid.0).is_none()
+                        && edges.push(at, [point, self.body.point(neighbour)], contact.is_own())
+                    {
+                        edges.cross(solid, &mut take)?;
+                    }
                 }
             }
-        }
-        Ok(mean.finish().map_or_else(Node::default, |estimate| Node { estimate, layer: 1 }))
+            edges.cross(solid, &mut take)
+        })?;
+        finish(open);
+        Ok(())
+    }
+
+    /// In a tangle, most vertices have edges that leave it, but no edge that reaches the body's surface.
+    fn is_far_from_surface(&self, vertex: u32) -> Result<bool, Error> {
+        let (Some(surface), point) = (&self.body.surface, self.body.point(vertex)) else {
+            return Ok(false);
+        };
+        let lengths = self
+            .body
+            .neighbours
+            .of(vertex)
+            .iter()
+            .map(|&other| self.body.point(other).distance_squared(point));
+        Ok(!surface.may_be_within(point.into(), libm::sqrt(lengths.fold(0.0, f64::max)))?)
     }
 
     /// Propagates the border's estimates, breadth first. `nodes` and `queue` have a slot per contact.

@@ -2,16 +2,17 @@
 
 use core::sync::atomic::AtomicBool;
 
-use glam::DVec3;
-use pliant_core::internal::{Cancellable, CarverMut, blocks_for, fuzz_scaled, try_each};
+use pliant_core::internal::{
+    Cancellable, CarverMut, Curve, Entry, Lock, ROOMY, blocks_for, fuzz_scaled, try_each,
+};
 use pliant_core::{Block, Error, Executor, MAX_PRIMITIVES, Serial};
 
 use crate::propagation::{ContactGraph, Node};
-use crate::surface::SurfaceQuery;
-use crate::{Bodies, Body, Contact, DepthMethod, Penetration};
+use crate::task::{TASK, body, task_length};
+use crate::{Bodies, Contact, DepthMethod, Penetration, exits};
 
-/// Contacts per task.
-const TASK: usize = fuzz_scaled(64);
+/// From so many contacts of one body on, their nearest points are best found along a curve.
+const ORDER_FROM: usize = fuzz_scaled(128);
 /// Fewer contacts than this are done sooner than a thread wakes.
 const PARALLEL_FROM: usize = fuzz_scaled(256);
 
@@ -37,6 +38,10 @@ fn span(own: &[Contact]) -> usize {
     own.last().map_or(0, |last| (last.vertex as usize).saturating_add(1))
 }
 
+fn wants_order(contacts: &[Contact]) -> bool {
+    ROOMY && by_body(contacts).any(|own| own.len() >= ORDER_FROM)
+}
+
 impl<'a> Depths<'a> {
     /// Depths by `method`, on the threads of `executor`.
     pub fn new(method: DepthMethod, executor: &'a dyn Executor) -> Self {
@@ -48,10 +53,11 @@ impl<'a> Depths<'a> {
         Self { cancel: Some(flag), ..self }
     }
 
-    /// The blocks of scratch that [`find`](Self::find) needs for `contacts`.
+    /// The blocks of scratch that [`find`](Self::find) needs for `contacts`. The nearest method also
+    /// does with none, more slowly.
     pub fn scratch_size(&self, contacts: &[Contact]) -> usize {
         if self.method == DepthMethod::Nearest {
-            return 0;
+            return if wants_order(contacts) { blocks_for::<Entry>(2 * contacts.len()) } else { 0 };
         }
         let spans = by_body(contacts).map(span).fold(0, usize::saturating_add);
         let own = blocks_for::<Node>(contacts.len()) + blocks_for::<u32>(contacts.len());
@@ -79,30 +85,55 @@ impl<'a> Depths<'a> {
         let executor = if count < PARALLEL_FROM { &Serial } else { self.executor };
         let executor = &Cancellable(executor, self.cancel);
         let run = Depths { executor, ..*self };
-        let nodes = match self.method {
-            DepthMethod::Consistent | DepthMethod::Smoothed => {
-                run.estimate(bodies, contacts, scratch)?
-            }
-            DepthMethod::Nearest => &[],
+        let nodes = if self.method != DepthMethod::Nearest {
+            run.estimate(bodies, contacts, scratch)?
+        } else if let Some(both) =
+            CarverMut(scratch).take(2 * count).filter(|_| wants_order(contacts))
+        {
+            return run.nearest_in_order(bodies, contacts, both, out);
+        } else {
+            &[]
         };
-        let tasks = contacts.chunks(TASK).zip(out.chunks_mut(TASK)).enumerate();
-        try_each(executor, tasks, |(task, (contacts, out))| {
-            let mut latest = None;
-            each_pair(bodies, contacts, &mut |at, contact, body, solid| {
-                let own_tet = contact.is_own().then_some(contact.tet);
-                let hint =
-                    latest.filter(|&(of, _)| of == contact.other_body).map(|(_, point)| point);
-                let query =
-                    SurfaceQuery { solid, point: body.point(contact.vertex), own_tet, hint };
-                out[at] = match nodes.get(task * TASK + at).and_then(Node::estimate) {
-                    Some(estimate) => query.along(estimate, self.method)?,
-                    None => query.nearest()?,
-                };
-                latest = out[at].map(|found| {
-                    (contact.other_body, query.point + found.depth * DVec3::from(found.normal))
-                });
-                Ok(())
-            })
+        let length = task_length(count, executor);
+        let tasks = contacts.chunks(length).zip(out.chunks_mut(length)).zip((0..).step_by(length));
+        try_each(executor, tasks, |((some, out), first)| {
+            let estimates = (first..).map(|at| nodes.get(at).and_then(Node::estimate));
+            exits::find(bodies, some.iter().zip(estimates), self.method, out)
+        })
+    }
+
+    /// The nearest method, with each body's contacts along a curve. `both` has two entries per contact.
+    fn nearest_in_order(
+        &self,
+        bodies: &dyn Bodies,
+        contacts: &[Contact],
+        both: &mut [Entry],
+        out: &mut [Option<Penetration>],
+    ) -> Result<(), Error> {
+        let (order, mut spare) = both.split_at_mut(contacts.len());
+        order.iter_mut().zip(0..).for_each(|(entry, at)| entry.id = at);
+        let (mut rest, serial) = (&mut *order, &Cancellable::serial(self.executor));
+        let parts = by_body(contacts).map_while(|own| {
+            Some((own[0], rest.split_off_mut(..own.len())?, spare.split_off_mut(..own.len())?))
+        });
+        try_each(
+            self.executor,
+            parts.filter(|part| part.1.len() >= ORDER_FROM),
+            |(first, order, spare)| {
+                let (own, solid) = (body(bodies, first.body)?, body(bodies, first.other_body)?);
+                let simd = solid.surface.map(|surface| surface.simd()).unwrap_or_default();
+                Curve { simd, centre: |at: u32| own.point(contacts[at as usize].vertex).into() }
+                    .sort(order, spare, serial)
+            },
+        )?;
+        let out = Lock::new(out);
+        try_each(self.executor, order.chunks(task_length(contacts.len(), self.executor)), |some| {
+            let (own, mut found) =
+                (some.iter().map(|entry| (&contacts[entry.id as usize], None)), [None; TASK]);
+            exits::find(bodies, own, self.method, &mut found)?;
+            let mut out = out.lock();
+            some.iter().zip(found).for_each(|(entry, found)| out[entry.id as usize] = found);
+            Ok(())
         })
     }
 
@@ -131,17 +162,14 @@ impl<'a> Depths<'a> {
         let parts =
             by_body(contacts).map_while(move |own| Some((own, firsts.split_off(..span(own))?)));
 
-        let mut rest = &mut *nodes;
+        let (mut rest, length) = (&mut *nodes, task_length(count, self.executor));
         let pieces =
-            parts.clone().flat_map(|part| part.0.chunks(TASK).map(move |some| (part, some)));
+            parts.clone().flat_map(|part| part.0.chunks(length).map(move |some| (part, some)));
         let tasks =
             pieces.map_while(|(part, some)| Some((part, some, rest.split_off_mut(..some.len())?)));
         try_each(self.executor, tasks, |((contacts, firsts), some, nodes)| {
-            each_pair(bodies, some, &mut |at, contact, body, solid| {
-                nodes[at] =
-                    ContactGraph { body, contacts, firsts }.border(contact, solid, self.method)?;
-                Ok(())
-            })
+            let body = &body(bodies, some[0].body)?;
+            ContactGraph { body, contacts, firsts }.border(bodies, some, self.method, nodes)
         })?;
 
         let mut rest = &mut *nodes;
@@ -154,25 +182,6 @@ impl<'a> Depths<'a> {
         })?;
         Ok(nodes)
     }
-}
-
-fn body(bodies: &dyn Bodies, number: u32) -> Result<Body<'_>, Error> {
-    bodies.body(number).ok_or(Error::StaleBody)
-}
-
-/// Takes a contact's place, the contact, its vertex's body and its solid.
-type Step<'a> = dyn FnMut(usize, &Contact, &Body<'_>, &Body<'_>) -> Result<(), Error> + 'a;
-
-fn each_pair(bodies: &dyn Bodies, contacts: &[Contact], step: &mut Step<'_>) -> Result<(), Error> {
-    let mut at = 0;
-    for run in contacts.chunk_by(|a, b| (a.body, a.other_body) == (b.body, b.other_body)) {
-        let (own, solid) = (body(bodies, run[0].body)?, body(bodies, run[0].other_body)?);
-        for contact in run {
-            step(at, contact, &own, &solid)?;
-            at += 1;
-        }
-    }
-    Ok(())
 }
 
 /// Requires the contacts to ascend, and to name vertices that exist.

@@ -5,7 +5,6 @@ use pliant_core::Error;
 use pliant_narrow::pick::{Choice, Pick, Target, unit};
 
 use crate::tet_walk::TetWalk;
-use crate::weighted_mean::Estimate;
 use crate::{Body, DepthMethod, Penetration};
 
 /// A vertex nearer to a face than this share of the face's extent is on it, as far as rounding lets
@@ -21,46 +20,20 @@ pub(crate) struct SurfaceQuery<'a> {
     pub point: DVec3,
     /// The tet that holds it, if the solid is its own body.
     pub own_tet: Option<u32>,
-    /// A point that is probably on the solid's surface nearby. It saves time, and changes no answer.
-    pub hint: Option<DVec3>,
 }
 
 impl SurfaceQuery<'_> {
-    /// A propagated depth, with the first face along its normal, or else the nearest.
-    pub(crate) fn along(
-        &self,
-        estimate: Estimate,
-        method: DepthMethod,
-    ) -> Result<Option<Penetration>, Error> {
-        let Estimate { depth, normal } = estimate;
-        let first = match (&self.solid.surface, self.own_tet) {
-            (None, _) => None,
-            (Some(_), Some(_)) => {
-                let exit = self.walk().and_then(|walk| walk.exit(normal.into()));
-                exit.map(|(face, hit)| (face, hit.weights))
-            }
-            (Some(surface), None) => {
-                let hit = surface.ray(self.point.into(), normal, f64::INFINITY)?;
-                hit.map(|hit| (hit.element, hit.weights))
-            }
-        };
-        Ok(match first {
-            Some((face, face_weights)) => {
-                Some(Penetration { depth, normal, face, face_weights, method })
-            }
-            None => self.nearest()?.map(|nearest| Penetration { depth, normal, method, ..nearest }),
-        })
+    /// Within its own body: the face at which it comes out along `normal`, and the weights there.
+    pub(crate) fn exit(&self, normal: [f64; 3]) -> Option<(u32, [f64; 3])> {
+        self.walk()?.exit(normal.into()).map(|(face, hit)| (face, hit.weights))
     }
 
     /// The penetration to the nearest point of the surface; `None` if there is no surface.
     pub(crate) fn nearest(&self) -> Result<Option<Penetration>, Error> {
         let Some(surface) = &self.solid.surface else { return Ok(None) };
         let point = self.point.into();
-        let found = match (self.walk(), self.hint) {
-            (Some(walk), _) => self.nearest_in_own(surface, &walk)?,
-            (None, Some(hint)) => surface.nearest(point, 1.000_001 * hint.distance(self.point))?,
-            (None, None) => None,
-        };
+        let found =
+            self.walk().map(|walk| self.nearest_in_own(surface, &walk)).transpose()?.flatten();
         let found = if found.is_some() { found } else { surface.nearest(point, f64::INFINITY)? };
         Ok(found.map(|pick| self.penetration_at(&pick)))
     }
@@ -127,7 +100,7 @@ impl SurfaceQuery<'_> {
         TetWalk::new(self.solid, self.point, self.own_tet?)
     }
 
-    fn penetration_at(
+    pub(crate) fn penetration_at(
         &self,
         &Pick { element: face, distance: depth, weights, normal, .. }: &Pick,
     ) -> Penetration {

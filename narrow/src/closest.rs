@@ -5,7 +5,7 @@ use glam::DVec3;
 use crate::int::scale;
 use crate::kind::PairKind;
 use crate::minkowski::{MinkowskiDifference, Motion};
-use crate::polygon::{self, DISTANCE_ERROR, Polygon, PolygonPoint};
+use crate::polygon::{self, Polygon, PolygonPoint};
 
 /// Where two primitives are closest.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -61,18 +61,22 @@ pub(crate) fn direction(vector: DVec3) -> Option<DVec3> {
 
 /// The point of a Minkowski difference that is nearest to the origin.
 pub(crate) fn nearest(difference: &MinkowskiDifference) -> Nearest {
+    nearest_of(&difference.polygon()).into()
+}
+
+fn nearest_of(&polygon: &Polygon<f64>) -> PolygonPoint<f64> {
     // Any direction at right angles to a polygon that has no area.
     let across = |_| {
-        let along = difference.sides().iter().find_map(|&side| direction(side));
+        let sides = &polygon.sides[..polygon.kind.sides().len()];
+        let along = sides.iter().find_map(|side| direction(side.0.into()));
         along.map_or(DVec3::Z, |along| along.any_orthonormal_vector()).into()
     };
-    let polygon = difference.polygon();
     // With a constant kind, the loops are worked out at compile time.
-    Nearest::from(match difference.kind {
+    match polygon.kind {
         kind @ PairKind::VertexFace => Polygon { kind, ..polygon }.nearest(across),
         kind @ PairKind::EdgeEdge => Polygon { kind, ..polygon }.nearest(across),
         _ => polygon.nearest(across),
-    })
+    }
 }
 
 /// Where a pair is closest.
@@ -83,14 +87,8 @@ pub(crate) fn of_pair(kind: PairKind, points: &[DVec3; 4]) -> Closest {
 
 /// The closest points at `time`. If the pair touches then, the normal is that of a moment before.
 pub(crate) fn during(motion: &Motion, time: f64) -> Closest {
-    let mut now = nearest(&motion.at(time));
-    if now.distance < 16.0 * DISTANCE_ERROR && motion.points[0] != motion.points[1] {
-        // The shortest moment that opens a gap wide enough to have a direction.
-        let earlier =
-            [1e-8, 1e-4, 1.0].into_iter().map(|moment| nearest(&motion.at(time - moment)));
-        now.normal = { earlier }.find(|then| then.distance > 1e-10).unwrap_or(now).normal;
-    }
-    now.describe(motion.kind, scale(1.0, motion.exponent))
+    let now = motion.polygon().nearest_at(time, motion.points[0] != motion.points[1], nearest_of);
+    Nearest::from(now).describe(motion.kind, scale(1.0, motion.exponent))
 }
 
 #[cfg(test)]

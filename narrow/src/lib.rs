@@ -21,6 +21,7 @@ mod int;
 mod kind;
 mod locate;
 mod minkowski;
+mod moving;
 mod number;
 mod orient;
 pub mod pick;

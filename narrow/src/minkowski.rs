@@ -7,6 +7,7 @@ use glam::DVec3;
 
 use crate::int::scale;
 use crate::kind::PairKind;
+use crate::moving::MovingPolygon;
 use crate::polygon::Polygon;
 
 /// A pair's Minkowski difference at one moment. Entries beyond those of the kind are zero.
@@ -131,6 +132,11 @@ impl Motion {
     #[inline]
     pub(crate) fn at(&self, time: f64) -> MinkowskiDifference {
         self.start.zip(&self.end, |start, end| start + time * (end - start))
+    }
+
+    #[inline(always)]
+    pub(crate) fn polygon(&self) -> MovingPolygon<f64> {
+        MovingPolygon([self.start.polygon(), self.end.polygon()])
     }
 
     #[inline]

@@ -118,6 +118,12 @@ impl<N: Number> Triple<N> {
         Self([self.0[0] * factor, self.0[1] * factor, self.0[2] * factor])
     }
 
+    /// This `share` of the way to `other`.
+    #[inline(always)]
+    pub(crate) fn towards(self, other: Self, share: N) -> Self {
+        self.plus(other.less(self).times(share))
+    }
+
     #[inline(always)]
     pub(crate) fn over(self, divisor: N) -> Self {
         Self([self.0[0] / divisor, self.0[1] / divisor, self.0[2] / divisor])

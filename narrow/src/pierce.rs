@@ -8,6 +8,9 @@ use crate::read::read;
 /// A vector, as its tail and its head, so that it need not be rounded.
 type Vector = [DVec3; 2];
 
+/// A determinant is accurate enough if its terms are at most this many times as great.
+pub(crate) const ACCURATE: f64 = 1_048_576.0;
+
 /// The one point that a ray or a segment has in common with a triangle.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
@@ -69,5 +72,5 @@ fn pierce(origin: DVec3, direction: Vector, [a, b, c]: [DVec3; 3]) -> Option<Pie
 #[inline(always)]
 fn determinant(vectors @ [u, v, w]: [Vector; 3]) -> f64 {
     let (rounded, terms) = rounded_determinant(u[1] - u[0], v[1] - v[0], w[1] - w[0]);
-    if rounded.abs() * 1_048_576.0 >= terms { rounded } else { exact_determinant(vectors) }
+    if rounded.abs() * ACCURATE >= terms { rounded } else { exact_determinant(vectors) }
 }

@@ -17,9 +17,10 @@ macro_rules! unrolled {
         unrolled!($i in $count => $body; 0 1 2 3)
     };
     ($i:ident in $count:expr => $body:expr; $($each:literal)*) => {
-        $(let $i: usize = $each; if $i < $count { piece!($body) })*
+        $(let $i: usize = $each; if $i < $count { pliant_core::piece!($body) })*
     };
 }
+pub(crate) use unrolled;
 
 /// No corner has a coordinate of 1 or more. Entries beyond those of the kind are not read.
 #[derive(Clone, Copy)]
@@ -64,6 +65,12 @@ pub(crate) fn direction<N: Number>(vector: Triple<N>) -> (Triple<N>, N::Flags) {
     (vector.over(squared.root()), squared.above(f64::MIN_POSITIVE))
 }
 
+/// The least power of two above `size`; 1 for zero.
+#[inline(always)]
+pub(crate) fn unit_above<N: Number>(size: N) -> N {
+    N::choose(size.above(0.0), size.leading_bit() * size.constant(2.0), size.constant(1.0))
+}
+
 /// `vector` less its part along `axis`, and that part as a multiple of `axis`.
 #[inline(always)]
 fn reject<N: Number>(vector: Triple<N>, axis: Triple<N>, squared: N) -> (Triple<N>, N) {
@@ -75,6 +82,14 @@ impl<N: Number> Polygon<N> {
     /// The polygon of a pair's points in units of a power of two, and that unit.
     #[inline(always)]
     pub(crate) fn of(kind: PairKind, points: [Triple<N>; 4]) -> (Self, N) {
+        let (own, size) = Self::unscaled(kind, points);
+        let unit = unit_above(size);
+        (own.times(unit.constant(1.0) / unit), unit)
+    }
+
+    /// The polygon as large as it is, and the largest magnitude of a corner's coordinate.
+    #[inline(always)]
+    pub(crate) fn unscaled(kind: PairKind, points: [Triple<N>; 4]) -> (Self, N) {
         let mut own = Self { kind, corners: points, sides: points };
         let mut size = points[0].0[0].constant(0.0);
         let difference = |[i, j]: [usize; 2]| points[i].less(points[j]);
@@ -82,12 +97,15 @@ impl<N: Number> Polygon<N> {
             own.corners[i] = difference(kind.corners()[i]);
             size = size.greater(own.corners[i].size());
         });
-        let one = size.constant(1.0);
-        let unit = N::choose(size.above(0.0), size.leading_bit() * size.constant(2.0), one);
-        let factor = one / unit;
-        unrolled!(i in kind.corners().len() => own.corners[i] = own.corners[i].times(factor));
-        unrolled!(i in kind.sides().len() => own.sides[i] = difference(kind.sides()[i]).times(factor));
-        (own, unit)
+        unrolled!(i in kind.sides().len() => own.sides[i] = difference(kind.sides()[i]));
+        (own, size)
+    }
+
+    #[inline(always)]
+    pub(crate) fn times(mut self, factor: N) -> Self {
+        unrolled!(i in self.kind.corners().len() => self.corners[i] = self.corners[i].times(factor));
+        unrolled!(i in self.kind.sides().len() => self.sides[i] = self.sides[i].times(factor));
+        self
     }
 
     #[inline(always)]

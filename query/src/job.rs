@@ -307,6 +307,13 @@ pub trait Jobs: Sync {
         located.zip(out).map(|(located, out)| *out = located).count()
     }
 
+    /// If these pairs of numbers are plainly all of one job, makes them its ids. Returns that job, and
+    /// whether its first side is that of the `seconds`.
+    #[doc(hidden)]
+    fn locate_together(&self, _firsts: &mut [u32], _seconds: &mut [u32]) -> Option<(usize, bool)> {
+        None
+    }
+
     /// Whether a [filtered](Job::filtered) job keeps the pair of primitives with these corners.
     fn allows(&self, _job: usize, _first: &[u32], _second: &[u32]) -> bool {
         true

@@ -17,12 +17,19 @@ pub(crate) fn replay(
     jobs: &dyn Jobs,
     receive: &Receiver<'_>,
 ) -> Result<(), Error> {
-    let mut pairs = kept.iter_from(task * TASK).take(TASK);
     let (mut numbers, mut located) = ([(0, 0); BATCH], [Located::default(); BATCH]);
     let (mut firsts, mut seconds) = ([0; BATCH], [0; BATCH]);
-    while pairs.len() > 0 {
-        let length = pairs.len().min(BATCH);
-        numbers.iter_mut().zip(&mut pairs).for_each(|(slot, pair)| *slot = pair);
+    let end = kept.len().min((task + 1) * TASK);
+    for start in (task * TASK..end).step_by(BATCH) {
+        let length = (end - start).min(BATCH);
+        let (own, other) = (&mut firsts[..length], &mut seconds[..length]);
+        kept.copy_to(start, own, other);
+        if let Some((job, is_turned)) = jobs.locate_together(own, other) {
+            let (own, other) = if is_turned { (other, own) } else { (own, other) };
+            receive(&Job::of(jobs, job), own, other)?;
+            continue;
+        }
+        numbers.iter_mut().zip(own.iter().zip(&*other)).for_each(|(slot, (&a, &b))| *slot = (a, b));
         let mut waiting = jobs.locate(&numbers[..length], &mut located[..length]);
         while waiting > 0 {
             let (job, mut taken, mut left) = (located[0].job, 0, 0);

@@ -69,6 +69,40 @@ impl<'a> Pairs<'a> {
             (run.first, second)
         })
     }
+
+    /// Writes the pairs from the one numbered `start` on, as many as both slices hold.
+    pub(crate) fn copy_to(
+        &self,
+        mut start: usize,
+        mut firsts: &mut [u32],
+        mut seconds: &mut [u32],
+    ) {
+        let (before, runs) =
+            self.runs.split_at(self.runs.partition_point(|run| run.length as usize <= start));
+        let mut run_start = before.last().map_or(0, |run| run.length as usize);
+        for run in runs {
+            let count = (run.length as usize).saturating_sub(start).min(firsts.len());
+            let ids = self
+                .words
+                .get((run.start as usize).saturating_add(start - run_start)..)
+                .unwrap_or_default();
+            // Runs are short, and a copy of a fixed length takes no branch. The next run overwrites the rest.
+            match (firsts.first_chunk_mut(), seconds.first_chunk_mut(), ids.first_chunk::<8>()) {
+                (Some(firsts), Some(seconds), Some(ids)) if count <= 8 => {
+                    (*firsts, *seconds) = ([run.first; 8], *ids)
+                }
+                _ => {
+                    firsts[..count].fill(run.first);
+                    seconds[..count].iter_mut().zip(ids).for_each(|(out, &id)| *out = id);
+                }
+            }
+            (firsts, seconds, start) = (&mut firsts[count..], &mut seconds[count..], start + count);
+            run_start = start;
+            if firsts.is_empty() {
+                break;
+            }
+        }
+    }
 }
 
 impl fmt::Debug for Pairs<'_> {

@@ -215,22 +215,36 @@ impl Query<'_> {
             _ => firsts.len(),
         };
         let (firsts, seconds) = (&mut firsts[..open], &mut seconds[..open]);
-        let open = surfaces.cull(self.simd, until, firsts, seconds, &mut counters)?;
-        let open = job.filter(jobs, &mut firsts[..open], seconds);
-        counters.tested += open as u64;
         let slot = earliest.then_some(job.slot);
         let (mut hits, mut count) = ([PairImpact::default(); GATHERED], 0);
-        for (&first, &second) in firsts[..open].iter().zip(&*seconds) {
-            let Some(impact) = surfaces.impact(first, second) else { continue };
-            if options.fraction.is_some() && impact.status == ImpactStatus::Touching {
-                counters.left_out += 1;
-                continue;
-            }
+        let mut add = |first: u32, second: u32, impact: Impact| {
             let (first, second) = (job.first.number(first), job.second.number(second));
             hits[count] = PairImpact { first, second, impact };
             count = (count + 1) % GATHERED;
             if count == 0 {
                 found.lock().add(&hits, slot);
+            }
+        };
+        let settled = |first: u32, second: u32, impact: Impact| {
+            if job.filter(jobs, &mut [first], &mut [second]) == 1 {
+                add(first, second, impact);
+            }
+        };
+        let open = surfaces.cull_and_settle(
+            self.simd,
+            until,
+            [firsts, seconds],
+            &mut counters,
+            settled,
+        )?;
+        let open = job.filter(jobs, &mut firsts[..open], seconds);
+        counters.tested += open as u64;
+        for (&first, &second) in firsts[..open].iter().zip(&*seconds) {
+            let Some(impact) = surfaces.impact(first, second) else { continue };
+            if options.fraction.is_some() && impact.status == ImpactStatus::Touching {
+                counters.left_out += 1;
+            } else {
+                add(first, second, impact);
             }
         }
         let (mut found, cap) = (found.lock(), self.caps.most_results());

@@ -71,7 +71,7 @@ impl Overlap<'_> {
             touch.map(|touch| (for_first(1 - side, way), touch))
         };
         let own_tet = walk.as_ref().map(|_| witness.elements[1]);
-        let query = SurfaceQuery { solid: &other.body, point, own_tet, hint: None };
+        let query = SurfaceQuery { solid: &other.body, point, own_tet };
         let nearest = if self.is_own && walk.is_none() { None } else { query.nearest()? };
         let nearest = nearest.map(|own| (own.face, own.face_weights, DVec3::from(own.normal)));
         // On the face, the way is along its normal, but may have either sign.

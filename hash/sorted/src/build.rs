@@ -1,11 +1,11 @@
 //! Building an index: sort if needed, then fit the boxes in the precision that they need.
 
 use bytemuck::Zeroable;
-use pliant_core::internal::{CarverMut, fuzz_scaled, until_cancelled};
+use pliant_core::internal::{CarverMut, Entry, fuzz_scaled, until_cancelled};
 use pliant_core::{Block, Error, Executor, Primitives, SimdLevel};
 
 use crate::fit::{Fit, Quality};
-use crate::layout::{Entry, Header, Parts, Shape, prefetch_if_small};
+use crate::layout::{Header, Parts, Shape, prefetch_if_small};
 use crate::order::Sorter;
 
 /// An order that serves this many more frames repays being tightened.

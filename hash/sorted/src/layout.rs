@@ -6,14 +6,11 @@
 //! An index that is searched by ends has all nodes for the start of the step, and then all for its end.
 
 use bytemuck::{Pod, Zeroable};
-use pliant_core::internal::{Carver, CarverMut, blocks_for, prefetch};
+use pliant_core::internal::{Carver, CarverMut, Entry, MAX_LEVELS, blocks_for, prefetch};
 use pliant_core::{Block, Error, Indexed, Primitives};
 
 pub(crate) use crate::lanes::Node;
 use crate::lanes::{Packed, Real};
-
-/// 8¹⁰ is the most primitives there can be.
-pub(crate) const MAX_LEVELS: usize = 10;
 
 /// All nodes of an index in `f64`.
 type Fine = [Node<f64>];
@@ -31,14 +28,6 @@ pub(crate) fn union<T>(node: &Node<T>) -> &Packed<T> {
 
 /// The spare lane of a union that is above zero if all under the node are flat tets, which hold no point.
 pub(crate) const FLAT: usize = 6;
-
-/// A primitive and its place on the curve.
-#[derive(Debug, Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Entry {
-    pub key: u32,
-    pub id: u32,
-}
 
 /// What an index was built from, and in which precision.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Pod, Zeroable)]

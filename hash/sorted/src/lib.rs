@@ -35,7 +35,6 @@
 
 mod build;
 mod fit;
-mod hilbert;
 mod lanes;
 mod layout;
 mod leaf;

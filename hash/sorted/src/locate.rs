@@ -7,11 +7,12 @@
 use core::borrow::Borrow;
 
 use fearless_simd::{f64x8, prelude::*};
+use pliant_core::internal::{self, MAX_LEVELS};
 use pliant_core::{Error, Indexed, Locator, SimdLevel, Visit, dispatch};
 
 use crate::Sorted;
 use crate::lanes::Real;
-use crate::layout::{Index, MAX_LEVELS, Node};
+use crate::layout::{Index, Node};
 use crate::placed::{Placed, Tree};
 
 const SLACK: f64 = 1.0 + 1e-6;
@@ -37,6 +38,15 @@ impl Locator for Sorted {
         visit: &mut dyn FnMut(&[u32]) -> f64,
     ) -> Result<(), Error> {
         self.locate::<false>(set, point, [0.0; 3], reach, Visitor::Leaves(visit))
+    }
+
+    fn tree<'a>(&self, set: &Indexed<'a>) -> Option<internal::Tree<'a>> {
+        let (Index { shape, nodes, ids, corners }, None) = Index::open(set).ok()? else {
+            return None;
+        };
+        let tree =
+            internal::Tree { levels: shape.levels, starts: shape.starts, nodes, ids, corners };
+        (shape.count > 0 && set.primitives.is_plain()).then_some(tree)
     }
 
     fn simd(&self) -> SimdLevel {
@@ -78,7 +88,7 @@ impl Sorted {
     }
 }
 
-impl pliant_core::internal::Sealed for Placed<'_> {}
+impl internal::Sealed for Placed<'_> {}
 
 /// It searches its own index, where that is in the world, whichever set it is given.
 impl Locator for Placed<'_> {

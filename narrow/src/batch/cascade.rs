@@ -9,7 +9,7 @@ use super::mesh::{CheckedPairs, Meshes};
 use super::worklist::{BLOCK, Bits, Worklist, for_each_bit};
 
 /// What a filter is certain of. No lane is in both masks.
-pub(super) struct Verdict<S: Simd> {
+pub(crate) struct Verdict<S: Simd> {
     pub hit: Mask<S>,
     pub miss: Mask<S>,
 }

@@ -3,18 +3,18 @@
 //! They only ever clear a pair, and no answer depends on whether they run. Where they clear little,
 //! as on a flat sheet or far from the origin, they leave the rest of the batch alone.
 
-use fearless_simd::{f32x4, f32x8, prelude::*};
+use core::cell::Cell;
+
+use fearless_simd::{f32x8, prelude::*};
 use pliant_core::kernel;
 
+use super::cull::join;
 use super::mesh::{Id, Mesh};
+use super::wide::{Rounded, Vector8, WIDTH};
 use super::worklist::for_each_bit;
-use super::zip::zip_f32;
 
 /// Pairs after which a filter is given up if it has not cleared a third of all that it saw.
 const CHECK_EVERY: usize = 64;
-const WIDTH: usize = 8;
-
-type Rounded = [f32; 4];
 
 /// Moves the pairs that `clears` does not clear to the front, and returns their number. It is given
 /// eight pairs and returns a bit for each. Fewer than eight at the end are kept.
@@ -44,90 +44,110 @@ fn retain<'a, 'b>(
     kept + length - seen
 }
 
+/// The points of eight pairs.
 #[inline(always)]
-fn side_by_side<S: Simd>(simd: S, a: &Rounded, b: &Rounded) -> f32x8<S> {
-    f32x4::load_array_ref(simd, a).combine(f32x4::load_array_ref(simd, b))
+fn points<'a, 'b, S: Simd, const M: usize, const N: usize>(
+    simd: S,
+    meshes: (Mesh<'_, 'a, M, Rounded>, Mesh<'_, 'b, N, Rounded>),
+    firsts: &[Id<'a>; WIDTH],
+    seconds: &[Id<'b>; WIDTH],
+) -> [Vector8<S>; 4] {
+    join(corners(simd, &meshes.0, firsts), corners(simd, &meshes.1, seconds))
 }
 
-/// Drops pairs that an axis separates by more than `reach` at the start and at the `horizon`.
+/// Each corner of eight primitives.
 #[inline(always)]
-pub(super) fn boxes<'a, 'b, S: Simd, const M: usize, const N: usize>(
+fn corners<'m, S: Simd, const N: usize>(
     simd: S,
-    (a, b): (Mesh<'_, 'a, M, Rounded>, Mesh<'_, 'b, N, Rounded>),
+    mesh: &Mesh<'_, 'm, N, Rounded>,
+    &[a, b, c, d, e, f, g, h]: &[Id<'m>; WIDTH],
+) -> [Vector8<S>; N] {
+    let of = |id| mesh.points(id);
+    let all = [of(a), of(b), of(c), of(d), of(e), of(f), of(g), of(h)];
+    let mut corners = [Vector8::gather(simd, &all, 0); N];
+    for (k, corner) in corners.iter_mut().enumerate().skip(1) {
+        *corner = Vector8::gather(simd, &all, k);
+    }
+    corners
+}
+
+/// Eight pairs at one end of the step, seen from their first points.
+#[derive(Clone, Copy)]
+struct Offsets<S: Simd> {
+    points: [Vector8<S>; 3],
+    /// A gap is off by under 2⁻²³ of 6 times the first point's size and 17 times the offsets'.
+    error: f32x8<S>,
+}
+
+impl<S: Simd> Offsets<S> {
+    #[inline(always)]
+    fn of([first, b, c, d]: [Vector8<S>; 4]) -> Self {
+        let points @ [b, c, d] = [b.less(first), c.less(first), d.less(first)];
+        let size = b.size().max(c.size()).max(d.size());
+        // Beyond this, a sum could overflow. The constant covers coordinates that underflow.
+        let error = size.mul_add(3.0, first.size()) * 1e6 * (8.0 * f32::EPSILON * 1e-6) + 1e-36;
+        Self { points, error }
+    }
+
+    /// How far the first primitive of `M` corners lies above the second along one direction, and below.
+    #[inline(always)]
+    fn gaps<const M: usize>(&self, along: impl Fn([f32x8<S>; 3]) -> f32x8<S>) -> [f32x8<S>; 2] {
+        let [b, c, d] = [along(self.points[0].0), along(self.points[1].0), along(self.points[2].0)];
+        if M == 1 {
+            [-self.error - b.max(c).max(d), b.min(c).min(d) - self.error]
+        } else {
+            [b.min(0.0) - self.error - c.max(d), c.min(d) - self.error - b.max(0.0)]
+        }
+    }
+}
+
+/// Drops pairs that an axis or a diagonal of a 26-DOP separates by more than `reach` at the start
+/// and, if they are `MOVING`, at the `horizon`. Returns how many are left, and how many an axis cleared.
+#[inline(always)]
+pub(super) fn dops<'a, 'b, S: Simd, const M: usize, const N: usize, const MOVING: bool>(
+    simd: S,
+    meshes: (Mesh<'_, 'a, M, Rounded>, Mesh<'_, 'b, N, Rounded>),
     [reach, horizon]: [f64; 2],
     firsts: &mut [Id<'a>],
     seconds: &mut [Id<'b>],
-) -> usize {
-    // A gap is off by 3 × 2⁻²⁴ of its lower bound's magnitude, which is taken off, and by a few
-    // 2⁻²⁴ of itself, which the margins here cover.
+) -> (usize, usize) {
     let (reach, rest) = ((reach * 1.001) as f32 + 1e-36, ((1.0 - horizon) * 0.999_99) as f32);
-    // How far each primitive lies above the other along each axis, at least.
-    #[inline(always)]
-    fn gaps<S: Simd, const M: usize, const N: usize>(
-        simd: S,
-        a: [&Rounded; M],
-        b: [&Rounded; N],
-    ) -> f32x8<S> {
-        let first = side_by_side(simd, a[0], b[0]);
-        let (mut low, mut high) = (first, first);
-        for k in 1..N {
-            let next = side_by_side(simd, a[k.min(M - 1)], b[k]);
-            (low, high) = (low.min(next), high.max(next));
-        }
-        let (own, other) = high.split();
-        low.abs().mul_add(-4.0 * f32::EPSILON, low - other.combine(own))
-    }
-    kernel!(
+    let (late, by_axes) = ((meshes.0.at_end(), meshes.1.at_end()), Cell::new(0));
+    let open = kernel!(
         simd,
         retain(
             firsts,
             seconds,
             #[inline(always)]
             |firsts, seconds| {
-                let mut cleared = 0;
-                for lane in (0..WIDTH).rev() {
-                    let (own, other) = (a.points(firsts[lane]), b.points(seconds[lane]));
-                    let late = (a.at_end().points(firsts[lane]), b.at_end().points(seconds[lane]));
-                    let start = gaps(simd, own, other);
-                    let end = gaps(simd, late.0, late.1).mul_add(horizon as f32, start * rest);
-                    cleared = 2 * cleared + u64::from(start.min(end).simd_gt(reach).any_true());
+                let start = Offsets::of(points(simd, meshes, firsts, seconds));
+                let end =
+                    if MOVING { Offsets::of(points(simd, late, firsts, seconds)) } else { start };
+                macro_rules! widest {
+                    ($p:pat => $first:expr $(, $along:expr)*) => {
+                        widest!(@ $p => $first)$(.max(widest!(@ $p => $along)))*
+                    };
+                    (@ $p:pat => $along:expr) => {{
+                        #[allow(unused_variables, reason = "a direction leaves out some axes")]
+                        let along = |$p: [f32x8<S>; 3]| $along;
+                        let ([a, b], [c, d]) = (start.gaps::<M>(along), end.gaps::<M>(along));
+                        let horizon = horizon as f32;
+                        let late = [c.mul_add(horizon, a * rest), d.mul_add(horizon, b * rest)];
+                        if MOVING { a.min(late[0]).max(b.min(late[1])) } else { a.max(b) }
+                    }};
                 }
-                cleared
+                let by_one = widest!([x, y, z] => x, y, z).simd_gt(reach);
+                let by_two = widest!([x, y, z] => x + y, x - y, y + z, y - z, x + z, x - z);
+                let by_three = widest!([x, y, z] => x + y + z, x + y - z, x - y + z, x - y - z);
+                let finite = (start.error + end.error).simd_lt(f32::INFINITY);
+                by_axes.set(by_axes.get() + (by_one & finite).to_bitmask().count_ones() as usize);
+                ((by_one | by_two.simd_gt(reach * 1.415) | by_three.simd_gt(reach * 1.733))
+                    & finite)
+                    .to_bitmask()
             }
         )
-    )
-}
-
-/// Eight vectors.
-#[derive(Clone, Copy)]
-struct Vector8<S: Simd>([f32x8<S>; 3]);
-
-impl<S: Simd> Vector8<S> {
-    /// Corner `k` of eight primitives.
-    #[inline(always)]
-    fn gather(simd: S, p: &[[&Rounded; 3]; WIDTH], k: usize) -> Self {
-        let (a, b) = (side_by_side(simd, p[0][k], p[4][k]), side_by_side(simd, p[1][k], p[5][k]));
-        let (c, d) = (side_by_side(simd, p[2][k], p[6][k]), side_by_side(simd, p[3][k], p[7][k]));
-        let ((ac, ac_z), (bd, bd_z)) = (zip_f32(a, c), zip_f32(b, d));
-        let (x, y) = zip_f32(ac, bd);
-        Self([x, y, zip_f32(ac_z, bd_z).0])
-    }
-
-    #[inline(always)]
-    fn less(self, Self(b): Self) -> Self {
-        Self([self.0[0] - b[0], self.0[1] - b[1], self.0[2] - b[2]])
-    }
-
-    #[inline(always)]
-    fn dot_add(self, Self(b): Self, term: f32x8<S>) -> f32x8<S> {
-        self.0[0].mul_add(b[0], self.0[1].mul_add(b[1], self.0[2].mul_add(b[2], term)))
-    }
-
-    #[inline(always)]
-    fn cross(self, Self([x, y, z]): Self) -> Self {
-        let [a, b, c] = self.0;
-        Self([b.mul_sub(z, c * y), c.mul_sub(x, a * z), a.mul_sub(y, b * x)])
-    }
+    );
+    (open, by_axes.get())
 }
 
 /// How far the triangle with the corner `w` and the sides `u` and `v` stays off the plane through the
@@ -154,15 +174,8 @@ pub(super) fn planes<'a, 'b, S: Simd>(
         mesh: &Mesh<'_, 'm, 3, Rounded>,
         ids: &[Id<'m>; WIDTH],
     ) -> [Vector8<S>; 3] {
-        let [a, b, c, d, e, f, g, h] = *ids;
-        let of = |id| mesh.points(id);
-        let all = [of(a), of(b), of(c), of(d), of(e), of(f), of(g), of(h)];
-        let first = Vector8::gather(simd, &all, 0);
-        [
-            first,
-            Vector8::gather(simd, &all, 1).less(first),
-            Vector8::gather(simd, &all, 2).less(first),
-        ]
+        let [a, b, c] = corners(simd, mesh, ids);
+        [a, b.less(a), c.less(a)]
     }
     kernel!(
         simd,
@@ -197,6 +210,18 @@ mod tests {
 
     use super::*;
     use crate::worst::{assert_worst, true_volume};
+
+    #[test]
+    fn the_worst_gap_along_a_diagonal_is_within_its_bound() {
+        assert_worst([1.0, 0.1], 40_000, |points: [DVec3; 4]| {
+            let wide =
+                |p: DVec3| Vector8(p.as_vec3().to_array().map(|x| f32x8::splat(baseline(), x)));
+            let offsets = Offsets::of(points.map(wide));
+            let found = offsets.gaps::<2>(|[x, y, z]| x + y + z)[0][0];
+            let [a, b, c, d] = points.map(DVec3::element_sum);
+            1.0 + (f64::from(found) - (a.min(b) - c.max(d))) / f64::from(offsets.error[0])
+        });
+    }
 
     #[test]
     fn the_worst_height_in_f32_is_within_its_bound() {

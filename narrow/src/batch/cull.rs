@@ -5,7 +5,7 @@ use core::ops::AddAssign;
 
 use fearless_simd::prelude::*;
 use glam::DVec3;
-use pliant_core::internal::{add_up, baseline};
+use pliant_core::internal::{ROOMY, add_up, baseline};
 use pliant_core::{Error, Primitives, kernel};
 
 use super::coarse;
@@ -93,45 +93,67 @@ pub(super) fn cull<S: Simd, const M: usize, const N: usize>(
     firsts: &mut [u32],
     seconds: &mut [u32],
     counters: &mut Counters,
+    found: Option<&mut dyn FnMut(u32, u32, f64)>,
 ) -> Result<usize, Error> {
     let pairs = kernel!(simd, CheckedPairs::<M, N>::new(sets, firsts, seconds))?;
     Ok(pairs.with(|meshes, firsts, seconds| {
-        run_filters(Batch::new(simd, sets, meshes, until), firsts, seconds, counters)
+        run_filters(Batch::new(simd, sets, meshes, until), firsts, seconds, counters, found)
     }))
 }
 
-/// Moves the pairs that no filter clears to the front, and returns their number.
+/// Moves the pairs that no filter clears to the front, and returns their number. If there is a
+/// `found`, it may [settle](Batch::settle) some, and pass over filters.
 fn run_filters<'a, 'b, S: Simd, const M: usize, const N: usize>(
     batch: Batch<'_, 'a, 'b, S, M, N>,
     firsts: &mut [Id<'a>],
     seconds: &mut [Id<'b>],
     counters: &mut Counters,
+    found: Option<&mut dyn FnMut(u32, u32, f64)>,
 ) -> usize {
     counters.candidates += firsts.len() as u64;
-    let mut open = batch.coarse(firsts, seconds);
-    open = batch.drop(
-        &mut firsts[..open],
-        seconds,
-        #[inline(always)]
-        |pairs| pairs.boxes_separate(),
-    );
-    counters.boxes += open as u64;
-    open = batch.drop(
-        &mut firsts[..open],
-        seconds,
-        #[inline(always)]
-        |pairs| pairs.dops_separate(),
-    );
-    counters.dops += open as u64;
-    if M + N == 4 {
+    let (mut open, by_axes) = batch.coarse::<true>(firsts, seconds);
+    // Then the same tests in `f64` would clear few more.
+    let mostly_cleared = found.is_some() && batch.reach.is_some() && 3 * open <= 2 * firsts.len();
+    let before = open;
+    if !mostly_cleared {
         open = batch.drop(
             &mut firsts[..open],
             seconds,
             #[inline(always)]
-            |pairs| pairs.plane_separates(),
+            |pairs| pairs.boxes_separate(),
         );
     }
-    counters.planes += open as u64;
+    counters.boxes += (firsts.len() - by_axes - (before - open)) as u64;
+    if !mostly_cleared {
+        open = batch.drop(
+            &mut firsts[..open],
+            seconds,
+            #[inline(always)]
+            |pairs| pairs.dops_separate(),
+        );
+    }
+    counters.dops += open as u64;
+    // The hits that are settled count as let through.
+    let mut hits = 0;
+    match found.filter(|_| ROOMY && M + N == 4 && batch.reach == Some(0.0) && batch.horizon == 1.0)
+    {
+        Some(found) => {
+            open = batch.settle(&mut firsts[..open], seconds, &mut |first, second, time| {
+                hits += 1;
+                found(first, second, time);
+            });
+        }
+        None if M + N == 4 => {
+            open = batch.drop(
+                &mut firsts[..open],
+                seconds,
+                #[inline(always)]
+                |pairs| pairs.plane_separates(),
+            );
+        }
+        None => {}
+    }
+    counters.planes += open as u64 + hits;
     if M + N == 4 {
         open = batch.drop(
             &mut firsts[..open],
@@ -140,7 +162,8 @@ fn run_filters<'a, 'b, S: Simd, const M: usize, const N: usize>(
             |pairs| pairs.sides_separate(),
         );
     }
-    counters.edges += open as u64;
+    counters.edges += open as u64 + hits;
+    counters.tested += hits;
     open
 }
 
@@ -162,16 +185,31 @@ impl<'s, 'a, 'b, S: Simd, const M: usize, const N: usize> Batch<'s, 'a, 'b, S, M
         Self { simd, sets, meshes, horizon: horizon_after(until.min(1.0)), reach }
     }
 
-    /// Drops pairs by their boxes in `f32`, if the sets have rounded positions.
-    pub(super) fn coarse(&self, firsts: &mut [Id<'a>], seconds: &mut [Id<'b>]) -> usize {
+    /// Drops pairs by their 26-DOPs in `f32`, if the sets have rounded positions. Returns how many
+    /// are left, and how many an axis cleared.
+    pub(super) fn coarse<const MOVING: bool>(
+        &self,
+        firsts: &mut [Id<'a>],
+        seconds: &mut [Id<'b>],
+    ) -> (usize, usize) {
         let Self { simd, sets, meshes, horizon, .. } = *self;
         let reach = add_up(sets[0].greatest_radius(), sets[1].greatest_radius());
         match (meshes.0.rounded(sets[0]), meshes.1.rounded(sets[1])) {
-            (Some(a), Some(b)) if reach.is_finite() => {
-                coarse::boxes(simd, (a, b), [reach * SPARE, horizon], firsts, seconds)
-            }
-            _ => firsts.len(),
+            (Some(a), Some(b)) if reach.is_finite() && ROOMY => coarse::dops::<S, M, N, MOVING>(
+                simd,
+                (a, b),
+                [reach * SPARE, horizon],
+                firsts,
+                seconds,
+            ),
+            _ => (firsts.len(), 0),
         }
+    }
+
+    /// The same pairs, starting where they end.
+    #[inline(always)]
+    pub(super) fn at_end(self) -> Self {
+        Self { meshes: (self.meshes.0.at_end(), self.meshes.1.at_end()), ..self }
     }
 
     /// The points of four pairs at the start of the step.
@@ -188,9 +226,8 @@ impl<'s, 'a, 'b, S: Simd, const M: usize, const N: usize> Batch<'s, 'a, 'b, S, M
         seconds: &mut [Id<'b>],
         filter: impl Fn(&Pairs<S>) -> Mask<S>,
     ) -> usize {
-        let Self { simd, sets, meshes, horizon, reach } = self;
-        let (thick, late) =
-            (reach != Some(0.0), Self { meshes: (meshes.0.at_end(), meshes.1.at_end()), ..self });
+        let Self { simd, sets, horizon, reach, .. } = self;
+        let (thick, late) = (reach != Some(0.0), self.at_end());
         self.drop_ids(
             firsts,
             seconds,
@@ -234,7 +271,7 @@ impl<'s, 'a, 'b, S: Simd, const M: usize, const N: usize> Batch<'s, 'a, 'b, S, M
 
 /// A pair's points, with the last in any places left.
 #[inline(always)]
-fn join<T: Copy, const M: usize, const N: usize>(a: [T; M], b: [T; N]) -> [T; 4] {
+pub(super) fn join<T: Copy, const M: usize, const N: usize>(a: [T; M], b: [T; N]) -> [T; 4] {
     let second = if M == 2 { a[M - 1] } else { b[0] };
     [a[0], second, b[(2 - M).min(N - 1)], b[N - 1]]
 }

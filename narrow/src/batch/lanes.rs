@@ -5,10 +5,11 @@ use core::ops::{Add, Mul, Sub};
 use fearless_simd::{f64x2, f64x4, mask64x4, prelude::*};
 
 use super::zip::zip_f64;
+use crate::number::Triple;
 
-pub(super) const LANES: usize = 4;
-pub(super) type Real<S> = f64x4<S>;
-pub(super) type Mask<S> = mask64x4<S>;
+pub(crate) const LANES: usize = 4;
+pub(crate) type Real<S> = f64x4<S>;
+pub(crate) type Mask<S> = mask64x4<S>;
 
 /// 2⁻⁴⁷. A determinant of three differences has six terms, each rounded at most eight times, so
 /// its error is under 48.01 × 2⁻⁵³ times the product of the three vectors' largest components.
@@ -18,7 +19,7 @@ const ABSOLUTE: f64 = f64::MIN_POSITIVE * 16.0;
 
 /// The error bound of a determinant whose vectors' [`size`](Vector::size)s multiply to `sizes`.
 #[inline(always)]
-pub(super) fn bound<S: Simd>(sizes: Real<S>) -> Real<S> {
+pub(crate) fn bound<S: Simd>(sizes: Real<S>) -> Real<S> {
     sizes.mul_add(RELATIVE, ABSOLUTE)
 }
 
@@ -29,62 +30,62 @@ pub(super) fn bound<S: Simd>(sizes: Real<S>) -> Real<S> {
 /// rounded more than twelve times. That makes 56 × 2⁻⁵³, well under 2⁻⁴⁵. Both sides are squared to
 /// spare a root. Where `squares` underflows, the constant takes over.
 #[inline(always)]
-pub(super) fn signs_by_squares<S: Simd>(value: Real<S>, squares: Real<S>) -> Signs<S> {
+pub(crate) fn signs_by_squares<S: Simd>(value: Real<S>, squares: Real<S>) -> Signs<S> {
     Signs::of(value * value.abs(), squares.mul_add(16.0 * RELATIVE * RELATIVE, 1e-260))
 }
 
 /// Greater than any determinant, and its square is finite.
-pub(super) const HUGE: f64 = 1e100;
+pub(crate) const HUGE: f64 = 1e100;
 
 /// Where a rounded value's true sign is certain.
 #[derive(Clone, Copy)]
-pub(super) struct Signs<S: Simd> {
+pub(crate) struct Signs<S: Simd> {
     pub positive: Mask<S>,
     pub negative: Mask<S>,
 }
 
 impl<S: Simd> Signs<S> {
     #[inline(always)]
-    pub(super) fn of(value: Real<S>, bound: Real<S>) -> Self {
+    pub(crate) fn of(value: Real<S>, bound: Real<S>) -> Self {
         Self { positive: value.simd_gt(bound), negative: value.simd_lt(-bound) }
     }
 
     #[inline(always)]
-    pub(super) fn flipped(self) -> Self {
+    pub(crate) fn flipped(self) -> Self {
         Self { positive: self.negative, negative: self.positive }
     }
 
     /// Where both have the sign.
     #[inline(always)]
-    pub(super) fn and(self, other: Self) -> Self {
+    pub(crate) fn and(self, other: Self) -> Self {
         Self { positive: self.positive & other.positive, negative: self.negative & other.negative }
     }
 
     /// Where either has the sign.
     #[inline(always)]
-    pub(super) fn or(self, other: Self) -> Self {
+    pub(crate) fn or(self, other: Self) -> Self {
         Self { positive: self.positive | other.positive, negative: self.negative | other.negative }
     }
 
     /// Gives both signs where `mask` is set, so that [`and`](Self::and) passes over those lanes.
     #[inline(always)]
-    pub(super) fn unless(self, mask: Mask<S>) -> Self {
+    pub(crate) fn unless(self, mask: Mask<S>) -> Self {
         self.or(Self { positive: mask, negative: mask })
     }
 
     #[inline(always)]
-    pub(super) fn either(self) -> Mask<S> {
+    pub(crate) fn either(self) -> Mask<S> {
         self.positive | self.negative
     }
 
     #[inline(always)]
-    pub(super) fn both(self) -> Mask<S> {
+    pub(crate) fn both(self) -> Mask<S> {
         self.positive & self.negative
     }
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Vector<S: Simd> {
+pub(crate) struct Vector<S: Simd> {
     pub x: Real<S>,
     pub y: Real<S>,
     pub z: Real<S>,
@@ -98,29 +99,48 @@ fn halves<S: Simd>(simd: S, a: &[f64; 3], b: &[f64; 3], first: usize) -> Real<S>
 
 impl<S: Simd> Vector<S> {
     #[inline(always)]
-    pub(super) fn gather(simd: S, [a, b, c, d]: [&[f64; 3]; LANES]) -> Self {
+    pub(crate) fn gather(simd: S, [a, b, c, d]: [&[f64; 3]; LANES]) -> Self {
         let (x, y) = zip_f64(halves(simd, a, c, 0), halves(simd, b, d, 0));
         Self { x, y, z: zip_f64(halves(simd, a, c, 1), halves(simd, b, d, 1)).1 }
     }
 
     #[inline(always)]
-    pub(super) fn splat(simd: S, [x, y, z]: [f64; 3]) -> Self {
+    pub(crate) fn splat(simd: S, [x, y, z]: [f64; 3]) -> Self {
         Self { x: Real::splat(simd, x), y: Real::splat(simd, y), z: Real::splat(simd, z) }
+    }
+
+    /// The same, for arithmetic that equals that on one vector.
+    #[inline(always)]
+    pub(crate) fn triple(self) -> Triple<Real<S>> {
+        Triple([self.x, self.y, self.z])
+    }
+
+    /// Corner `k` of four primitives, for each `k`.
+    #[inline(always)]
+    pub(crate) fn corners<const N: usize>(
+        simd: S,
+        [a, b, c, d]: [[&[f64; 3]; N]; LANES],
+    ) -> [Self; N] {
+        let mut corners = [Self::splat(simd, [0.0; 3]); N];
+        for (k, corner) in corners.iter_mut().enumerate() {
+            *corner = Self::gather(simd, [a[k], b[k], c[k], d[k]]);
+        }
+        corners
     }
 
     /// The dot product, plus `term`.
     #[inline(always)]
-    pub(super) fn dot_add(self, other: Self, term: Real<S>) -> Real<S> {
+    pub(crate) fn dot_add(self, other: Self, term: Real<S>) -> Real<S> {
         self.x.mul_add(other.x, self.y.mul_add(other.y, self.z.mul_add(other.z, term)))
     }
 
     #[inline(always)]
-    pub(super) fn dot(self, other: Self) -> Real<S> {
+    pub(crate) fn dot(self, other: Self) -> Real<S> {
         self.x.mul_add(other.x, self.y.mul_add(other.y, self.z * other.z))
     }
 
     #[inline(always)]
-    pub(super) fn cross(self, other: Self) -> Self {
+    pub(crate) fn cross(self, other: Self) -> Self {
         Self {
             x: self.y.mul_sub(other.z, self.z * other.y),
             y: self.z.mul_sub(other.x, self.x * other.z),
@@ -130,17 +150,17 @@ impl<S: Simd> Vector<S> {
 
     /// The largest magnitude of a component.
     #[inline(always)]
-    pub(super) fn size(self) -> Real<S> {
+    pub(crate) fn size(self) -> Real<S> {
         self.x.abs().max(self.y.abs()).max(self.z.abs())
     }
 
     #[inline(always)]
-    pub(super) fn equals(self, other: Self) -> Mask<S> {
+    pub(crate) fn equals(self, other: Self) -> Mask<S> {
         self.x.simd_eq(other.x) & self.y.simd_eq(other.y) & self.z.simd_eq(other.z)
     }
 
     #[inline(always)]
-    pub(super) fn choose(mask: Mask<S>, yes: Self, no: Self) -> Self {
+    pub(crate) fn choose(mask: Mask<S>, yes: Self, no: Self) -> Self {
         Self {
             x: mask.select(yes.x, no.x),
             y: mask.select(yes.y, no.y),

@@ -141,13 +141,8 @@ impl<'s, 'm, const N: usize> Mesh<'s, 'm, N> {
 
     #[inline(always)]
     pub(super) fn gather<S: Simd>(&self, simd: S, ids: &Ids<'m>) -> [Vector<S>; N] {
-        let (a, b, c, d) =
-            (self.points(ids[0]), self.points(ids[1]), self.points(ids[2]), self.points(ids[3]));
-        let mut corners = [Vector::splat(simd, [0.0; 3]); N];
-        for (k, corner) in corners.iter_mut().enumerate() {
-            *corner = Vector::gather(simd, [a[k], b[k], c[k], d[k]]);
-        }
-        corners
+        let &[a, b, c, d] = ids;
+        Vector::corners(simd, [self.points(a), self.points(b), self.points(c), self.points(d)])
     }
 }
 

@@ -11,25 +11,30 @@ pub(crate) mod cull;
 mod distance;
 mod fans;
 mod gaps;
-mod lanes;
+pub(crate) mod lanes;
 mod mesh;
 mod motion;
 mod near;
 mod reach;
 mod surfaces;
 mod tet;
+mod touches;
 mod triangle;
+pub(crate) mod wide;
 mod worklist;
 mod zip;
 
 pub use bodies::Bodies;
 pub use cull::Counters;
 #[doc(hidden)]
+pub use distance::MovingPair;
+#[doc(hidden)]
 pub use fans::Fans;
-pub(crate) use near::{Guess, guess_nearest};
+pub(crate) use near::{Guess, distance_bounds, guess_nearest};
 use pliant_core::{Error, Primitives, SimdLevel, dispatch};
 #[doc(hidden)]
 pub use surfaces::Surfaces;
+pub(crate) use tet::volumes;
 
 use crate::{Closest, PairKind};
 
@@ -83,6 +88,13 @@ pub fn intersecting_triangles(
 pub fn closest(simd: SimdLevel, kind: PairKind, pairs: &[[&[f64; 3]; 4]], out: &mut [Closest]) {
     let pairs = &pairs[..pairs.len().min(out.len())];
     dispatch!(simd, simd => distance::closest(simd, kind, pairs, out));
+}
+
+/// [`closest_at`](crate::closest_at) of as many pairs as there is room for, bit for bit.
+#[doc(hidden)]
+pub fn closest_at(simd: SimdLevel, kind: PairKind, pairs: &[MovingPair], out: &mut [Closest]) {
+    let pairs = &pairs[..pairs.len().min(out.len())];
+    dispatch!(simd, simd => distance::closest_at(simd, kind, pairs, out));
 }
 
 /// Keeps the pairs whose swept 26-DOPs overlap, for primitives of any kind.

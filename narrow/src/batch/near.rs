@@ -25,7 +25,7 @@ pub(super) fn keep_near<S: Simd, const M: usize, const N: usize>(
     let pairs = kernel!(simd, CheckedPairs::<M, N>::new(sets, firsts, seconds))?;
     Ok(pairs.with(|meshes, firsts, seconds| {
         let batch = Batch::new(simd, sets, meshes, 1.0);
-        let open = batch.coarse(firsts, seconds);
+        let (open, _) = batch.coarse::<false>(firsts, seconds);
         batch.drop_ids(
             &mut firsts[..open],
             seconds,
@@ -54,6 +54,19 @@ fn within<S: Simd>(face: bool, points: [Vector<S>; 4], reach: Real<S>) -> Verdic
         hit: length.simd_lt(reach - error),
         miss: clearance.simd_gt((reach + error) * length),
     }
+}
+
+/// The least and the most that [`closest`](crate::closest) gives as the distance of a point and a triangle.
+#[inline(always)]
+pub(crate) fn distance_bounds<S: Simd>(points: [Vector<S>; 4]) -> [Real<S>; 2] {
+    enclose(bounds::<S, Fused>(true, points))
+}
+
+#[inline(always)]
+fn enclose<S: Simd>([length, clearance, size]: [Real<S>; 3]) -> [Real<S>; 2] {
+    // The constant covers a product that underflows.
+    let error = size * (4.0 * DISTANCE_ERROR) + 1e-140;
+    [clearance / length - error, length + error]
 }
 
 /// About where four triangles are nearest to a point.
@@ -90,10 +103,8 @@ pub(crate) fn guess_nearest<S: Simd>(
     {
         return None;
     }
-    let ([length, clearance, size], [s, t]) = bounds_and_place::<_, Unfused>(true, points, true);
-    // The constant covers a product that underflows.
-    let error = size * (4.0 * DISTANCE_ERROR) + 1e-140;
-    let (least, most) = (clearance / length - error, length + error);
+    let (bounds, [s, t]) = bounds_and_place::<_, Unfused>(true, points, true);
+    let [least, most] = enclose(bounds);
     Some(Guess {
         least: least.to_array(),
         most: most.to_array(),

@@ -57,6 +57,35 @@ impl<'a> Surfaces<'a> {
         seconds: &mut [u32],
         counters: &mut Counters,
     ) -> Result<usize, Error> {
+        self.filter(simd, until, [firsts, seconds], counters, None)
+    }
+
+    /// As [`cull`](Self::cull), but it may settle pairs too: those are not kept, and their impacts go to
+    /// `found`. Which misses it keeps depends on the batch.
+    ///
+    /// # Errors
+    /// As for [`points_in_tets`](super::points_in_tets).
+    pub fn cull_and_settle(
+        &self,
+        simd: SimdLevel,
+        until: f64,
+        pairs: [&mut [u32]; 2],
+        counters: &mut Counters,
+        mut found: impl FnMut(u32, u32, Impact),
+    ) -> Result<usize, Error> {
+        let found =
+            &mut |first: u32, second: u32, time: f64| found(first, second, Impact::hit(time));
+        self.filter(simd, until, pairs, counters, Some(found))
+    }
+
+    fn filter(
+        &self,
+        simd: SimdLevel,
+        until: f64,
+        [firsts, seconds]: [&mut [u32]; 2],
+        counters: &mut Counters,
+        found: Option<&mut dyn FnMut(u32, u32, f64)>,
+    ) -> Result<usize, Error> {
         dispatch!(simd, simd => {
             let cull = match self.kind {
                 PairKind::VertexFace => cull::cull::<_, 1, 3>,
@@ -64,7 +93,7 @@ impl<'a> Surfaces<'a> {
                 PairKind::VertexEdge => cull::cull::<_, 1, 2>,
                 PairKind::VertexVertex => cull::cull::<_, 1, 1>,
             };
-            cull(simd, self.sets, until, firsts, seconds, counters)
+            cull(simd, self.sets, until, firsts, seconds, counters, found)
         })
     }
 

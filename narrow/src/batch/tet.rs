@@ -36,7 +36,7 @@ pub(super) fn keep<S: Simd>(
 
 /// The signs of the four volumes that the point cuts the tet into.
 #[inline(always)]
-fn volumes<S: Simd>([p]: [Vector<S>; 1], tet: [Vector<S>; 4]) -> Verdict<S> {
+pub(crate) fn volumes<S: Simd>([p]: [Vector<S>; 1], tet: [Vector<S>; 4]) -> Verdict<S> {
     let (a, b, c, d) = (tet[0] - p, tet[1] - p, tet[2] - p, tet[3] - p);
     let (ab, cd) = (a.cross(b), c.cross(d));
     let (v0, v1, v2, v3) = (b.dot(cd), a.dot(cd), d.dot(ab), c.dot(ab));

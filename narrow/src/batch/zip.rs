@@ -8,7 +8,7 @@ macro_rules! zip {
     ($name:ident, $vector:ident, $register:ident, $low:ident, $high:ident) => {
         /// The lower elements of each half of `a` and `b` in turn, and the upper ones.
         #[inline(always)]
-        pub(super) fn $name<S: Simd>(a: $vector<S>, b: $vector<S>) -> ($vector<S>, $vector<S>) {
+        pub(crate) fn $name<S: Simd>(a: $vector<S>, b: $vector<S>) -> ($vector<S>, $vector<S>) {
             #[cfg(target_arch = "x86_64")]
             if let Some(avx2) = a.simd.level().as_avx2() {
                 use core::arch::x86_64::{$high, $low, $register};

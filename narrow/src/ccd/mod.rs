@@ -8,8 +8,8 @@ mod capped;
 mod exact;
 mod flat;
 mod outcome;
-mod roots;
-mod rounded;
+pub(crate) mod roots;
+pub(crate) mod rounded;
 mod touch;
 
 pub use outcome::{Impact, ImpactStatus};

@@ -28,7 +28,7 @@ pub struct Impact {
 impl Impact {
     pub(super) const TOUCHING: Self = Self { time: 0.0, status: ImpactStatus::Touching };
 
-    pub(super) fn hit(time: f64) -> Self {
+    pub(crate) fn hit(time: f64) -> Self {
         Self { time, status: ImpactStatus::Hit }
     }
 

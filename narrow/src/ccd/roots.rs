@@ -2,15 +2,20 @@
 //!
 //! The step is halved until the cubic's Bernstein coefficients show no root in a piece, or exactly one.
 
+use crate::number::Number;
+
 /// Rounding leaves the answer open.
 pub(super) struct Uncertain;
 
 /// 2⁻⁴⁴. Times the sizes of the cubic's three vectors, it bounds the error of a coefficient or a
 /// value: 66 × 2⁻⁵³ at first, 18 more per halving, and 54 for evaluating.
 pub(super) const ERROR: f64 = 256.0 * f64::EPSILON;
-const HALVINGS: u32 = 10;
+/// The shortest piece of the step.
+pub(crate) const SHORTEST: f64 = 1.0 / 1024.0;
 /// 2⁻²⁴: the greatest radius of a root's enclosure, relative to the root.
-const TOLERANCE: f64 = f32::EPSILON as f64 / 2.0;
+pub(crate) const TOLERANCE: f64 = f32::EPSILON as f64 / 2.0;
+/// The greatest radius within which a pair is found to miss.
+pub(crate) const WIDEST: f64 = 1e-3;
 
 /// A cubic at whose roots a pair may touch.
 pub(super) trait Event {
@@ -30,7 +35,7 @@ pub(super) fn first_touch(
     coefficients: [f64; 4],
     error: f64,
 ) -> Result<Option<f64>, Uncertain> {
-    Piece { coefficients, start: 0.0, length: 1.0 }.search(event, error, HALVINGS)
+    Piece { coefficients, start: 0.0, length: 1.0 }.search(event, error)
 }
 
 /// The cubic over a part of the step.
@@ -41,12 +46,7 @@ struct Piece {
 }
 
 impl Piece {
-    fn search(
-        &self,
-        event: &impl Event,
-        error: f64,
-        halvings: u32,
-    ) -> Result<Option<f64>, Uncertain> {
+    fn search(&self, event: &impl Event, error: f64) -> Result<Option<f64>, Uncertain> {
         let [first, second, ..] = self.coefficients;
         let from_zero = first.abs() <= error;
         if from_zero && (self.start > 0.0 || second.abs() <= error) {
@@ -58,8 +58,7 @@ impl Piece {
         if b.iter().all(|&b| b > error) {
             return Ok(None);
         }
-        // The least rate at which the cubic falls, per length of the piece.
-        let slope = 3.0 * ((b[0] - b[1]).min(b[1] - b[2]).min(b[2] - b[3]) - 3.0 * error);
+        let slope = slope(b, error);
         let root = if slope <= 0.0 {
             None
         } else if from_zero {
@@ -68,7 +67,7 @@ impl Piece {
                 value => Some(root_near_start(b, value, error).map(|x| self.length * x)),
             }
         } else if b[3] < -error {
-            let (root, residue) = solve(b, error);
+            let (root, residue) = solve(b, error, true);
             let radius = self.length * (residue.abs() + error) / slope + f64::EPSILON;
             Some([self.start + self.length * root, radius])
         } else if self.start + self.length == 1.0 {
@@ -81,30 +80,33 @@ impl Piece {
             None
         };
         if let Some([time, radius]) = root {
-            return match radius <= 1e-3 && !event.touches(time, radius)? {
+            return match radius <= WIDEST && !event.touches(time, radius)? {
                 true => Ok(None),
                 false if radius <= TOLERANCE * time => Ok(Some(time - radius)),
                 false => Err(Uncertain),
             };
         }
-        let halvings = halvings.checked_sub(1).ok_or(Uncertain)?;
-        let [early, late] = self.halves();
-        match early.search(event, error, halvings)? {
-            None => late.search(event, error, halvings),
+        if self.length == SHORTEST {
+            return Err(Uncertain);
+        }
+        let ([early, late], length) = (halves(self.coefficients), self.length / 2.0);
+        match (Self { coefficients: early, start: self.start, length }).search(event, error)? {
+            None => {
+                Self { coefficients: late, start: self.start + length, length }.search(event, error)
+            }
             found => Ok(found),
         }
     }
+}
 
-    fn halves(&self) -> [Self; 2] {
-        let ([a, b, c, d], length) = (self.coefficients, self.length / 2.0);
-        let (ab, bc, cd) = (0.5 * (a + b), 0.5 * (b + c), 0.5 * (c + d));
-        let (abc, bcd) = (0.5 * (ab + bc), 0.5 * (bc + cd));
-        let middle = 0.5 * (abc + bcd);
-        [
-            Self { coefficients: [a, ab, abc, middle], start: self.start, length },
-            Self { coefficients: [middle, bcd, cd, d], start: self.start + length, length },
-        ]
-    }
+/// The Bernstein coefficients of a cubic over each half of its piece.
+#[inline(always)]
+pub(crate) fn halves<N: Number>([a, b, c, d]: [N; 4]) -> [[N; 4]; 2] {
+    let half = a.constant(0.5);
+    let (ab, bc, cd) = (half * (a + b), half * (b + c), half * (c + d));
+    let (abc, bcd) = (half * (ab + bc), half * (bc + cd));
+    let middle = half * (abc + bcd);
+    [[a, ab, abc, middle], [middle, bcd, cd, d]]
 }
 
 /// The root of a cubic that falls from a tiny `value`, by its tangent there, and the radius of its enclosure.
@@ -116,20 +118,31 @@ fn root_near_start([a, b, _, d]: [f64; 4], value: f64, error: f64) -> [f64; 2] {
     [root, if doubt < 1e-3 { 2.0 * doubt * root } else { f64::INFINITY }]
 }
 
-/// A place near the root of a falling cubic, by Newton's method within a bracket, and the value there.
-fn solve([a, b, c, d]: [f64; 4], error: f64) -> (f64, f64) {
-    let (mut low, mut high, mut x, mut rounds) = (0.0, 1.0, a / (a - d), 0);
+/// The least rate at which a cubic falls, per length of its piece.
+#[inline(always)]
+pub(crate) fn slope<N: Number>([a, b, c, d]: [N; 4], error: N) -> N {
+    a.constant(3.0) * ((a - b).lesser(b - c).lesser(c - d) - a.constant(3.0) * error)
+}
+
+/// A place near the root of a falling cubic, by Newton's method within a bracket, and the value
+/// there. Lanes that are not `open` get anything.
+#[inline(always)]
+pub(crate) fn solve<N: Number>([a, b, c, d]: [N; 4], error: N, mut open: N::Flags) -> (N, N) {
+    let (mut low, mut high, mut x, mut rounds) = (a.constant(0.0), a.constant(1.0), a / (a - d), 0);
     loop {
-        let mix = |a: f64, b: f64| (1.0 - x) * a + x * b;
-        let (ab, bc, cd) = (mix(a, b), mix(b, c), mix(c, d));
-        let (abc, bcd) = (mix(ab, bc), mix(bc, cd));
-        let value = mix(abc, bcd);
-        if value.abs() <= error || rounds == 32 {
+        let rest = x.constant(1.0) - x;
+        let (ab, bc, cd) = (rest * a + x * b, rest * b + x * c, rest * c + x * d);
+        let (abc, bcd) = (rest * ab + x * bc, rest * bc + x * cd);
+        let value = rest * abc + x * bcd;
+        open = open & error.below(value.magnitude());
+        if !N::any(open) || rounds == 32 {
             return (x, value);
         }
-        (low, high) = if value > 0.0 { (x, high) } else { (low, x) };
-        let next = x - value / (3.0 * (bcd - abc));
-        x = if low < next && next < high { next } else { 0.5 * (low + high) };
-        rounds += 1;
+        let is_early = value.above(0.0);
+        (low, high) = (N::choose(is_early, x, low), N::choose(is_early, high, x));
+        let next = x - value / (x.constant(3.0) * (bcd - abc));
+        let next =
+            N::choose(low.below(next) & next.below(high), next, x.constant(0.5) * (low + high));
+        (x, rounds) = (N::choose(open, next, x), rounds + 1);
     }
 }

@@ -1,12 +1,13 @@
 //! The first touch in `f64`. A pair can touch only when its four points lie in one plane, at a root
 //! of a cubic.
 
-use glam::DVec3;
-
 use super::roots::{self, ERROR, Event, Uncertain};
 use crate::int::scale;
-use crate::minkowski::{MinkowskiDifference, Motion, larger, size};
+use crate::minkowski::{Motion, larger};
+use crate::moving::MovingPolygon;
+use crate::number::Number;
 use crate::orient::volume;
+use crate::polygon::unrolled;
 use crate::segment::pair_touches;
 
 /// The volume between the origin and the polygon of a pair that spans a plane.
@@ -20,18 +21,7 @@ pub(super) struct Volume<'a> {
 impl<'a> Volume<'a> {
     #[inline]
     pub(super) fn new(motion: &'a Motion) -> Self {
-        let ends =
-            |pick: fn(&MinkowskiDifference) -> DVec3| [pick(&motion.start), pick(&motion.end)];
-        let (d, u, w) =
-            (ends(|at| at.corners()[0]), ends(|at| at.sides()[0]), ends(|at| at.sides()[1]));
-        let normal = [u[0].cross(w[0]), u[0].cross(w[1]) + u[1].cross(w[0]), u[1].cross(w[1])];
-        let coefficients = [
-            normal[0].dot(d[0]),
-            (normal[1].dot(d[0]) + normal[0].dot(d[1])) / 3.0,
-            (normal[2].dot(d[0]) + normal[1].dot(d[1])) / 3.0,
-            normal[2].dot(d[1]),
-        ];
-        let error = ERROR * greater_size(d) * greater_size(u) * greater_size(w) + 1e-300;
+        let (coefficients, error) = cubic(&motion.polygon());
         Self { motion, coefficients, error }
     }
 
@@ -69,47 +59,73 @@ impl Event for Volume<'_> {
         if radius == 0.0 {
             return Ok(pair_touches(motion.kind, motion.points[1]));
         }
-        let difference = motion.at(time);
-        // Any fixed vector would do. Seen along it, the origin is inside if it is on one side of all sides.
-        let view = difference.sides()[0].cross(difference.sides()[1]);
-        let doubt = size(view) * doubt_within(radius);
-        let (mut left, mut right) = (0, 0);
-        for (i, (&corner, &side)) in difference.corners().iter().zip(difference.sides()).enumerate()
-        {
-            let (turn, bound) =
-                (corner.cross(side).dot(view), doubt * sizes(motion, i, i) + 1e-300);
-            left += usize::from(turn > bound);
-            right += usize::from(turn < -bound);
-        }
-        match (left, right) {
-            (1.., 1..) => Ok(false),
-            _ if left + right == difference.sides().len() => Ok(true),
-            _ => Err(Uncertain),
+        match holds_origin(&motion.polygon(), time, radius) {
+            [false, false] => Err(Uncertain),
+            [inside, _] => Ok(inside),
         }
     }
 }
 
+/// The volume's coefficients, and the most that they are off.
+#[inline(always)]
+pub(crate) fn cubic<N: Number>(polygon: &MovingPolygon<N>) -> ([N; 4], N) {
+    let [start, end] = &polygon.0;
+    let d = [start.corners[0], end.corners[0]];
+    let (u, w) = ([start.sides[0], end.sides[0]], [start.sides[1], end.sides[1]]);
+    let normal = [u[0].cross(w[0]), u[0].cross(w[1]).plus(u[1].cross(w[0])), u[1].cross(w[1])];
+    let three = d[0].0[0].constant(3.0);
+    let coefficients = [
+        normal[0].dot(d[0]),
+        (normal[1].dot(d[0]) + normal[0].dot(d[1])) / three,
+        (normal[2].dot(d[0]) + normal[1].dot(d[1])) / three,
+        normal[2].dot(d[1]),
+    ];
+    let error = three.constant(ERROR)
+        * polygon.corner_size(0)
+        * polygon.side_size(0)
+        * polygon.side_size(1);
+    (coefficients, error + three.constant(1e-300))
+}
+
+/// Where the origin is certainly inside the polygon, and where certainly outside, at the root that
+/// lies within `radius` of `time`.
+#[inline(always)]
+pub(crate) fn holds_origin<N: Number>(
+    polygon: &MovingPolygon<N>,
+    time: N,
+    radius: N,
+) -> [N::Flags; 2] {
+    let now = polygon.at(time);
+    // Any fixed vector would do. Seen along it, the origin is inside if it is on one side of all sides.
+    let view = now.sides[0].cross(now.sides[1]);
+    let (doubt, never) = (view.size() * doubt_within(radius), time.below(time));
+    let (mut left, mut right, mut certain) = (never, never, !never);
+    unrolled!(i in now.kind.sides().len() => {
+        let turn = now.corners[i].cross(now.sides[i]).dot(view);
+        let bound = doubt * (polygon.corner_size(i) * polygon.side_size(i)) + time.constant(1e-300);
+        let (is_left, is_right) = (bound.below(turn), turn.below(-bound));
+        (left, right, certain) = (left | is_left, right | is_right, certain & (is_left | is_right));
+    });
+    [certain & !(left & right), left & right]
+}
+
 /// Times their [`sizes`], how far a product of a corner and a side can be off within `radius` of a time.
-pub(super) fn doubt_within(radius: f64) -> f64 {
-    32.0 * radius + 128.0 * f64::EPSILON
+#[inline(always)]
+pub(super) fn doubt_within<N: Number>(radius: N) -> N {
+    radius.constant(32.0) * radius + radius.constant(128.0 * f64::EPSILON)
 }
 
 /// The product of the sizes of a corner and a side over the step.
 #[inline]
 pub(super) fn sizes(motion: &Motion, corner: usize, side: usize) -> f64 {
-    greater_size([motion.start.corners()[corner], motion.end.corners()[corner]])
-        * greater_size([motion.start.sides()[side], motion.end.sides()[side]])
+    let polygon = motion.polygon();
+    polygon.corner_size(corner) * polygon.side_size(side)
 }
 
 /// `value` in units of 2 to the `exponent`, unless it would underflow.
 pub(super) fn in_units(value: f64, exponent: i32) -> Result<f64, Uncertain> {
     let scaled = scale(value, -exponent);
     if value == 0.0 || scaled.abs() > 1e-200 { Ok(scaled) } else { Err(Uncertain) }
-}
-
-#[inline]
-fn greater_size([start, end]: [DVec3; 2]) -> f64 {
-    larger(size(start), size(end))
 }
 
 #[cfg(test)]

@@ -4,22 +4,30 @@
 //! one with the lowest id.
 
 mod best;
+mod discs;
 mod fetch;
+mod lines;
+mod many;
 mod nearest;
+mod rays;
+mod shortlist;
+mod stream;
+mod tets;
 
 use core::fmt;
 
 pub use best::Pick;
-use best::improves;
-use fetch::corners;
 use glam::DVec3;
+#[doc(hidden)]
+pub use lines::{Line, Piercings};
 pub use nearest::Choice;
-use pliant_core::{Error, Indexed, Locator, Primitives, Visit};
+use pliant_core::internal::{ROOMY, Tree};
+use pliant_core::{Error, Indexed, Locator, Primitives, SimdLevel, Visit};
+#[doc(hidden)]
+pub use stream::GROUP;
 
 use crate::kind::PairKind;
-use crate::pierce::ray_piercing;
 use crate::read::read;
-use crate::single::point_in_tet;
 
 /// Primitives without motion or thickness, their index, and the locator that reads it.
 #[derive(Clone, Copy)]
@@ -71,39 +79,6 @@ impl<'a> Target<'a> {
         Ok(any)
     }
 
-    /// The first triangle that a ray [passes through](ray_piercing) within `reach`.
-    ///
-    /// # Errors
-    /// [`Error::NotIndexed`].
-    pub fn ray(
-        &self,
-        origin: [f64; 3],
-        direction: [f64; 3],
-        reach: f64,
-    ) -> Result<Option<Pick>, Error> {
-        let ray = read([origin, direction]).filter(|[_, direction]| *direction != DVec3::ZERO);
-        let (Some([origin, direction]), 3) = (ray, self.set.primitives.elements().arity()) else {
-            return Ok(None);
-        };
-        let mut best = None;
-        self.along(origin.into(), direction.into(), reach, &mut |element| {
-            if let Some(hit) =
-                ray_piercing(origin.into(), direction.into(), corners(self.primitives(), element))
-                && improves(&best, reach, hit.along, element)
-            {
-                // This stands in for the normal of a sliver whose area is rounded away.
-                let normal = if hit.outward { direction } else { -direction }.into();
-                best = Some(Pick { element, weights: hit.weights, distance: hit.along, normal });
-            }
-            best.map_or(reach, |best| best.distance)
-        })?;
-        Ok(best.map(|pick| {
-            let [a, b, c] = corners(self.primitives(), pick.element).map(DVec3::from);
-            let normal = unit((b - a).cross(c - a)).or_else(|| unit(pick.normal.into()));
-            Pick { normal: normal.unwrap_or(DVec3::Z).into(), ..pick }
-        }))
-    }
-
     /// The nearest point of the triangles, segments or vertices that is within `reach` of `point`.
     ///
     /// # Errors
@@ -133,24 +108,17 @@ impl<'a> Target<'a> {
         nearest::nearest(self.locator, &self.set, kind, point, reach, choice)
     }
 
-    /// The lowest tet that [holds](point_in_tet) `point`, and the point's weights there.
-    ///
-    /// # Errors
-    /// [`Error::NotIndexed`].
-    pub fn tet(&self, point: [f64; 3]) -> Result<Option<(u32, [f64; 4])>, Error> {
-        let (Some([point]), 4) = (read([point]), self.set.primitives.elements().arity()) else {
-            return Ok(None);
-        };
-        let mut best = None;
-        self.locator.near(&self.set, point.into(), 0.0, &mut |tet| {
-            if best.is_none_or(|(lowest, _)| tet < lowest)
-                && let Some(weights) = point_in_tet(point.into(), corners(self.primitives(), tet))
-            {
-                best = Some((tet, weights));
-            }
-            0.0
-        })?;
-        Ok(best)
+    /// The instructions that it is searched with.
+    #[doc(hidden)]
+    #[inline]
+    pub fn simd(&self) -> SimdLevel {
+        self.locator.simd()
+    }
+
+    /// The index, if many points or rays can search it at once.
+    #[inline(always)]
+    fn tree(&self) -> Option<Tree<'a>> {
+        if ROOMY { self.locator.tree(&self.set) } else { None }
     }
 }
 

@@ -9,6 +9,7 @@ use pliant_core::{Error, Indexed, Locator, Primitives, dispatch};
 use super::best::{Pick, improves};
 use super::fetch::{corners, triangles};
 use crate::batch::{Guess, guess_nearest};
+use crate::closest::Closest;
 use crate::kind::PairKind;
 use crate::polygon::DISTANCE_ERROR;
 use crate::segment::meets_triangle;
@@ -117,7 +118,9 @@ impl Search<'_> {
     }
 
     fn measure(&mut self, id: u32) {
-        if let Some(pick) = nearest_on(self.kind, id, corners(self.set, id), self.point)
+        let all @ [a, b, c] = corners(self.set, id);
+        if let Ok(found) = closest(self.kind, [self.point.into(), a, b, c])
+            && let pick = pick_of(&found, id, all, self.point)
             && improves(&self.best, self.reach, pick.distance, id)
             && self.choice.accepts.is_none_or(|accepts| accepts(&pick))
         {
@@ -126,10 +129,10 @@ impl Search<'_> {
     }
 }
 
-/// The point of one primitive that is nearest to `point`. Its distance is zero if they touch.
-fn nearest_on(kind: PairKind, element: u32, corners: [[f64; 3]; 3], point: DVec3) -> Option<Pick> {
-    let found = closest(kind, [point.into(), corners[0], corners[1], corners[2]]).ok()?;
-    let [a, b, c] = corners.map(DVec3::from);
+/// The answer from where a primitive is closest to `point`. Its distance is zero if they touch.
+#[inline]
+pub(super) fn pick_of(found: &Closest, element: u32, corners: [[f64; 3]; 3], point: DVec3) -> Pick {
+    let [a, b, c] = [DVec3::from(corners[0]), corners[1].into(), corners[2].into()];
     let (below, above) = (a.min(b).min(c) - point, point - a.max(b).max(c));
     let in_doubt = found.distance <= -4.0 * DISTANCE_ERROR * below.min(above).min_element();
     let distance = if in_doubt && meets_triangle([point; 2], [a, b, c]) {
@@ -140,5 +143,5 @@ fn nearest_on(kind: PairKind, element: u32, corners: [[f64; 3]; 3], point: DVec3
         found.distance.max(below.max(above).max(DVec3::ZERO).length())
     };
     let [_, weights @ ..] = found.weights;
-    Some(Pick { element, weights, distance, normal: found.normal })
+    Pick { element, weights, distance, normal: found.normal }
 }

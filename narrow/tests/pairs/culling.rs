@@ -1,8 +1,8 @@
 //! The filters for moving pairs never drop one that the full test would keep.
 
 use pliant_core::{Elements, Positions, Primitives, SimdLevel};
-use pliant_narrow::batch::{self, Counters, Surfaces, overlapping_dops};
-use pliant_narrow::{Closest, PairKind, Separation};
+use pliant_narrow::batch::{self, Counters, MovingPair, Surfaces, overlapping_dops};
+use pliant_narrow::{Closest, Impact, PairKind, Separation};
 
 use crate::cases::{power, rounded};
 use crate::motions::{Motion, seeds};
@@ -57,6 +57,7 @@ pub fn check_batch(motions: &[Motion], radii: &[f64]) -> bool {
         for (i, motion) in motions.iter().enumerate().filter(|(i, _)| found[*i].is_some()) {
             assert_eq!(found[i], motion.impact(separation(i)), "{motion:?}");
         }
+        check_settled(motions, &surfaces, &ids, &found);
         for until in [1.0, 0.5, 0.3, 0.25 - 1e-9, 0.01, 0.0] {
             let mut kept = SimdLevel::available().map(|simd| {
                 let ([mut a, mut b], mut counters) = (ids.clone(), Counters::default());
@@ -98,6 +99,65 @@ pub fn check_batch(motions: &[Motion], radii: &[f64]) -> bool {
         }
         effective && kept < motions.len()
     })
+}
+
+/// Requires what batches settle, and their closest points, to be what single pairs get, bit for bit.
+/// Returns how many hits were settled.
+fn check_settled(
+    motions: &[Motion],
+    surfaces: &Surfaces<'_>,
+    ids: &[Vec<u32>; 2],
+    found: &[Option<Impact>],
+) -> usize {
+    let (kind, mut settled) = (motions[0].kind, 0);
+    for simd in SimdLevel::available() {
+        let ([mut a, mut b], mut hits) = (ids.clone(), vec![None; motions.len()]);
+        let place = |first: u32| ids[0].binary_search(&first).unwrap();
+        let take = |first, _, impact| assert!(hits[place(first)].replace(impact).is_none());
+        let kept = surfaces
+            .cull_and_settle(simd, 1.0, [&mut a, &mut b], &mut Counters::default(), take)
+            .unwrap();
+        settled = hits.iter().flatten().count();
+        for &first in &a[..kept] {
+            assert!(std::mem::replace(&mut hits[place(first)], found[place(first)]).is_none());
+        }
+        for ((motion, hit), found) in motions.iter().zip(hits).zip(found) {
+            assert_eq!(hit, *found, "{motion:?}");
+        }
+        let hits = Vec::from_iter(
+            motions.iter().zip(found).filter_map(|(motion, found)| Some((motion, (*found)?))),
+        );
+        let read = |points| Positions::new(points).unwrap().view().points().try_into().unwrap();
+        let pairs = hits.iter().map(|(motion, hit)| {
+            let mut points: [[[f64; 3]; 4]; 2] = [motion.start, motion.end].map(read);
+            points.iter_mut().for_each(|end| end[kind.arities().iter().sum()..].fill([1.0; 3]));
+            MovingPair { points, time: hit.time }
+        });
+        let mut closest = vec![Closest::default(); hits.len()];
+        batch::closest_at(simd, kind, &Vec::from_iter(pairs), &mut closest);
+        for (&(motion, hit), closest) in hits.iter().zip(closest) {
+            let single = pliant_narrow::closest_at(kind, motion.start, motion.end, hit).unwrap();
+            assert_eq!(format!("{closest:?}"), format!("{single:?}"), "{motion:?}");
+        }
+    }
+    settled
+}
+
+#[test]
+fn batches_settle_nearly_all_hits_in_general_position() {
+    for kind in [PairKind::VertexFace, PairKind::EdgeEdge] {
+        let motions = Vec::from_iter(seeds(20_000).map(|(_, mut rng)| {
+            let mut points = || [(); 4].map(|()| [(); 3].map(|()| rng.f64()));
+            Motion { kind, start: points(), end: points() }
+        }));
+        with_sets(&motions, &[], true, |sets, ids| {
+            let (surfaces, pairs) = (Surfaces::new(sets).unwrap(), ids[0].iter().zip(&ids[1]));
+            let found = Vec::from_iter(pairs.map(|(&a, &b)| surfaces.impact(a, b)));
+            let (settled, hits) =
+                (check_settled(&motions, &surfaces, &ids, &found), found.iter().flatten().count());
+            assert!(hits > 1000 && settled > hits * 95 / 100, "{settled} of {hits}");
+        });
+    }
 }
 
 /// Requires the batch forms for still pairs of one kind to give what the single ones do, bit for bit.

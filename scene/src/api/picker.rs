@@ -4,16 +4,19 @@ use core::fmt;
 use core::sync::atomic::AtomicBool;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use pliant_core::internal::{Cancellable, check_count, flush, try_each};
-use pliant_core::with_default_float_mode;
+use pliant_core::internal::{Cancellable, Lock, check_count, flush, fuzz_scaled, try_each};
+use pliant_core::{MAX_PRIMITIVES, with_default_float_mode};
 
 use super::scene::Scene;
-use crate::stages::picking::{Pickable, Probe};
+use crate::stages::picking::{Pickable, TASK};
 use crate::types::picks::check_reach;
-use crate::{Cause, Coordinates, Error, PickOptions, Ray, SurfacePoint, TetPoint};
+use crate::{Cause, Coordinates, Error, Executor, PickOptions, Ray, SurfacePoint, TetPoint};
 
-/// Points or rays per task.
-const TASK: usize = 128;
+/// From so many points on, a batch is searched along a curve.
+const ORDER_FROM: usize = fuzz_scaled(512);
+
+/// Fills a slice with the answers to the points of a task.
+type Answer<'a, T> = dyn Fn(&[[f64; 3]], &mut [Option<T>]) -> Result<(), Cause> + Sync + 'a;
 
 /// A scene made ready for picking, at the start of its step. Any number of threads may share it.
 ///
@@ -77,12 +80,10 @@ impl Picker<'_> {
     /// vertex; [`Cause::NotPickable`] if the options left out surfaces.
     pub fn rays(&self, rays: &[Ray], out: &mut [Option<SurfacePoint>]) -> Result<(), Error> {
         let check = || rays.iter().enumerate().try_for_each(|(number, ray)| ray.check(number));
-        self.batch(check, self.surfaces, rays.len(), out, &|number| {
-            let Ray { origin, direction, reach } = rays[number];
-            self.scene.surface_point(
-                Probe { origin: read(origin), direction: Some(read(direction)) },
-                reach,
-            )
+        self.batch(check, self.surfaces, [rays.len(), out.len()], |executor| {
+            try_each(executor, rays.chunks(TASK).zip(out.chunks_mut(TASK)), |(rays, out)| {
+                self.scene.rays(rays, out)
+            })
         })
     }
 
@@ -99,8 +100,10 @@ impl Picker<'_> {
         out: &mut [Option<SurfacePoint>],
     ) -> Result<(), Error> {
         let check = || check_points(points).and_then(|()| check_reach(reach));
-        self.batch(check, self.surfaces, points.len(), out, &|number| {
-            self.scene.surface_point(Probe { origin: read(points[number]), direction: None }, reach)
+        self.batch(check, self.surfaces, [points.len(), out.len()], |executor| {
+            self.answer(points, out, executor, &|points, out| {
+                self.scene.nearest(points, reach, out)
+            })
         })
     }
 
@@ -110,34 +113,68 @@ impl Picker<'_> {
     /// A slice of another length, a bad coordinate, or [`Cause::NotPickable`] if the options left out
     /// tets.
     pub fn tets(&self, points: &[[f64; 3]], out: &mut [Option<TetPoint>]) -> Result<(), Error> {
-        self.batch(|| check_points(points), self.tets, points.len(), out, &|number| {
-            self.scene.tet_point(read(points[number]))
+        self.batch(
+            || check_points(points),
+            self.tets,
+            [points.len(), out.len()],
+            |executor| {
+                self.answer(points, out, executor, &|points, out| self.scene.tets(points, out))
+            },
+        )
+    }
+
+    /// Fills `out` with the `answer` to each of `points`. Neighbours share much of their work.
+    fn answer<T: Copy + Send>(
+        &self,
+        points: &[[f64; 3]],
+        out: &mut [Option<T>],
+        executor: &dyn Executor,
+        answer: &Answer<'_, T>,
+    ) -> Result<(), Cause> {
+        if !(ORDER_FROM..=MAX_PRIMITIVES).contains(&points.len()) {
+            return try_each(
+                executor,
+                points.chunks(TASK).zip(out.chunks_mut(TASK)),
+                |(points, out)| {
+                    let own = &mut [[0.0; 3]; TASK][..points.len()];
+                    own.iter_mut().zip(points).for_each(|(own, point)| *own = point.map(flush));
+                    answer(own, out)
+                },
+            );
+        }
+        let out = Lock::new(out);
+        self.scene.in_order(points, executor, &|order| {
+            try_each(executor, order.chunks(TASK), |some| {
+                let (own, found) =
+                    (&mut [[0.0; 3]; TASK][..some.len()], &mut [None; TASK][..some.len()]);
+                own.iter_mut()
+                    .zip(some)
+                    .for_each(|(own, entry)| *own = points[entry.id as usize].map(flush));
+                answer(own, found)?;
+                let mut out = out.lock();
+                some.iter().zip(found).for_each(|(entry, found)| out[entry.id as usize] = *found);
+                Ok(())
+            })
         })
     }
 
-    /// Fills `out` with the `answer` to each of `count` questions, if they pass their `check`.
-    fn batch<T: Send>(
+    /// Has `run` answer `count` questions in a slice of some `length`, if they pass their `check`.
+    fn batch(
         &self,
         check: impl FnOnce() -> Result<(), Cause>,
         indexed: bool,
-        count: usize,
-        out: &mut [T],
-        answer: &(dyn Fn(usize) -> Result<T, Cause> + Sync),
+        [count, length]: [usize; 2],
+        run: impl FnOnce(&dyn Executor) -> Result<(), Cause>,
     ) -> Result<(), Error> {
         with_default_float_mode(check)?;
         if !indexed {
             return Err(Cause::NotPickable.into());
         }
-        check_count(count, out.len())?;
-        let shared = count > 2 * TASK && !self.busy.swap(true, Acquire);
+        check_count(count, length)?;
+        let shared = count > TASK && !self.busy.swap(true, Acquire);
         let (Cancellable(_, flag), serial) = (self.executor, Cancellable::serial(&self.executor));
         let executor = if shared { &self.executor } else { &serial };
-        let outcome = try_each(executor, out.chunks_mut(TASK).enumerate(), |(task, out)| {
-            let mut slots = out.iter_mut().zip(task * TASK..);
-            with_default_float_mode(|| {
-                slots.try_for_each(|(out, at)| answer(at).map(|own| *out = own))
-            })
-        });
+        let outcome = with_default_float_mode(|| run(executor));
         if shared {
             self.busy.store(false, Release);
         }
@@ -152,12 +189,10 @@ fn check_points(points: &[[f64; 3]]) -> Result<(), Cause> {
     Coordinates::from(points).check(points.len()).map(drop)
 }
 
-fn read(point: [f64; 3]) -> [f64; 3] {
-    point.map(flush)
-}
-
 impl fmt::Debug for Picker<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Picker").field("bodies", &self.scene.chosen).finish_non_exhaustive()
+        f.debug_struct("Picker")
+            .field("bodies", &[self.scene.large, self.scene.small].concat())
+            .finish_non_exhaustive()
     }
 }

@@ -1,6 +1,7 @@
 //! What follows from a body's cells alone, and so can be shared by many bodies.
 
 mod adjacency;
+mod boundary;
 mod closed;
 mod derive;
 mod neighbourhood;

@@ -2,7 +2,8 @@
 
 use pliant_core::Elements;
 
-use super::derive::{boundary, edges, used_vertices};
+use super::boundary::boundary;
+use super::derive::{edges, used_vertices};
 use crate::types::memory::{Budget, Buffer, ElementBuffer};
 use crate::types::primitive::{BodyKind, PrimitiveKind};
 use crate::{Cause, Mesh};

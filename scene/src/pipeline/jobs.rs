@@ -88,6 +88,10 @@ impl Jobs for PassJobs<'_> {
         self.routes.locate(self.pass, &self.tasks.all, numbers, out)
     }
 
+    fn locate_together(&self, firsts: &mut [u32], seconds: &mut [u32]) -> Option<(usize, bool)> {
+        self.routes.locate_together(self.pass, &self.tasks.all, [firsts, seconds])
+    }
+
     fn prune(&self, job: &Job<'_>, firsts: &mut [u32], seconds: &mut [u32]) -> usize {
         let Some(body) = job.one_body().filter(|_| self.plan.skip.ring > 0) else {
             return firsts.len();

@@ -68,6 +68,42 @@ impl Routes {
         Ok(())
     }
 
+    /// Of two runs: their task, the ids there of their first primitives, and whether its sides are turned.
+    fn route(
+        &self,
+        pass: &Pass,
+        tasks: &[Task],
+        [a, b]: [usize; 2],
+    ) -> Option<(u32, [u32; 2], bool)> {
+        let find =
+            |units: [u32; 2]| tasks.binary_search_by_key(&Task::key_of(units), Task::key).ok();
+        let ((own, first), (other, second)) = (self.sides[0].runs[a].0?, self.sides[1].runs[b].0?);
+        let turned = || find([other, own]).filter(|_| pass.is_alike()).map(|task| (task, true));
+        let (task, turned) = find([own, other]).map(|task| (task, false)).or_else(turned)?;
+        Some((task as u32, [first, second], turned))
+    }
+
+    /// As [`Jobs::locate_together`](pliant_query::Jobs::locate_together).
+    pub(super) fn locate_together(
+        &self,
+        pass: &Pass,
+        tasks: &[Task],
+        numbers: [&mut [u32]; 2],
+    ) -> Option<(usize, bool)> {
+        let run = |side: usize| {
+            let (all, offsets) = (numbers[side].iter().copied(), &self.sides[side].offsets);
+            let (run, _) = offsets.splitter()(all.clone().fold(u32::MAX, u32::min));
+            (all.fold(0, u32::max) < offsets.start(run + 1)).then_some(run)
+        };
+        let runs = [run(0)?, run(1)?];
+        let (task, first_ids, is_turned) = self.route(pass, tasks, runs)?;
+        for (side, numbers) in numbers.into_iter().enumerate() {
+            let shift = first_ids[side].wrapping_sub(self.sides[side].offsets.start(runs[side]));
+            numbers.iter_mut().for_each(|number| *number = number.wrapping_add(shift));
+        }
+        Some((task as usize, is_turned))
+    }
+
     /// As [`Jobs::locate`](pliant_query::Jobs::locate).
     pub(super) fn locate(
         &self,
@@ -77,21 +113,11 @@ impl Routes {
         out: &mut [Located],
     ) -> usize {
         let [mut firsts, mut seconds] = self.sides.each_ref().map(|side| side.offsets.splitter());
-        let find =
-            |units: [u32; 2]| tasks.binary_search_by_key(&Task::key_of(units), Task::key).ok();
-        // Of two runs: their task, the ids there of their first primitives, and whether its sides are turned.
-        let route = |[a, b]: [usize; 2]| {
-            let ((own, first), (other, second)) =
-                (self.sides[0].runs[a].0?, self.sides[1].runs[b].0?);
-            let turned = || find([other, own]).filter(|_| pass.is_alike()).map(|task| (task, true));
-            let (task, turned) = find([own, other]).map(|task| (task, false)).or_else(turned)?;
-            Some((task as u32, [first, second], turned))
-        };
         let (mut runs, mut found, mut count) = ([usize::MAX; 2], None, 0);
         for &(first, second) in numbers {
             let ((a, i), (b, j)) = (firsts(first), seconds(second));
             if runs != [a, b] {
-                (runs, found) = ([a, b], route([a, b]));
+                (runs, found) = ([a, b], self.route(pass, tasks, [a, b]));
             }
             if let Some((job, [own, other], turned)) = found {
                 let ids = if turned { [other + j, own + i] } else { [own + i, other + j] };

@@ -1,11 +1,12 @@
 //! Pairs of surface primitives that meet during a step.
 
 use pliant_core::internal::{fuzz_scaled, until_cancelled};
+use pliant_narrow::batch::{MovingPair, closest_at};
 use pliant_narrow::{Closest, Separation};
 use pliant_query::{ImpactOptions as QueryOptions, Jobs, PairImpact};
 
 use super::surfaces::{corners, vertices};
-use crate::pipeline::{Pass, Pipeline, Request};
+use crate::pipeline::{BATCH, Pass, Pipeline, Request};
 use crate::store::Store;
 use crate::types::memory::Buffer;
 use crate::types::numbering::Numbering;
@@ -13,6 +14,7 @@ use crate::types::primitive::PrimitiveKind;
 use crate::types::results::Pool;
 use crate::{
     BodyId, CandidateKind, Counters, Error, Impact, ImpactOptions, ImpactStatus, PairKind, Results,
+    SimdLevel,
 };
 
 /// Records per task.
@@ -135,9 +137,9 @@ impl ImpactStage {
                     &context.cancellable(),
                     out.chunks_mut(TASK).zip(hits.chunks(TASK)),
                     |(out, hits)| {
-                        out.iter_mut()
-                            .zip(hits)
-                            .for_each(|(out, hit)| *out = record(store, &numbering, kind, hit));
+                        for (out, hits) in out.chunks_mut(BATCH).zip(hits.chunks(BATCH)) {
+                            make(context.simd, store, &numbering, kind, hits, out);
+                        }
                     },
                 )?;
             }
@@ -180,7 +182,11 @@ impl ImpactStage {
             let found = earliest.iter().flatten();
             context.check_results(found.clone().count())?;
             records.assign(
-                found.map(|(kind, hit)| record(store, &numbering, *kind, hit)),
+                found.map(|&(kind, hit)| {
+                    let mut record = [UNWRITTEN];
+                    make(context.simd, store, &numbering, kind, &[hit], &mut record);
+                    record[0]
+                }),
                 &store.budget,
             )
         })?;
@@ -204,16 +210,30 @@ fn first_room(jobs: &dyn Jobs) -> usize {
     sizes.fold(0, usize::saturating_add).saturating_add(256).min(MAX_FIRST_ROOM)
 }
 
-#[inline]
-fn record(store: &Store, numbering: &Numbering, kind: PairKind, hit: &PairImpact) -> Impact {
-    let pair = numbering.splitter(CandidateKind::from(kind).primitives())((hit.first, hit.second));
-    let ([(body_a, element_a), (body_b, element_b)], vertices) =
-        (pair, vertices(store, kind, pair));
-    let (start, end) =
-        (corners(store, kind, pair, vertices, 0), corners(store, kind, pair, vertices, 1));
-    let closest = pliant_narrow::closest_at(kind, start, end, hit.impact);
-    let Closest { normal, weights, .. } =
-        closest.expect("the positions were checked when they were set");
-    let pliant_narrow::Impact { time, status, .. } = hit.impact;
-    Impact { kind, body_a, element_a, body_b, element_b, vertices, time, status, normal, weights }
+/// The records of a batch of hits.
+fn make(
+    simd: SimdLevel,
+    store: &Store,
+    numbering: &Numbering,
+    kind: PairKind,
+    hits: &[PairImpact],
+    out: &mut [Impact],
+) {
+    let (mut pairs, mut found) = ([MovingPair::default(); BATCH], [Closest::default(); BATCH]);
+    let mut split = numbering.splitter(CandidateKind::from(kind).primitives());
+    for ((out, moving), hit) in out.iter_mut().zip(&mut pairs).zip(hits) {
+        let pair = split((hit.first, hit.second));
+        [(out.body_a, out.element_a), (out.body_b, out.element_b)] = pair;
+        (out.kind, out.vertices) = (kind, vertices(store, kind, pair));
+        (out.time, out.status) = (hit.impact.time, hit.impact.status);
+        moving.points = [
+            corners(store, kind, pair, out.vertices, 0),
+            corners(store, kind, pair, out.vertices, 1),
+        ];
+        moving.time = out.time;
+    }
+    closest_at(simd, kind, &pairs[..hits.len()], &mut found);
+    for (out, found) in out.iter_mut().zip(&found) {
+        (out.normal, out.weights) = (found.normal, found.weights);
+    }
 }

@@ -162,6 +162,32 @@ fn deep_indexes_agree_with_the_oracle_at_any_scale_and_place() {
 }
 
 #[test]
+fn a_batch_gets_what_its_rays_and_points_get_alone() {
+    for (shake, offset) in [(0.0, 0.0), (0.3, 0.0), (0.3, 1e4), (0.0, -3e6)] {
+        let bodies = [block([9; 3]).shaken(1, shake), block([6; 3]).shifted([5.5; 3]), sheet(14)];
+        let mut mirror = Mirror::of(bodies.map(|body| body.shifted([offset; 3])));
+        // Half of them lie on the lattice, where rays graze and distances tie.
+        let points = cloud(1200, 13.0).positions.into_iter().zip([2.0, 1e9].into_iter().cycle());
+        let points =
+            Vec::from_iter(points.map(|(p, fine)| p.map(|x| (x * fine).round() / fine + offset)));
+        let picker = mirror.scene.picker().unwrap();
+        for reach in [f64::INFINITY, 0.5] {
+            let (hits, nearest, tets) = ask(&picker, &points, reach);
+            assert!(hits.iter().flatten().count().min(nearest.iter().flatten().count()) > 100);
+            for (at, &point) in points.iter().enumerate() {
+                let (mut hit, mut near, mut tet) = ([None], [None], [None]);
+                picker
+                    .rays(&[Ray::new(point, direction(&points, at)).reach(reach)], &mut hit)
+                    .unwrap();
+                picker.nearest(&[point], reach, &mut near).unwrap();
+                picker.tets(&[point], &mut tet).unwrap();
+                assert_eq!((hits[at], nearest[at], tets[at]), (hit[0], near[0], tet[0]));
+            }
+        }
+    }
+}
+
+#[test]
 fn no_ray_slips_between_triangles() {
     let solid = block([6; 3]).shaken(3, 0.2).shifted([0.1; 3]);
     let mut mirror = Mirror::of([solid.clone()]);

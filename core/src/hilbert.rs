@@ -42,7 +42,8 @@ fn spread<S: Simd>(mut x: u32x8<S>) -> u32x8<S> {
 #[cfg(test)]
 mod tests {
     use fearless_simd::{prelude::*, u32x8};
-    use pliant_core::{SimdLevel, dispatch};
+
+    use crate::{SimdLevel, dispatch};
 
     #[test]
     fn the_curve_visits_every_cell_by_steps_to_a_neighbour() {
