@@ -1,38 +1,15 @@
-"""The IPC Toolkit as a contender, on one thread. The benchmark starts this and times it.
-
-It says `ready`. It then reads a job's name, and each of the job's arrays as a line of numbers, and
-says `ready` again. From then on, `run` does the job and is answered with `done`, and `answer` is
-answered with a line of numbers that tells what the latest run found.
-"""
-
-import sys
-from collections.abc import Callable
-from typing import Protocol
+"""The IPC Toolkit as a contender, on one thread."""
 
 import ipctk  # type: ignore[import-not-found]
 import numpy as np
 from numpy.typing import NDArray
-
-
-def read(columns: int) -> NDArray[np.float64]:
-    """Read an array, in the layout that ipctk takes without a copy."""
-    return np.asfortranarray(np.array(input().split(), dtype=np.float64).reshape(-1, columns))
+from serve import read, serve
 
 
 def read_mesh() -> tuple[ipctk.CollisionMesh, NDArray[np.float64]]:
     """Read triangles and their vertices."""
     faces, points = read(3).astype(np.int32), read(3)
     return ipctk.CollisionMesh(points, ipctk.edges(faces), faces), points
-
-
-class Job(Protocol):
-    """Work that can be repeated."""
-
-    def run(self) -> None:
-        """Do what is timed."""
-
-    def answer(self) -> list[float]:
-        """Tell what the latest run found."""
 
 
 class Step:
@@ -94,26 +71,7 @@ class Queries:
         return [time if hit else float("inf") for hit, time in self.found]
 
 
-JOBS: dict[str, Callable[[], Job]] = {"step": Step, "near": Near, "queries": Queries}
-
-
-def main() -> None:
-    """Serve one job until the input ends."""
+if __name__ == "__main__":
     ipctk.set_num_threads(1)
     ipctk.set_logger_level(ipctk.LoggerLevel.off)
-    print("ready", flush=True)
-    name = sys.stdin.readline().strip()
-    if not name:
-        return
-    job = JOBS[name]()
-    print("ready", flush=True)
-    for line in sys.stdin:
-        if line.strip() == "run":
-            job.run()
-            print("done", flush=True)
-        else:
-            print(*job.answer(), flush=True)
-
-
-if __name__ == "__main__":
-    main()
+    serve({"step": Step, "near": Near, "queries": Queries})

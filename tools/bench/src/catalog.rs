@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use glam::DVec3;
+use pliant::DepthMethod::{Consistent, Nearest};
 
 use crate::recorded::{Run, stills};
 use crate::shapes::{Shape, bars};
@@ -25,16 +26,19 @@ pub enum Source {
 use Source::*;
 
 const TETS: &[Job] = &[Job::Contacts];
+const DEEP: &[Job] =
+    &[Job::Contacts, Job::Depths(Consistent), Job::Depths(Nearest), Job::Penetrations];
 const STILL: &[Job] = &[Job::SKIPPING, Job::EXACT];
 const CLOTH: &[Job] = &[Job::SKIPPING, Job::EXACT, Job::SweptBoxes];
-/// The distance is in mean edges here.
-const ROLLERS: &[Job] = &[Job::SweptBoxes, Job::Proximities(0.1), Job::Impacts];
+/// The distances are in mean edges here.
+const ROLLERS: &[Job] =
+    &[Job::SweptBoxes, Job::Proximities(0.1), Job::Clearances(0.5), Job::Impacts];
 
 const SCENES: [(&str, Source, &[Job]); 20] = [
-    ("100 bars", Bars(100), TETS),
-    ("1,000 bars", Bars(1000), TETS),
+    ("100 bars", Bars(100), DEEP),
+    ("1,000 bars", Bars(1000), DEEP),
     ("100 bars, placed anew each frame", JumpingBars(100), TETS),
-    ("armadillo-55k twice", Twice("tets/armadillo-55k.msh"), TETS),
+    ("armadillo-55k twice", Twice("tets/armadillo-55k.msh"), DEEP),
     ("cloth-ball", File("frames/cloth-ball/t1.ply"), STILL),
     ("armadillo twice", Twice("surfaces/armadillo.obj"), STILL),
     ("cloth-ball", Step("frames/cloth-ball"), &[Job::SweptBoxes]),
@@ -73,12 +77,13 @@ pub fn load(options: &Options) -> Result<Vec<Workload>> {
             let frames = if job.is_swept() { steps.clone() } else { stills(&steps) };
             let job = match job {
                 Job::Proximities(edges) => Job::Proximities(edges * frames[0].start[0].mean_edge()),
+                Job::Clearances(edges) => Job::Clearances(edges * frames[0].start[0].mean_edge()),
                 other => other,
             };
             all.push(Workload { job, scene, source, frames });
         }
     }
-    let order = [TETS, STILL, ROLLERS].concat();
+    let order = [DEEP, STILL, ROLLERS].concat();
     all.sort_by_key(|own| order.iter().position(|job| job.name() == own.job.name()));
     Ok(all)
 }

@@ -9,8 +9,6 @@ mod bindings;
 mod blowups;
 mod catalog;
 mod cliffs;
-#[cfg(feature = "peers")]
-mod depth;
 mod frames;
 #[cfg(feature = "peers")]
 mod native;
@@ -19,6 +17,7 @@ mod papers;
 #[cfg(feature = "peers")]
 mod parry;
 mod process;
+mod python;
 mod recorded;
 mod replay;
 mod shapes;
@@ -64,7 +63,7 @@ struct Options {
     /// Saves the plots of the papers' experiments in this folder
     #[arg(long, value_name = "FOLDER")]
     plots: Option<PathBuf>,
-    /// A Python that has ipctk [default: $PLIANT_PYTHON, or python3]
+    /// A Python that has the peers [default: $PLIANT_PYTHON, or python3]
     #[arg(long, hide_default_value = true)]
     #[arg(default_value_os_t = std::env::var_os("PLIANT_PYTHON").unwrap_or("python3".into()).into())]
     python: PathBuf,
@@ -77,13 +76,25 @@ struct Options {
 
 #[derive(Clone, Copy, PartialEq, PartialOrd, ValueEnum)]
 enum Table {
-    /// The next six tables, which have targets
+    /// The tables from here to `profile`, which have targets
     Targets,
     /// Contacts, intersections and swept boxes against parry3d, Embree and CGAL
     #[cfg(feature = "peers")]
     Peers,
     /// Impacts and proximities against the IPC Toolkit
     Ipctk,
+    /// Penetration depths against contacts alone, and against parry3d's closest points
+    #[cfg(feature = "peers")]
+    Depth,
+    /// Rays, nearest points and points in tets against Embree, parry3d, FCPW, Warp and libigl
+    #[cfg(feature = "peers")]
+    Picking,
+    /// Queries against plainer ones, and kept candidates against a search
+    Costs,
+    /// Adding a solid, and more, against the latest release
+    Release,
+    /// Pliant's time in whole steps of the simulator's solvers
+    Whole,
     /// Two threads against one, and the serial share
     Threads,
     /// Time and memory up to five million elements, and among static bodies
@@ -109,9 +120,6 @@ enum Table {
     Sheets,
     /// How many pairs each stage of the impacts query lets through
     Stages,
-    /// Penetration depths against parry3d's closest points
-    #[cfg(feature = "peers")]
-    Depth,
     /// Penetrations, clearances and the like against what they stand in for
     Solvers,
     /// Layered depth images against parry3d's rays, and on the GPU
@@ -165,7 +173,12 @@ fn run(options: &Options) -> Result<()> {
                 Table::Solvers => solvers::table(options)?,
                 Table::Stages => steps::stages(options)?,
                 #[cfg(feature = "peers")]
-                Table::Depth => depth::table(options)?,
+                Table::Depth => targets::depth::table(options)?,
+                #[cfg(feature = "peers")]
+                Table::Picking => targets::picking::table(options)?,
+                Table::Costs => targets::costs::table(options)?,
+                Table::Release => targets::release::table(options)?,
+                Table::Whole => targets::whole::table(options)?,
                 #[cfg(feature = "bindings")]
                 Table::Volumes => volumes::table(options)?,
                 #[cfg(feature = "bindings")]

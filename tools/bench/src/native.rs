@@ -12,25 +12,35 @@ use crate::workload::{Answer, Contender, Frame};
 
 pub struct Library {
     pub name: &'static str,
+    /// Its program in the folder `peers`.
+    file: &'static str,
     /// Each is tried in turn.
     links: &'static [&'static [&'static str]],
     setups: &'static [&'static str],
 }
 
-pub const CGAL: Library =
-    Library { name: "CGAL", links: &[&["-lmpfr", "-lgmp"]], setups: &["mesh", "soup"] };
+pub const CGAL: Library = Library {
+    name: "CGAL",
+    file: "cgal",
+    links: &[&["-lmpfr", "-lgmp"]],
+    setups: &["mesh", "soup"],
+};
 pub const EMBREE: Library = Library {
     name: "Embree",
+    file: "embree",
     links: &[&["-lembree4"], &["-lembree3"]],
     setups: &["refit", "low", "medium"],
 };
+
+pub const EMBREE_RAYS: Library =
+    Library { file: "embree_rays", setups: &["medium", "high"], ..EMBREE };
 
 pub struct Program(PathBuf, &'static Library);
 
 impl Library {
     /// Builds its program beside the benchmark's, or tells the user why it is skipped.
     pub fn build(&'static self) -> Result<Option<Program>> {
-        let name = self.name.to_lowercase();
+        let name = self.file;
         let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("peers/{name}.cpp"));
         let (program, mut why) =
             (env::current_exe()?.with_file_name(format!("peer-{name}")), String::new());
@@ -62,8 +72,13 @@ impl Program {
         arrays.extend(
             frames.iter().map(|frame| line(Shape::join(&frame.start).points.as_flattened())),
         );
+        self.on(&arrays)
+    }
+
+    /// One contender per setup, on the arrays that `serve.hpp` reads.
+    pub fn on(&self, arrays: &[String]) -> Result<Vec<Native>> {
         let start = |&setup: &&'static str| {
-            let process = Process::start(&mut Command::new(&self.0))?.with_work(setup, &arrays)?;
+            let process = Process::start(&mut Command::new(&self.0))?.with_work(setup, arrays)?;
             Ok(Native { setup, process: process.into() })
         };
         self.1.setups.iter().map(start).collect()

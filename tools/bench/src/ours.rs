@@ -1,8 +1,8 @@
 //! Pliant as a contender, through the API that its users call.
 
 use pliant::{
-    Body, BodyId, CandidateKind, CandidateOptions, Candidates, Contact, Impact, Intersection,
-    IntersectionOptions, Proximity, Rayon, Results, Scene,
+    Body, BodyId, CandidateKind, CandidateOptions, Candidates, Clearance, Contact, ContactOptions,
+    Impact, Interpenetration, Intersection, IntersectionOptions, Proximity, Rayon, Results, Scene,
 };
 
 use crate::Result;
@@ -16,6 +16,8 @@ enum Found {
     Candidates(Candidates),
     Proximities(Results<Proximity>),
     Impacts(Results<Impact>),
+    Penetrations(Results<Interpenetration>),
+    Clearances(Results<Clearance>),
 }
 
 pub struct Ours<'a> {
@@ -65,6 +67,11 @@ impl<'a> Ours<'a> {
                 let options = IntersectionOptions::new().skip_neighbours(skip_neighbours);
                 Found::Intersections(self.scene.intersections_with(options)?)
             }
+            Job::Depths(method) => {
+                Found::Contacts(self.scene.contacts_with(ContactOptions::new().depth(method))?)
+            }
+            Job::Penetrations => Found::Penetrations(self.scene.penetrations()?),
+            Job::Clearances(limit) => Found::Clearances(self.scene.clearances(limit)?),
             Job::SweptBoxes => {
                 let options = CandidateOptions::new().swept(true);
                 Found::Candidates(self.scene.candidates_with(CandidateKind::FaceFace, options)?)
@@ -84,6 +91,8 @@ impl<'a> Ours<'a> {
             Found::Candidates(all) => 8 * all.len(),
             Found::Proximities(all) => size_of_val::<[_]>(all),
             Found::Impacts(all) => size_of_val::<[_]>(all),
+            Found::Penetrations(all) => size_of_val::<[_]>(all),
+            Found::Clearances(all) => size_of_val::<[_]>(all),
         }
     }
 
@@ -109,6 +118,12 @@ impl Contender for Ours<'_> {
             // These are only ever compared with Pliant's own.
             Found::Proximities(all) => all.iter().map(|p| (p.element_a, p.element_b)).collect(),
             Found::Impacts(all) => all.iter().map(|p| (p.element_a, p.element_b)).collect(),
+            Found::Penetrations(all) => {
+                all.iter().map(|p| (p.vertices[0], p.vertices[3])).collect()
+            }
+            Found::Clearances(all) => {
+                all.iter().map(|p| (p.vertex, (p.clearance as f32).to_bits())).collect()
+            }
             Found::Contacts(all) => all
                 .iter()
                 .map(|c| (vertex(c.body, c.vertex), element(c.other_body, c.tet)))

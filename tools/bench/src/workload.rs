@@ -1,5 +1,7 @@
 //! The same work for every contender: a job, on frames that move.
 
+use pliant::DepthMethod;
+
 use crate::shapes::Shape;
 
 /// Frames per workload.
@@ -8,12 +10,16 @@ pub const FRAMES: usize = 6;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Job {
     Contacts,
+    Depths(DepthMethod),
+    Penetrations,
     Intersections {
         skip_neighbours: bool,
     },
     SweptBoxes,
     /// Within this distance.
     Proximities(f64),
+    /// Up to this distance.
+    Clearances(f64),
     Impacts,
 }
 
@@ -30,6 +36,10 @@ impl Job {
             Self::Contacts => "Vertex in tet",
             Self::Intersections { skip_neighbours: true } => "Triangle pairs, neighbours skipped",
             Self::Intersections { skip_neighbours: false } => "Triangle pairs with neighbours",
+            Self::Depths(DepthMethod::Nearest) => "Contacts with nearest depth",
+            Self::Depths(_) => "Contacts with consistent depth",
+            Self::Penetrations => "Penetrations",
+            Self::Clearances(_) => "Clearances",
             Self::SweptBoxes => "Swept triangle boxes",
             Self::Proximities(_) => "Proximities",
             Self::Impacts => "All impacts",

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use glam::DVec3;
@@ -12,11 +11,12 @@ use pliant_narrow::Separation;
 
 use super::at_least;
 use crate::process::{Process, line};
+use crate::python::Script;
 use crate::steps::{self, JOBS, SCENES, Stepper};
 use crate::timing::{Call, figure, race_calls};
 use crate::{Options, Result};
 
-const SCRIPT: &str = include_str!("../../peers/ipctk_peer.py");
+const SCRIPT: Script = Script { name: "ipctk_peer", packages: "'ipctk==1.6.*'" };
 const QUERIES: [&str; 2] = ["One query, mean", "handcrafted"];
 const NEAR: [&str; 2] = ["Proximities", SCENES[0]];
 
@@ -31,7 +31,7 @@ pub fn table(options: &Options) -> Result<()> {
     println!("| Job | Scene | Results | Pliant, ms | ipctk, ms | Ratio | Target | Answers |");
     println!("|---|---|--:|--:|--:|--:|---|---|");
     let Some(data) = &options.data else { return Ok(()) };
-    if !options.alone && !is_installed(&options.python) {
+    if !options.alone && !SCRIPT.is_there(options) {
         return Ok(());
     }
     let bench = Bench { options, data, has_peer: !options.alone };
@@ -42,30 +42,15 @@ pub fn table(options: &Options) -> Result<()> {
     if options.wants(&NEAR) { bench.near() } else { Ok(()) }
 }
 
-fn script(python: &Path) -> Command {
-    let mut command = Command::new(python);
-    command.args(["-c", SCRIPT]);
-    command
-}
-
-/// Whether `python` has ipctk. If not, it tells the user how to install it.
-fn is_installed(python: &Path) -> bool {
-    let found = Process::start(script(python).stderr(Stdio::null())).is_ok();
-    if !found {
-        eprintln!(
-            "skipped ipctk: `{}` cannot import it. Install it with\n  \
-             python3 -m venv target/venv && target/venv/bin/pip install 'ipctk==1.6.*'\n\
-             and pass `--python target/venv/bin/python`, or set PLIANT_PYTHON.",
-            python.display()
-        );
-    }
-    found
-}
-
 /// `peer` is its time, and how the answers compare.
 fn print([job, scene]: [&str; 2], results: usize, time: f64, peer: Option<(f64, String)>) {
-    let targets = [(JOBS[0], 12.0), (JOBS[1], 30.0), (NEAR[0], 8.0)];
-    let target = targets.into_iter().find(|target| (target.0, SCENES[0]) == (job, scene));
+    let targets = [
+        ([JOBS[0], SCENES[0]], 55.0),
+        ([JOBS[1], SCENES[0]], 100.0),
+        ([JOBS[0], SCENES[1]], 26.0),
+        (NEAR, 10.0),
+    ];
+    let target = targets.into_iter().find(|target| target.0 == [job, scene]);
     let peer = peer.map_or("| | |".into(), |(theirs, answers)| {
         let ratio = theirs / time;
         let ratio = target.map_or(format!("**{}** |", figure(ratio)), |own| at_least(ratio, own.1));
@@ -80,7 +65,7 @@ fn require(holds: bool, names: [&str; 2], answers: String) -> Result<String> {
 
 impl Bench<'_> {
     fn peer(&self, job: &str, arrays: impl FnOnce() -> Vec<String>) -> Result<Option<Process>> {
-        let start = || Process::start(&mut script(&self.options.python))?.with_work(job, &arrays());
+        let start = || SCRIPT.start(self.options, job, &arrays());
         self.has_peer.then(start).transpose()
     }
 

@@ -1,12 +1,19 @@
 //! The tables that measure Pliant against its targets.
 
 pub mod bodies;
+pub mod costs;
+#[cfg(feature = "peers")]
+pub mod depth;
 pub mod ipctk;
 #[cfg(feature = "peers")]
 pub mod peers;
+#[cfg(feature = "peers")]
+pub mod picking;
 pub mod profile;
+pub mod release;
 pub mod scaling;
 pub mod threads;
+pub mod whole;
 
 use crate::timing::figure;
 

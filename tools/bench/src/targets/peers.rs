@@ -27,10 +27,13 @@ pub fn table(options: &Options) -> Result<()> {
         let row = Row { workload, passes: options.passes };
         match workload.job {
             _ if options.alone => row.alone(),
-            Job::Contacts | Job::SweptBoxes => row.parry(5.0),
+            Job::Contacts => row.parry(6.0),
+            Job::SweptBoxes => row.parry(4.0),
             Job::SKIPPING => row.parry(3.0).and_then(|()| row.native(embree.as_ref(), 3.0)),
-            Job::EXACT => row.native(cgal.as_ref(), 5.0),
-            Job::Proximities(_) | Job::Impacts => Ok(()),
+            Job::EXACT => {
+                row.native(cgal.as_ref(), if workload.scene == "cloth-ball" { 12.0 } else { 20.0 })
+            }
+            _ => Ok(()),
         }
         .map_err(|error| format!("{}: {error}", workload.scene))?;
     }

@@ -27,6 +27,12 @@ pub fn table(options: &Options) -> Result<()> {
         |own: &&Workload| !matches!(own.source, Source::Recorded(_) | Source::JumpingBars(_));
     for Workload { job, scene, frames, .. } in options.workloads()?.iter().filter(chosen) {
         let bytes = weighed(*job, frames)?.1 / frames[0].primitives() as f64;
+        let bytes = at_most(bytes, 256.0);
+        // Joined bodies would be another job for these.
+        if matches!(job, Job::Depths(_) | Job::Penetrations) {
+            println!("| {} | {scene} | | | | | | | {bytes} |", job.name());
+            continue;
+        }
         let join = |shapes: &Vec<Shape>| vec![Shape::join(shapes)];
         let joined =
             [Frame { start: join(&frames[0].start), end: frames[0].end.as_ref().map(join) }];
@@ -34,11 +40,10 @@ pub fn table(options: &Options) -> Result<()> {
         let shares = [positions, indexes, search, whole - positions - indexes - search];
         let shares = shares.map(|time| format!("{:.0}", 100.0 * time / whole)).join(" | ");
         println!(
-            "| {} | {scene} | {shares} | {} | {:.0} | {} |",
+            "| {} | {scene} | {shares} | {} | {:.0} | {bytes} |",
             job.name(),
             figure(floor),
             whole / floor,
-            at_most(bytes, 256.0)
         );
     }
     Ok(())
@@ -97,9 +102,11 @@ fn broad_phase(
         Elements::new(scene.edges(id)?.concat(), 2, count)?,
     ];
     let (pairs, margin): (&[[usize; 2]], f64) = match job {
-        Job::Contacts => (&[[0, 1]], 0.0),
+        Job::Contacts | Job::Depths(_) | Job::Penetrations => (&[[0, 1]], 0.0),
         Job::Intersections { .. } | Job::SweptBoxes => (&[[1, 1]], 0.0),
-        Job::Proximities(distance) => (&[[0, 1], [2, 2]], distance / 2.0),
+        Job::Proximities(distance) | Job::Clearances(distance) => {
+            (&[[0, 1], [2, 2]], distance / 2.0)
+        }
         Job::Impacts => (&[[0, 1], [2, 2]], 0.0),
     };
     let (mut indexes, mut scratch) = ([const { Vec::new() }; 3], Vec::new());

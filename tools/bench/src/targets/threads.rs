@@ -18,7 +18,15 @@ use crate::{Options, Result};
 
 /// Claims 16 threads, runs their work on one, and adds up its nanoseconds.
 #[derive(Clone, Default)]
-struct Stopwatch(Arc<AtomicU64>);
+pub struct Stopwatch(Arc<AtomicU64>);
+
+impl Stopwatch {
+    /// A clock that stands still while it works.
+    pub fn serial_clock(&self) -> impl Fn() -> Duration + use<> {
+        let (own, start) = (self.clone(), Instant::now());
+        move || start.elapsed() - Duration::from_nanos(own.0.load(Relaxed))
+    }
+}
 
 impl Executor for Stopwatch {
     fn threads(&self) -> usize {
@@ -57,10 +65,9 @@ fn measure(job: Job, frames: &[Frame], passes: usize) -> Result<([f64; 4], Stopw
     let mut twins = Twins([Ours::new(job, frames, 1)?, Ours::new(job, frames, 1)?], pool);
     agreed_results(&mut [&mut one, &mut two], frames.len())?;
     let times = race(&mut [&mut one, &mut two, &mut twins], frames.len(), passes)?;
-    let (shared, start) = (Stopwatch::default(), Instant::now());
+    let shared = Stopwatch::default();
     one.scene.set_executor(shared.clone());
-    let clock = || start.elapsed() - Duration::from_nanos(shared.0.load(Relaxed));
-    let serial = race_by(&mut [&mut one], frames.len(), passes, &clock)?[0];
+    let serial = race_by(&mut [&mut one], frames.len(), passes, &shared.serial_clock())?[0];
     Ok(([times[0], times[1], times[2], serial], shared))
 }
 
@@ -70,7 +77,9 @@ pub fn table(options: &Options) -> Result<()> {
     );
     println!("|---|---|--:|--:|--:|---|--:|--:|---|");
     for Workload { job, scene, frames, .. } in options.workloads()? {
-        if frames[0].primitives() > 50_000 || matches!(job, Job::Proximities(_) | Job::Impacts) {
+        if frames[0].primitives() > 50_000
+            || matches!(job, Job::Proximities(_) | Job::Clearances(_) | Job::Impacts)
+        {
             let ([one, two, twins, serial], _) = measure(*job, frames, options.passes)?;
             let (ratio, share) = (at_least(one / two, 1.7), at_most(100.0 * serial / one, 5.0));
             println!(

@@ -4,9 +4,10 @@ use glam::DVec3;
 use parry3d::math::Vector;
 use parry3d::query::PointQuery;
 use parry3d::shape::Triangle;
-use pliant::{BodyId, Contact, ContactOptions, DepthMethod, Rayon, Results, Scene};
+use pliant::{BodyId, Contact, ContactOptions, DepthMethod, Results, Scene, Serial};
 use rayon::prelude::*;
 
+use super::{at_least, at_most};
 use crate::ours::body;
 use crate::parry::{Tree, Update};
 use crate::shapes::Shape;
@@ -23,25 +24,23 @@ const ROWS: [(&str, [f64; 3]); 3] = [
 
 pub fn table(options: &Options) -> Result<()> {
     println!(
-        "| Mesh, twice | Contacts | Threads | Finding them, ms | Consistent depth, ms | Nearest depth, ms | parry3d, ms | Ratio, consistent | Ratio, nearest |"
+        "| Mesh, twice | Contacts | Finding them, ms | With consistent depth, times as long | Target | With nearest | Target | Nearest depth alone, ms | parry3d, ms | Ratio | Target |"
     );
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
+    println!("|---|--:|--:|--:|---|--:|---|--:|--:|--:|---|");
     let Some(data) = &options.data else { return Ok(()) };
     for (name, offset) in ROWS.into_iter().filter(|row| options.wants(&["Depth", row.0])) {
         let shape = Shape::read(&data.join("tets").join(name))?;
         let shapes = [shape.clone(), shape.map(|p| p + DVec3::from(offset))];
-        for &threads in &options.threads {
-            println!("| {name} | {} |", row(&shapes, threads, options)?);
-        }
+        println!("| {name} | {} |", row(&shapes, name == ROWS[0].0, options)?);
     }
     Ok(())
 }
 
-fn row(shapes: &[Shape; 2], threads: usize, options: &Options) -> Result<String> {
+fn row(shapes: &[Shape; 2], has_targets: bool, options: &Options) -> Result<String> {
     let methods = [None, Some(DepthMethod::Consistent), Some(DepthMethod::Nearest)];
-    let ours = methods.into_iter().map(|depth| Ours::new(shapes, depth, threads));
+    let ours = methods.into_iter().map(|depth| Ours::new(shapes, depth));
     let mut ours = ours.collect::<Result<Vec<_>>>()?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
     let updates = [Update::Refit, Update::RefitInPlace].into_iter().filter(|_| !options.alone);
     let peers = updates.map(|update| Parry::new(&ours[0], update, &pool));
     let mut peers = peers.collect::<Result<Vec<_>>>()?;
@@ -62,12 +61,21 @@ fn row(shapes: &[Shape; 2], threads: usize, options: &Options) -> Result<String>
         return Err("parry3d's distances differ from the nearest depths".into());
     }
 
-    let [consistent, nearest] = [times[1], times[2]].map(|time| time - times[0]);
+    let cells = |judge: fn(f64, f64) -> String, value: f64, target: f64| {
+        if has_targets { judge(value, target) } else { format!("{} |", figure(value)) }
+    };
+    let (consistent, whole) =
+        (cells(at_most, times[1] / times[0], 2.5), cells(at_most, times[2] / times[0], 4.0));
+    let nearest = times[2] - times[0];
     let peer = times[3..].iter().copied().reduce(f64::min).map_or("| |".into(), |peer| {
-        format!("{} | **{:.1}** | {:.1}", figure(peer), peer / consistent, peer / nearest)
+        format!("{} | {}", figure(peer), cells(at_least, peer / nearest, 5.0))
     });
-    let own = [times[0], consistent, nearest].map(figure).join(" | ");
-    Ok(format!("{} | {threads} | {own} | {peer}", contacts.len()))
+    Ok(format!(
+        "{} | {} | {consistent} | {whole} | {} | {peer}",
+        contacts.len(),
+        figure(times[0]),
+        figure(nearest)
+    ))
 }
 
 /// Sets both bodies' positions, so that all indexes are refitted, and asks for the contacts.
@@ -80,9 +88,9 @@ struct Ours<'a> {
 }
 
 impl<'a> Ours<'a> {
-    fn new(shapes: &'a [Shape; 2], depth: Option<DepthMethod>, threads: usize) -> Result<Self> {
+    fn new(shapes: &'a [Shape; 2], depth: Option<DepthMethod>) -> Result<Self> {
         let mut scene = Scene::new();
-        scene.set_executor(Rayon::with_threads(threads)?);
+        scene.set_executor(Serial);
         let mut add = |shape| scene.add(body(shape).self_collision(false));
         let ids = [add(&shapes[0])?, add(&shapes[1])?];
         let mut ours = Self { shapes, depth, scene, ids, found: None };
