@@ -139,7 +139,10 @@ pub(super) fn dops<'a, 'b, S: Simd, const M: usize, const N: usize, const MOVING
                 let by_one = widest!([x, y, z] => x, y, z).simd_gt(reach);
                 let by_two = widest!([x, y, z] => x + y, x - y, y + z, y - z, x + z, x - z);
                 let by_three = widest!([x, y, z] => x + y + z, x + y - z, x - y + z, x - y - z);
-                let finite = (start.error + end.error).simd_lt(f32::INFINITY);
+                // The filter in `f64` allows for the size at both ends, and this one must not be the sharper.
+                let slack = (start.error + end.error) * (f32::EPSILON / 8.0);
+                let (finite, by_two, by_three) =
+                    (slack.simd_lt(f32::INFINITY), by_two - slack, by_three - slack);
                 by_axes.set(by_axes.get() + (by_one & finite).to_bitmask().count_ones() as usize);
                 ((by_one | by_two.simd_gt(reach * 1.415) | by_three.simd_gt(reach * 1.733))
                     & finite)

@@ -292,7 +292,7 @@ pub(super) fn own_reaches(sets: [&Primitives<'_>; 2], a: &Ids, b: &Ids) -> [f64;
     from_fn(|lane| super::reach::reach(sets, a[lane], b[lane]))
 }
 
-/// The furthest horizon after `time` up to which a batch's filters clear the pair.
+/// The furthest horizon from `time` on up to which a batch's filters clear the pair.
 #[cold]
 pub(crate) fn cleared_until(motion: &Motion, separation: f64, time: f64) -> Option<f64> {
     let (simd, kind) = (baseline(), motion.kind);
@@ -303,7 +303,7 @@ pub(crate) fn cleared_until(motion: &Motion, separation: f64, time: f64) -> Opti
     let points = motion.points.map(|end| from_fn(|i| Vector::splat(simd, point(end, i))));
     let reach = Real::splat(simd, separation * factor * SPARE);
     let horizons = core::iter::successors(Some(1.0), |horizon| Some(horizon / 2.0));
-    horizons.take_while(|&horizon| horizon > time && horizon >= LEAST_HORIZON).find(|&horizon| {
+    horizons.take_while(|&horizon| horizon >= time && horizon >= LEAST_HORIZON).find(|&horizon| {
         let pairs = Pairs { kind, points, reach, thick: true, horizon };
         let mut cleared = pairs.boxes_separate() | pairs.dops_separate();
         if kind.spans_a_plane() {

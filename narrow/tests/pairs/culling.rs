@@ -224,3 +224,17 @@ fn no_impact_up_to_a_time_is_culled_on_any_simd_level() {
         assert!(check_batch(&far, &vec![0.5501; far.len()]), "the filters clear too little");
     }
 }
+
+#[test]
+fn an_unresolved_pair_does_not_depend_on_its_batch() {
+    let ends = |x: f64| [[0.82, 0.823, 0.0], [x, x, 0.0]];
+    let stalling = (0..400).map(|step| (ends(2.3214e-13 + f64::from(step - 200) * 2e-18), 3e-13));
+    for (ends, separation) in stalling.chain([([[1e-15, -2.5e-16, 0.0], [-0.25, 1.0, 0.0]], 1e-17)])
+    {
+        let [start, end] = ends.map(|point| [[0.0; 3], point, [0.0; 3], [0.0; 3]]);
+        check_batch(
+            &[Motion { kind: PairKind::VertexVertex, start, end }; 9],
+            &[separation / 2.0; 9],
+        );
+    }
+}
