@@ -168,6 +168,7 @@ impl<'a> Coordinates<'a> {
         lowest.into_inner().1
     }
 
+    #[inline]
     fn check_part(&self, part: Range<usize>) -> Result<(), Error> {
         with_points!(self, part.clone(), points => check_points(part.start, points))
     }
@@ -202,6 +203,15 @@ impl CheckedCoordinates<'_> {
     /// The number of vertices.
     pub fn count(&self) -> usize {
         self.0.count()
+    }
+
+    /// One vertex, as Pliant reads it.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn get(&self, vertex: usize) -> [f64; 3] {
+        let [x, y, z] = with_points!(self.0, vertex..vertex + 1, points => { points }.next())
+            .unwrap_or_default();
+        [flush(x), flush(y), flush(z)]
     }
 
     /// Fills `out` with the vertices from `first` on.

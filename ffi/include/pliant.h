@@ -291,6 +291,53 @@ typedef struct pliant_intersection_options {
     pliant_bool locate;
 } pliant_intersection_options;
 
+// A polyline along which two surfaces meet, or one meets itself.
+typedef struct pliant_curve {
+    // The lower body, or the only one.
+    struct pliant_body body_a;
+    // The other body.
+    struct pliant_body body_b;
+    // How many points `pliant_read_curve_points` has for it. Where the surfaces only touch, that is one.
+    uint32_t point_count;
+    // Whether it goes on from its last point to its first, which is not repeated.
+    pliant_bool is_closed;
+} pliant_curve;
+
+// An array for each field of `pliant_surface_point` that is wanted, and null for the others. They must not
+// overlap. Where nothing is found, indices are `UINT32_MAX`, distances and positions infinite, and the rest zero.
+typedef struct pliant_surface_fields {
+    // Set by `pliant_surface_fields_init`.
+    size_t size;
+    // The bodies' indices.
+    uint32_t *bodies;
+    // The elements.
+    uint32_t *elements;
+    // Their corners, three each.
+    uint32_t *vertices;
+    // Their weights, three each.
+    double *weights;
+    // The points, three coordinates each.
+    double *positions;
+    // The distances.
+    double *distances;
+    // The normals, three coordinates each.
+    double *normals;
+} pliant_surface_fields;
+
+// The same for `pliant_tet_point`.
+typedef struct pliant_tet_fields {
+    // Set by `pliant_tet_fields_init`.
+    size_t size;
+    // The bodies' indices.
+    uint32_t *bodies;
+    // The tets.
+    uint32_t *tets;
+    // Their corners, four each.
+    uint32_t *vertices;
+    // Their weights, four each.
+    double *weights;
+} pliant_tet_fields;
+
 // Two of the `pliant_scene_triangles` that meet, or one and a strand's segment.
 typedef struct pliant_intersection {
     // The lower body, or the only one.
@@ -968,12 +1015,44 @@ pliant_status pliant_scene_contacts(struct pliant_scene scene,
                                     const struct pliant_contact_options *options,
                                     struct pliant_results *results);
 
+// Writes whether `pliant_scene_contacts` would find any. It stops at the first.
+pliant_status pliant_scene_any_contact(struct pliant_scene scene,
+                                       const struct pliant_contact_options *options,
+                                       pliant_bool *found);
+
 // Copies `count` contacts, from the one numbered `first` on, into `records`.
 pliant_status pliant_read_contacts(struct pliant_results results,
                                    size_t first,
                                    size_t count,
                                    struct pliant_contact *records,
                                    size_t record_size);
+
+// Joins the segments in which the triangles of `pliant_scene_intersections` meet into polylines, ordered
+// by their two bodies. A curve ends where a surface does, and where more than two segments meet. Triangles that
+// overlap in one plane add no segment.
+pliant_status pliant_scene_intersection_curves(struct pliant_scene scene,
+                                               const struct pliant_intersection_options *options,
+                                               struct pliant_results *results);
+
+// Copies `count` curves, from the one numbered `first` on, into `records`.
+pliant_status pliant_read_curves(struct pliant_results results,
+                                 size_t first,
+                                 size_t count,
+                                 struct pliant_curve *records,
+                                 size_t record_size);
+
+// Copies `count` points of the curve numbered `curve`, from the one numbered `first` on, three coordinates each.
+pliant_status pliant_read_curve_points(struct pliant_results results,
+                                       size_t curve,
+                                       size_t first,
+                                       size_t count,
+                                       double *points);
+
+// Fills `fields`, which has `size` bytes, with nulls.
+pliant_status pliant_surface_fields_init(struct pliant_surface_fields *fields, size_t size);
+
+// Fills `fields`, which has `size` bytes, with nulls.
+pliant_status pliant_tet_fields_init(struct pliant_tet_fields *fields, size_t size);
 
 // Fills `options`, which has `size` bytes, with the defaults.
 pliant_status pliant_intersection_options_init(struct pliant_intersection_options *options,
@@ -985,6 +1064,11 @@ pliant_status pliant_scene_intersections(struct pliant_scene scene,
                                          const struct pliant_intersection_options *options,
                                          struct pliant_results *results);
 
+// Writes whether `pliant_scene_intersections` would find any. It stops at the first.
+pliant_status pliant_scene_any_intersection(struct pliant_scene scene,
+                                            const struct pliant_intersection_options *options,
+                                            pliant_bool *found);
+
 // Copies `count` intersections, from the one numbered `first` on, into `records`.
 pliant_status pliant_read_intersections(struct pliant_results results,
                                         size_t first,
@@ -995,8 +1079,9 @@ pliant_status pliant_read_intersections(struct pliant_results results,
 // Fills `options`, which has `size` bytes, with the defaults.
 pliant_status pliant_pick_options_init(struct pliant_pick_options *options, size_t size);
 
-// Makes a scene ready for the `pliant_pick_` functions, until its next other call, even one that
-// fails or only reads. A cancel does not count.
+// Makes a scene ready for the `pliant_pick_` functions, until its next query or change, even one that
+// fails. A cancel does not count, nor does reading its settings, triangles, edges, vertex numbers,
+// counters or memory.
 //
 // Any number of threads may then pick at once. Each pick takes a batch, and writes a record per ray or
 // point. Of equally good ones it takes the lowest body and element. Thickness is ignored.
@@ -1025,6 +1110,49 @@ pliant_status pliant_pick_tets(struct pliant_scene scene,
                                struct pliant_positions points,
                                struct pliant_tet_point *records,
                                size_t record_size);
+
+// `pliant_pick_rays`, into an array per field. `reach_count` is 1 for a reach that all rays have, or else their number.
+pliant_status pliant_pick_rays_into(struct pliant_scene scene,
+                                    struct pliant_positions origins,
+                                    struct pliant_positions directions,
+                                    const double *reaches,
+                                    size_t reach_count,
+                                    const struct pliant_surface_fields *fields);
+
+// `pliant_pick_nearest`, into an array per field.
+pliant_status pliant_pick_nearest_into(struct pliant_scene scene,
+                                       struct pliant_positions points,
+                                       double reach,
+                                       const struct pliant_surface_fields *fields);
+
+// `pliant_pick_tets`, into an array per field.
+pliant_status pliant_pick_tets_into(struct pliant_scene scene,
+                                    struct pliant_positions points,
+                                    const struct pliant_tet_fields *fields);
+
+// Writes 1 or 0 for each of `points`: whether it is inside a shell or a solid's boundary, or on it. That is exact.
+//
+// The surface has to be closed, by its indices or by its positions. A point is inside if the surface winds
+// around it, or where triangles are wound against each other, if a ray from it crosses an odd number.
+pliant_status pliant_scene_contains(struct pliant_scene scene,
+                                    struct pliant_body body,
+                                    struct pliant_positions points,
+                                    uint8_t *inside);
+
+// Writes the nearest point of a closed surface to each of `points`. The distances are negative where
+// `pliant_scene_contains` says so, and the normals are their gradients.
+pliant_status pliant_scene_signed_distances(struct pliant_scene scene,
+                                            struct pliant_body body,
+                                            struct pliant_positions points,
+                                            const struct pliant_surface_fields *fields);
+
+// Writes how often a body's triangles wind around each of `points`, within `tolerance`: 1 inside a surface
+// that is wound outward, 0 outside it, and in between near a hole.
+pliant_status pliant_scene_winding_numbers(struct pliant_scene scene,
+                                           struct pliant_body body,
+                                           struct pliant_positions points,
+                                           double tolerance,
+                                           double *numbers);
 
 // Finds all that overlaps, ordered by kind, bodies and vertices: the vertices in solids and filled shells,
 // the edges that pass through other surfaces, and what is nearer than its thicknesses. Bodies that overlap
@@ -1095,6 +1223,12 @@ pliant_status pliant_scene_impacts(struct pliant_scene scene,
                                    const struct pliant_surface_options *options,
                                    struct pliant_results *results);
 
+// Writes whether `pliant_scene_impacts` would find any. It stops at the first, which need not be the earliest.
+pliant_status pliant_scene_any_impact(struct pliant_scene scene,
+                                      double separation,
+                                      const struct pliant_surface_options *options,
+                                      pliant_bool *found);
+
 // Copies `count` impacts, from the one numbered `first` on, into `records`.
 pliant_status pliant_read_impacts(struct pliant_results results,
                                   size_t first,
@@ -1141,7 +1275,7 @@ pliant_status pliant_read_spans(struct pliant_results results,
                                 size_t record_size);
 
 // Writes 1 or 0 for each of `points`: whether it is inside the closed surface of `body`, going by the
-// nearest ray.
+// nearest ray. Near the surface that is often wrong; `pliant_scene_contains` is exact.
 pliant_status pliant_scene_inside(struct pliant_scene scene,
                                   struct pliant_body body,
                                   struct pliant_positions points,

@@ -126,6 +126,8 @@ using SurfaceOptions = Options<pliant_surface_options, pliant_surface_options_in
 using CandidateOptions = Options<pliant_candidate_options, pliant_candidate_options_init>;
 using VolumeOptions = Options<pliant_volume_options, pliant_volume_options_init>;
 using PickOptions = Options<pliant_pick_options, pliant_pick_options_init>;
+using SurfaceFields = Options<pliant_surface_fields, pliant_surface_fields_init>;
+using TetFields = Options<pliant_tet_fields, pliant_tet_fields_init>;
 
 struct SceneOptions : Options<pliant_scene_options, pliant_scene_options_init> {
     // Runs queries on `pool`, which must outlive the scene. `pool.run(count, worker)` calls `worker()`
@@ -336,6 +338,16 @@ struct Volumes : Results<pliant_volume, pliant_read_volumes> {
     }
 };
 
+struct Curves : Results<pliant_curve, pliant_read_curves> {
+    using Results::Results;
+
+    std::vector<Point> points(size_t curve) const {
+        std::vector<Point> all((*this)[curve].point_count);
+        check(pliant_read_curve_points(handle_, curve, 0, all.size(), reinterpret_cast<double*>(all.data())));
+        return all;
+    }
+};
+
 // Each method is the C function of its name.
 class Scene : public detail::Owner<pliant_scene, pliant_scene_destroy> {
 public:
@@ -419,6 +431,16 @@ public:
     Intersections intersections(const IntersectionOptions& options = {}) {
         return query<Intersections>(pliant_scene_intersections, &options);
     }
+    Curves intersection_curves(const IntersectionOptions& options = {}) {
+        return query<Curves>(pliant_scene_intersection_curves, &options);
+    }
+    bool any_contact(const ContactOptions& options = {}) { return any(pliant_scene_any_contact, &options); }
+    bool any_intersection(const IntersectionOptions& options = {}) {
+        return any(pliant_scene_any_intersection, &options);
+    }
+    bool any_impact(double separation = 0, const SurfaceOptions& options = {}) {
+        return any(pliant_scene_any_impact, separation, &options);
+    }
     Proximities proximities(double distance, const SurfaceOptions& options = {}) {
         return query<Proximities>(pliant_scene_proximities, distance, &options);
     }
@@ -474,6 +496,27 @@ public:
         return flags;
     }
 
+    std::vector<uint8_t> contains(Body body, Positions points) {
+        std::vector<uint8_t> flags(points.count);
+        check(pliant_scene_contains(handle_, body, points, flags.data()));
+        return flags;
+    }
+    void signed_distances(Body body, Positions points, const SurfaceFields& fields) {
+        check(pliant_scene_signed_distances(handle_, body, points, &fields));
+    }
+    std::vector<double> signed_distances(Body body, Positions points) {
+        std::vector<double> distances(points.count);
+        SurfaceFields fields;
+        fields.distances = distances.data();
+        signed_distances(body, points, fields);
+        return distances;
+    }
+    std::vector<double> winding_numbers(Body body, Positions points, double tolerance) {
+        std::vector<double> numbers(points.count);
+        check(pliant_scene_winding_numbers(handle_, body, points, tolerance, numbers.data()));
+        return numbers;
+    }
+
     void start_picking(const PickOptions& options = {}) {
         check(pliant_scene_start_picking(handle_, &options));
     }
@@ -487,8 +530,26 @@ public:
     std::vector<pliant_tet_point> pick_tets(Positions points) const {
         return pick<pliant_tet_point>(pliant_pick_tets, points);
     }
+    // There is one of `reaches` for all rays, or one for each.
+    void pick_rays_into(Positions origins, Positions directions, const std::vector<double>& reaches,
+                        const SurfaceFields& fields) const {
+        check(pliant_pick_rays_into(handle_, origins, directions, reaches.data(), reaches.size(), &fields));
+    }
+    void pick_nearest_into(Positions points, double reach, const SurfaceFields& fields) const {
+        check(pliant_pick_nearest_into(handle_, points, reach, &fields));
+    }
+    void pick_tets_into(Positions points, const TetFields& fields) const {
+        check(pliant_pick_tets_into(handle_, points, &fields));
+    }
 
 private:
+    template <class Function, class... Arguments>
+    bool any(Function function, Arguments... arguments) {
+        pliant_bool found;
+        check(function(handle_, arguments..., &found));
+        return found != 0;
+    }
+
     template <class Found, class Function, class... Arguments>
     Found query(Function function, Arguments... arguments) {
         pliant_results results;

@@ -372,7 +372,7 @@ unsafe fn copy_elements<const N: usize>(
     let (count, out) = unsafe {
         (pointers::output("count", count)?, pointers::outputs("indices", indices.cast(), capacity)?)
     };
-    scene.with(|scene, _| {
+    scene.read(|scene| {
         let all = elements(scene, body.id()?)?;
         *count = all.len();
         if let Some(out) = out.get_mut(..all.len()) {

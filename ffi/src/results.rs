@@ -1,8 +1,8 @@
 //! The results of a query, which the host holds by a handle.
 
 use pliant::{
-    Candidates, Clearance, Constraints, Contact, Impact, Interpenetration, Intersection, Proximity,
-    Results, Scene, Volumes,
+    Candidates, Clearance, Constraints, Contact, Curves, Impact, Interpenetration, Intersection,
+    Proximity, Results, Scene, Volumes,
 };
 
 use crate::boundary::handles::Table;
@@ -37,6 +37,7 @@ pub(crate) enum Found {
     Constraints(Constraints),
     Candidates(Candidates),
     Volumes(Volumes),
+    Curves(Curves),
 }
 
 impl Found {
@@ -52,6 +53,7 @@ impl Found {
             Self::Constraints(all) => ("constraints", all.len()),
             Self::Candidates(all) => ("candidates", all.len()),
             Self::Volumes(all) => ("volumes", all.len()),
+            Self::Curves(all) => ("curves", all.len()),
         }
     }
 
@@ -89,6 +91,25 @@ pub(crate) unsafe fn query<T: Options>(
         let (out, options) =
             unsafe { (pointers::output("results", results)?, sized::read("options", options)?) };
         *out = scene.with(|scene, buffers| find(scene, buffers, options))?.hand_out()?;
+        Ok(())
+    })
+}
+
+/// The body of a function that tells whether a query has any result.
+///
+/// # Safety
+/// The terms.
+pub(crate) unsafe fn any<T: Options>(
+    scene: pliant_scene,
+    options: *const T,
+    found: *mut pliant_bool,
+    find: impl FnOnce(&mut Scene, &mut Buffers, T) -> Outcome<bool>,
+) -> pliant_status {
+    enter(|| {
+        // SAFETY: The terms.
+        let (out, options) =
+            unsafe { (pointers::output("found", found)?, sized::read("options", options)?) };
+        *out = scene.with(|scene, buffers| find(scene, buffers, options))?.into();
         Ok(())
     })
 }

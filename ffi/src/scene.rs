@@ -136,8 +136,8 @@ struct State {
 
 // SAFETY: It owns the scene, and both that and the picker may be sent.
 unsafe impl Send for State where (Scene, Picker<'static>): Send {}
-// SAFETY: A shared state gives access to the picker alone.
-unsafe impl Sync for State where Picker<'static>: Sync {}
+// SAFETY: A shared state gives shared access to the scene and the picker alone.
+unsafe impl Sync for State where (Scene, Picker<'static>): Sync {}
 
 impl State {
     /// The scene, once the picker is gone.
@@ -189,7 +189,26 @@ impl pliant_scene {
         work(scene, buffers)
     }
 
-    /// Makes a picker, which lasts until the scene is next used.
+    /// Lets `work` read the scene, which does not end picking.
+    pub(crate) fn read<T>(self, work: impl FnOnce(&Scene) -> Outcome<T>) -> Outcome<T> {
+        let entry = SCENES.get(self.id)?;
+        let state = locked(entry.state.try_read())?;
+        // SAFETY: The state owns it, and without a picker nothing borrows it but other readers.
+        work(state.picker.as_ref().map_or_else(|| unsafe { state.scene.as_ref() }, Picker::scene))
+    }
+
+    /// Calls `picking` while there is a picker, which then lasts, and `otherwise` if there is none.
+    pub(crate) fn either<T>(
+        self,
+        picking: impl FnOnce(&Picker<'_>) -> Outcome<T>,
+        otherwise: impl FnOnce(&mut Scene) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let entry = SCENES.get(self.id)?;
+        let found = locked(entry.state.try_read())?.picker.as_ref().map(picking);
+        found.unwrap_or_else(|| self.with(|scene, _| otherwise(scene)))
+    }
+
+    /// Makes a picker, which lasts until the scene is next changed or queried.
     pub(crate) fn start_picking(
         self,
         options: impl FnOnce(&mut Buffers) -> Outcome<PickOptions<'_>>,
@@ -284,7 +303,7 @@ pub unsafe extern "C" fn pliant_scene_memory(
     enter(|| {
         // SAFETY: The terms.
         let out = unsafe { pointers::output("bytes", bytes) }?;
-        *out = scene.with(|scene, _| Ok(scene.memory()))?;
+        *out = scene.read(|scene| Ok(scene.memory()))?;
         Ok(())
     })
 }

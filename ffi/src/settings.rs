@@ -40,7 +40,7 @@ pub unsafe extern "C" fn pliant_scene_settings(
     enter(|| {
         // SAFETY: The terms.
         let out = unsafe { Records::new("settings", settings, 1, record_size) }?;
-        scene.with(|scene, _| {
+        scene.read(|scene| {
             let id = body.id()?;
             let ((group, mask), world) = (scene.filter(id)?, scene.world(id)?);
             out.write([pliant_body_settings {

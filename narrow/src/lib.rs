@@ -17,6 +17,8 @@
 pub mod batch;
 mod ccd;
 mod closest;
+#[doc(hidden)]
+pub mod curves;
 mod int;
 mod kind;
 mod locate;
@@ -32,6 +34,8 @@ mod segment;
 mod single;
 mod tet;
 mod triangle;
+#[doc(hidden)]
+pub mod winding;
 #[cfg(test)]
 mod worst;
 

@@ -50,7 +50,7 @@ impl Query<'_> {
                     let [first, second] = job.sides();
                     collector.push_each(
                         pairs.map(|(&a, &b)| [first.number(a), second.number(b), second.body(b)]),
-                    ) > cap + REPEATS
+                    ) > if cap == 0 { 0 } else { cap + REPEATS }
                 } else {
                     cap < dispatch!(self.simd, simd => {
                         job.first.renumber(firsts);

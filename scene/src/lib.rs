@@ -63,7 +63,9 @@ pub use types::candidates::{
 pub use types::clearances::{Clearance, ClearanceOptions};
 pub use types::constraints::{Constraint, Constraints, PairRecord};
 pub use types::contacts::{Contact, ContactOptions};
+pub use types::curves::{Curve, Curves};
 pub use types::error::Error;
+pub use types::fields::{SurfaceFields, TetFields};
 pub use types::id::BodyId;
 pub use types::intersections::{Intersection, IntersectionOptions};
 pub use types::penetrations::{Interpenetration, PenetrationOptions};

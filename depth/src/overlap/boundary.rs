@@ -166,12 +166,8 @@ impl<'a> Boundary<'a> {
     /// # Errors
     /// [`Error::NotIndexed`].
     pub fn contains(&self, point: [f64; 3]) -> Result<bool, Error> {
-        for attempt in 0..ATTEMPTS {
-            if let Some(winding) = self.winding(point.into(), scattered(attempt), false)? {
-                return Ok(winding != 0);
-            }
-        }
-        Ok(true)
+        let Some(surface) = &self.body.surface else { return Ok(false) };
+        surface.crossings(point).map(|found| found.is_on || found.winding != 0)
     }
 
     /// Whether another part of the surface winds around one of its own vertices. `None` where the faces
@@ -183,7 +179,7 @@ impl<'a> Boundary<'a> {
         let Some(normal) = self.vertex_normal(vertex) else { return Ok(None) };
         for direction in (0..4).map(|attempt| normal + scattered(attempt) / 64.0) {
             if self.star.around(&[vertex]).all(|face| self.faces(face, direction, GRAZING))
-                && let Some(winding) = self.winding(self.point(vertex), direction, true)?
+                && let Some(winding) = self.winding(self.point(vertex), direction)?
             {
                 return Ok(Some(f64::from(winding) * self.outward > 0.0));
             }
@@ -191,14 +187,14 @@ impl<'a> Boundary<'a> {
         Ok(None)
     }
 
-    /// The winding number, by one ray; `None` if that meets an edge. A point on the surface counts as
-    /// inside, unless it is an `own` vertex, whose faces are passed over.
-    fn winding(&self, point: DVec3, direction: DVec3, own: bool) -> Result<Option<i32>, Error> {
+    /// The winding number of an own vertex, by one ray; `None` if that meets an edge. The vertex's faces
+    /// are passed over, and on any other it counts as inside.
+    fn winding(&self, point: DVec3, direction: DVec3) -> Result<Option<i32>, Error> {
         let Some(surface) = &self.body.surface else { return Ok(Some(0)) };
         let (mut winding, mut is_on, mut is_clear) = (0, false, true);
         surface.along(point.into(), direction.into(), f64::INFINITY, &mut |face| {
             let corners = self.body.triangle(face);
-            if !(own && corners.contains(&point))
+            if !corners.contains(&point)
                 && let Some(hit) =
                     ray_piercing(point.into(), direction.into(), corners.map(Into::into))
             {
@@ -215,9 +211,6 @@ impl<'a> Boundary<'a> {
         })
     }
 }
-
-/// A mesh would have to be made to put an edge in the way of each of so many rays.
-const ATTEMPTS: u32 = 1024;
 
 /// Directions that lie in no plane of a lattice.
 fn scattered(attempt: u32) -> DVec3 {

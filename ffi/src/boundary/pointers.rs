@@ -54,13 +54,29 @@ pub unsafe fn outputs<'a, T>(
     Ok(unsafe { slice::from_raw_parts_mut(pointer.cast(), count) })
 }
 
+/// An output array, which is first set to its default.
+///
+/// # Safety
+/// As for [`outputs`].
+pub unsafe fn cleared<'a, T: Default>(
+    name: &str,
+    pointer: *mut T,
+    count: usize,
+) -> Outcome<&'a mut [T]> {
+    // SAFETY: The caller's promise.
+    let all = unsafe { outputs(name, pointer, count) }?;
+    all.iter_mut().for_each(|own| _ = own.write(T::default()));
+    // SAFETY: Each has just been written.
+    Ok(unsafe { all.assume_init_mut() })
+}
+
 /// One output, which is first set to its default: that is what a failure leaves there.
 ///
 /// # Safety
 /// As for [`outputs`].
 pub unsafe fn output<'a, T: Default>(name: &str, pointer: *mut T) -> Outcome<&'a mut T> {
     // SAFETY: The caller's promise.
-    Ok(unsafe { outputs(name, pointer, 1) }?[0].write(T::default()))
+    Ok(&mut unsafe { cleared(name, pointer, 1) }?[0])
 }
 
 /// An [`output`] that may be null.

@@ -43,7 +43,10 @@ pub unsafe extern "C" fn pliant_scene_first_vertex(
     enter(|| {
         // SAFETY: The terms.
         let out = unsafe { pointers::output("number", number) }?;
-        *out = scene.with(|scene, _| Ok(scene.first_vertex(body.id()?)?))?;
+        *out = scene.either(
+            |picker| Ok(picker.first_vertex(body.id()?)?),
+            |scene| Ok(scene.first_vertex(body.id()?)?),
+        )?;
         Ok(())
     })
 }

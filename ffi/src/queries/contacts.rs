@@ -3,7 +3,7 @@
 use pliant::{Contact, ContactOptions, DepthMethod};
 
 use crate::boundary::{enter, sized};
-use crate::results::{Found, Window, query};
+use crate::results::{Found, Window, any, query};
 use crate::status::choose;
 use crate::*;
 
@@ -116,6 +116,21 @@ pub unsafe extern "C" fn pliant_scene_contacts(
             let options =
                 ContactOptions::new().scope(own.scope.read(&mut buffers.ids)?).depth(depth);
             Ok(Found::Contacts(scene.contacts_with(options)?))
+        })
+    }
+}
+
+/// Writes whether `pliant_scene_contacts` would find any. It stops at the first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pliant_scene_any_contact(
+    scene: pliant_scene,
+    options: *const pliant_contact_options,
+    found: *mut pliant_bool,
+) -> pliant_status {
+    // SAFETY: The terms.
+    unsafe {
+        any(scene, options, found, |scene, buffers, own| {
+            Ok(scene.any_contact(ContactOptions::new().scope(own.scope.read(&mut buffers.ids)?))?)
         })
     }
 }

@@ -3,7 +3,9 @@
 use pliant::{Intersection, IntersectionOptions};
 
 use crate::boundary::{enter, sized};
-use crate::results::{Found, Window, query};
+use crate::results::{Found, Window, any, query};
+use crate::scene::Buffers;
+use crate::status::Outcome;
 use crate::*;
 
 /// Options of `pliant_scene_intersections`.
@@ -20,6 +22,17 @@ pub struct pliant_intersection_options {
     pub locate: pliant_bool,
 }
 sized::options!(pliant_intersection_options.locate);
+
+impl pliant_intersection_options {
+    /// # Safety
+    /// The terms.
+    pub(crate) unsafe fn read(self, buffers: &mut Buffers) -> Outcome<IntersectionOptions<'_>> {
+        // SAFETY: The terms.
+        let options =
+            IntersectionOptions::new().scope(unsafe { self.scope.read(&mut buffers.ids) }?);
+        Ok(options.skip_neighbours(self.skip_neighbours != 0).locate(self.locate != 0))
+    }
+}
 
 /// Two of the `pliant_scene_triangles` that meet, or one and a strand's segment.
 #[repr(C)]
@@ -70,11 +83,22 @@ pub unsafe extern "C" fn pliant_scene_intersections(
     // SAFETY: The terms.
     unsafe {
         query(scene, options, results, |scene, buffers, own| {
-            let options = IntersectionOptions::new()
-                .scope(own.scope.read(&mut buffers.ids)?)
-                .skip_neighbours(own.skip_neighbours != 0)
-                .locate(own.locate != 0);
-            Ok(Found::Intersections(scene.intersections_with(options)?))
+            Ok(Found::Intersections(scene.intersections_with(own.read(buffers)?)?))
+        })
+    }
+}
+
+/// Writes whether `pliant_scene_intersections` would find any. It stops at the first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pliant_scene_any_intersection(
+    scene: pliant_scene,
+    options: *const pliant_intersection_options,
+    found: *mut pliant_bool,
+) -> pliant_status {
+    // SAFETY: The terms.
+    unsafe {
+        any(scene, options, found, |scene, buffers, own| {
+            Ok(scene.any_intersection(own.read(buffers)?)?)
         })
     }
 }

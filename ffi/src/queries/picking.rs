@@ -3,7 +3,7 @@
 use pliant::{Cause, PickOptions, Ray, SurfacePoint, TetPoint};
 
 use crate::boundary::sized::Records;
-use crate::boundary::{enter, memory, sized};
+use crate::boundary::{enter, memory, pointers, sized};
 use crate::*;
 
 /// Options of `pliant_scene_start_picking`.
@@ -120,8 +120,9 @@ pub unsafe extern "C" fn pliant_pick_options_init(
     unsafe { sized::init(options, size) }
 }
 
-/// Makes a scene ready for the `pliant_pick_` functions, until its next other call, even one that
-/// fails or only reads. A cancel does not count.
+/// Makes a scene ready for the `pliant_pick_` functions, until its next query or change, even one that
+/// fails. A cancel does not count, nor does reading its settings, triangles, edges, vertex numbers,
+/// counters or memory.
 ///
 /// Any number of threads may then pick at once. Each pick takes a batch, and writes a record per ray or
 /// point. Of equally good ones it takes the lowest body and element. Thickness is ignored.
@@ -231,6 +232,76 @@ pub unsafe extern "C" fn pliant_pick_tets(
             picker.tets(points, &mut buffers.tet_points)?;
             out.write(buffers.tet_points.iter().map(tet_point));
             Ok(())
+        })
+    })
+}
+
+/// `pliant_pick_rays`, into an array per field. `reach_count` is 1 for a reach that all rays have, or else their number.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pliant_pick_rays_into(
+    scene: pliant_scene,
+    origins: pliant_positions,
+    directions: pliant_positions,
+    reaches: *const f64,
+    reach_count: usize,
+    fields: *const pliant_surface_fields,
+) -> pliant_status {
+    enter(|| {
+        scene.pick(|picker, buffers| {
+            let [first, second] = &mut buffers.points;
+            // SAFETY: The terms.
+            let (from, along, reaches, out) = unsafe {
+                (
+                    origins.coordinates("origins", first)?,
+                    directions.coordinates("directions", second)?,
+                    pointers::array("reaches", reaches, reach_count)?,
+                    pliant_surface_fields::open(fields, origins.count)?,
+                )
+            };
+            Ok(picker.rays_into(from, along, reaches, out)?)
+        })
+    })
+}
+
+/// `pliant_pick_nearest`, into an array per field.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pliant_pick_nearest_into(
+    scene: pliant_scene,
+    points: pliant_positions,
+    reach: f64,
+    fields: *const pliant_surface_fields,
+) -> pliant_status {
+    enter(|| {
+        scene.pick(|picker, buffers| {
+            // SAFETY: The terms.
+            let (points, out) = unsafe {
+                (
+                    points.coordinates("points", &mut buffers.points[0])?,
+                    pliant_surface_fields::open(fields, points.count)?,
+                )
+            };
+            Ok(picker.nearest_into(points, reach, out)?)
+        })
+    })
+}
+
+/// `pliant_pick_tets`, into an array per field.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pliant_pick_tets_into(
+    scene: pliant_scene,
+    points: pliant_positions,
+    fields: *const pliant_tet_fields,
+) -> pliant_status {
+    enter(|| {
+        scene.pick(|picker, buffers| {
+            // SAFETY: The terms.
+            let (points, out) = unsafe {
+                (
+                    points.coordinates("points", &mut buffers.points[0])?,
+                    pliant_tet_fields::open(fields, points.count)?,
+                )
+            };
+            Ok(picker.tets_into(points, out)?)
         })
     })
 }

@@ -10,7 +10,7 @@ use pliant::{
 use crate::boundary::pointers::array;
 use crate::boundary::sized::Records;
 use crate::boundary::{enter, sized};
-use crate::results::{Found, Window, query};
+use crate::results::{Found, Window, any, query};
 use crate::scene::Buffers;
 use crate::status::Outcome;
 use crate::*;
@@ -343,6 +343,23 @@ pub unsafe extern "C" fn pliant_scene_impacts(
     }
 }
 
+/// Writes whether `pliant_scene_impacts` would find any. It stops at the first, which need not be the earliest.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pliant_scene_any_impact(
+    scene: pliant_scene,
+    separation: f64,
+    options: *const pliant_surface_options,
+    found: *mut pliant_bool,
+) -> pliant_status {
+    // SAFETY: The terms.
+    unsafe {
+        any(scene, options, found, |scene, buffers, own| {
+            let kept = own.kept()?;
+            Ok(scene.any_impact(own.for_impacts(separation, &kept, buffers)?)?)
+        })
+    }
+}
+
 /// Copies `count` impacts, from the one numbered `first` on, into `records`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pliant_read_impacts(
@@ -370,7 +387,7 @@ pub unsafe extern "C" fn pliant_scene_counters(
         // SAFETY: The terms.
         let out = unsafe { Records::new("counters", counters, 1, record_size) }?;
         let Counters { candidates, boxes, dops, planes, edges, tested, left_out, replayed, .. } =
-            scene.with(|scene, _| Ok(scene.counters()))?;
+            scene.read(|scene| Ok(scene.counters()))?;
         out.write([pliant_counters {
             candidates,
             boxes,

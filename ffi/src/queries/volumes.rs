@@ -226,7 +226,7 @@ pub unsafe extern "C" fn pliant_read_spans(
 }
 
 /// Writes 1 or 0 for each of `points`: whether it is inside the closed surface of `body`, going by the
-/// nearest ray.
+/// nearest ray. Near the surface that is often wrong; `pliant_scene_contains` is exact.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pliant_scene_inside(
     scene: pliant_scene,

@@ -4,8 +4,8 @@ use std::ptr::null;
 
 use pliant::{
     BodyId, CandidateKind, CandidateOptions, ClearanceOptions, ContactOptions, DepthMethod,
-    ImpactOptions, ImpactStatus, PairKind, PenetrationOptions, PickOptions, ProximityOptions, Ray,
-    Region, Scope, SurfacePoint, VolumeOptions,
+    ImpactOptions, ImpactStatus, IntersectionOptions, PairKind, PenetrationOptions, PickOptions,
+    ProximityOptions, Ray, Region, Scope, SurfaceFields, SurfacePoint, VolumeOptions,
 };
 use pliant_ffi::*;
 
@@ -52,7 +52,7 @@ fn kind(kind: impl Into<CandidateKind>) -> pliant_pair_kind {
 
 impl Both<'_> {
     /// Each returns how many records it compared.
-    pub const CHECKS: [fn(&mut Self) -> usize; 8] = [
+    pub const CHECKS: [fn(&mut Self) -> usize; 10] = [
         Self::oracle,
         Self::depths,
         Self::surfaces,
@@ -61,6 +61,8 @@ impl Both<'_> {
         Self::region,
         Self::picks,
         Self::elements,
+        Self::points,
+        Self::curves,
     ];
 
     /// Penetrations and reduced proximities as constraints, clearances, and times per vertex.
@@ -401,10 +403,36 @@ impl Both<'_> {
             pliant_pick_nearest(scene, packed(&points), reach, found[COUNT..].as_mut_ptr(), size)
         }));
         let rays = Vec::from_iter(
-            points.iter().zip(along).map(|(&p, along)| Ray::new(p, along).reach(reach)),
+            points.iter().zip(&along).map(|(&p, &along)| Ray::new(p, along).reach(reach)),
         );
         picker.rays(&rays, &mut expected[..COUNT]).unwrap();
         picker.nearest(&points, reach, &mut expected[COUNT..]).unwrap();
+        let (mut distances, mut vertices) = ([0.0; COUNT], [[0; 3]; COUNT]);
+        let wanted = &pliant_surface_fields {
+            distances: distances.as_mut_ptr(),
+            vertices: vertices.as_mut_ptr().cast(),
+            ..defaults(pliant_surface_fields_init)
+        };
+        for (is_ray, expected) in [true, false].into_iter().zip(expected.chunks(COUNT)) {
+            ok(retried(|| unsafe {
+                match is_ray {
+                    true => pliant_pick_rays_into(
+                        scene,
+                        packed(&points),
+                        packed(&along),
+                        &reach,
+                        1,
+                        wanted,
+                    ),
+                    false => pliant_pick_nearest_into(scene, packed(&points), reach, wanted),
+                }
+            }));
+            let miss = (f64::INFINITY, [u32::MAX; 3]);
+            same(
+                distances.into_iter().zip(vertices),
+                expected.iter().map(|p| p.map_or(miss, |p| (p.distance, p.vertices))),
+            );
+        }
         let fields = |p: SurfacePoint| {
             (body(p.body), p.element, p.vertices, p.weights, p.position, p.normal, p.distance)
         };
@@ -425,6 +453,11 @@ impl Both<'_> {
             )
         }));
         picker.tets(&points, &mut expected).unwrap();
+        let mut tets = [0; COUNT];
+        let wanted =
+            pliant_tet_fields { tets: tets.as_mut_ptr(), ..defaults(pliant_tet_fields_init) };
+        ok(retried(|| unsafe { pliant_pick_tets_into(scene, packed(&points), &wanted) }));
+        same(tets, expected.map(|p| p.map_or(u32::MAX, |p| p.tet)));
         same(
             found.map(|p| (p.body, p.tet, p.vertices, p.weights)),
             expected.map(|p| {
@@ -432,6 +465,72 @@ impl Both<'_> {
             }),
         );
         expected.iter().flatten().count()
+    }
+
+    fn points(&mut self) -> usize {
+        let Some(&id) = self.mirror.ids().last() else { return 0 };
+        let (c, scene, points) = (self.c.0, &mut self.mirror.scene, self.generator.positions(5));
+        let (mut found, mut expected) = ([0.0; 5], [0.0; 5]);
+        ok(retried(|| unsafe {
+            pliant_scene_winding_numbers(c, body(id), packed(&points), 1e-3, found.as_mut_ptr())
+        }));
+        scene.winding_numbers(id, &points, 1e-3, &mut expected).unwrap();
+        same(found, expected);
+        let (mut bytes, mut inside) = ([7; 5], [false; 5]);
+        let status = retried(|| unsafe {
+            pliant_scene_contains(c, body(id), packed(&points), bytes.as_mut_ptr())
+        });
+        if scene.contains(id, &points, &mut inside).is_err() {
+            assert_eq!(status, PLIANT_ERROR_SURFACE);
+            return 0;
+        }
+        ok(status);
+        let wanted = pliant_surface_fields {
+            distances: found.as_mut_ptr(),
+            ..defaults(pliant_surface_fields_init)
+        };
+        ok(retried(|| unsafe {
+            pliant_scene_signed_distances(c, body(id), packed(&points), &wanted)
+        }));
+        scene.signed_distances(id, &points, SurfaceFields::new().distances(&mut expected)).unwrap();
+        same(bytes.into_iter().zip(found), inside.map(u8::from).into_iter().zip(expected))
+    }
+
+    /// Intersection curves, and the any-hit forms.
+    fn curves(&mut self) -> usize {
+        let (c, scene, scope, mut any) = (self.c.0, &mut self.mirror.scene, self.c_scope, [7; 3]);
+        let own =
+            &pliant_intersection_options { scope, ..defaults(pliant_intersection_options_init) };
+        let contacts = &pliant_contact_options { scope, ..defaults(pliant_contact_options_init) };
+        let sweep = &pliant_surface_options { scope, ..defaults(pliant_surface_options_init) };
+        ok(retried(|| unsafe { pliant_scene_any_intersection(c, own, &mut any[0]) }));
+        ok(retried(|| unsafe { pliant_scene_any_contact(c, contacts, &mut any[1]) }));
+        ok(retried(|| unsafe { pliant_scene_any_impact(c, 0.0, sweep, &mut any[2]) }));
+        let options = IntersectionOptions::new().scope(self.scope);
+        let expected = [
+            scene.any_intersection(options),
+            scene.any_contact(ContactOptions::new().scope(self.scope)),
+            scene.any_impact(ImpactOptions::new().scope(self.scope)),
+        ];
+        same(any, expected.map(|any| any.unwrap().into()));
+        let find = |results| unsafe { pliant_scene_intersection_curves(c, own, results) };
+        let (heads, results) = (records(pliant_read_curves, find), run(find));
+        let found = heads.into_iter().enumerate().map(|(at, curve)| {
+            let mut points = vec![[0.0; 3]; curve.point_count as usize];
+            ok(unsafe {
+                pliant_read_curve_points(results, at, 0, points.len(), points.as_mut_ptr().cast())
+            });
+            (curve.body_a, curve.body_b, curve.is_closed == 1, points)
+        });
+        let curves = scene.intersection_curves(options).unwrap();
+        let count = same(
+            found,
+            curves.iter().map(|own| {
+                (body(own.body_a), body(own.body_b), own.is_closed, own.points.to_vec())
+            }),
+        );
+        ok(pliant_results_destroy(results));
+        count
     }
 
     fn elements(&mut self) -> usize {

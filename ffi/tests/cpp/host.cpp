@@ -251,9 +251,30 @@ static void volumes_and_picks() {
     REQUIRE(throws(PLIANT_ERROR_UNSUPPORTED, "PLIANT_GPU", [&] { scene.volumes(options); }));
 
     scene.start_picking();
+    // Reading does not end picking.
+    REQUIRE(scene.triangles(a).size() == 4 && scene.edges(a).size() == 6 && scene.first_vertex(b) == 4);
+    REQUIRE(scene.settings(a).group == 1 && scene.memory() > 0 && scene.counters().tested == 0);
     REQUIRE(scene.pick_rays(points, up, 9)[1].distance == 2);
+    std::array<double, 2> distances;
+    std::array<uint32_t, 2> tets;
+    pliant::SurfaceFields fields;
+    pliant::TetFields tet_fields;
+    fields.distances = distances.data();
+    tet_fields.tets = tets.data();
+    scene.pick_rays_into(points, up, {9, 1}, fields);
+    REQUIRE(distances[0] == 0.25 && std::isinf(distances[1]));
+    scene.pick_nearest_into(points, 9, fields);
+    scene.pick_tets_into(points, tet_fields);
+    REQUIRE(distances[1] == 2 && tets[0] == 0 && tets[1] == UINT32_MAX);
     REQUIRE(scene.pick_nearest(points, 9)[1].position[2] == 0);
     REQUIRE(scene.pick_tets(points)[0].body == a && scene.pick_tets(points)[1].body == pliant::Body{});
+
+    REQUIRE(scene.contains(a, points) == std::vector<uint8_t>{1, 0} && scene.signed_distances(a, points)[1] == 2);
+    REQUIRE(scene.winding_numbers(a, points, 0) == std::vector<double>{1, 0});
+    scene.set_positions(b, Points<4>{{{.1, .1, .5}, {1.1, .1, .5}, {.1, 1.1, .5}, {.1, .1, 1.5}}});
+    const pliant::Curves curves = scene.intersection_curves();
+    REQUIRE(curves.size() == 1 && curves[0].is_closed && curves.points(0).size() == 3);
+    REQUIRE(scene.any_contact() && scene.any_intersection() && !scene.any_impact());
 }
 
 static void pairs() {

@@ -85,7 +85,21 @@ fn meet(
 
 /// Where `origin + t * direction`, for `t >= 0`, passes through a triangle whose plane it is not in.
 pub fn ray_hit(origin: Point, direction: Point, triangle: [Point; 3]) -> Option<Hit> {
-    meet(origin, [[0.0; 3], direction], triangle).map(|(_, hit, _)| hit)
+    crossing(origin, direction, triangle).map(|(hit, _)| hit)
+}
+
+/// Whether a segment meets a triangle whose plane it is not in.
+pub fn passes_through(segment: [Point; 2], triangle: [Point; 3]) -> bool {
+    meet(segment[0], segment, triangle).is_some_and(|(t, ..)| t <= RBig::ONE)
+}
+
+/// As [`ray_hit`], and whether it passes from behind.
+pub(crate) fn crossing(
+    origin: Point,
+    direction: Point,
+    triangle: [Point; 3],
+) -> Option<(Hit, bool)> {
+    meet(origin, [[0.0; 3], direction], triangle).map(|(_, hit, outward)| (hit, outward))
 }
 
 /// The distance from `point` to the nearest of `triangles`, if there is any.

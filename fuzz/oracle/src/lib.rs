@@ -16,6 +16,7 @@ pub mod distance;
 mod number;
 mod overlap;
 mod placement;
+pub mod points;
 mod projection;
 mod queries;
 pub mod rays;

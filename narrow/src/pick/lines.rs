@@ -202,7 +202,10 @@ struct Hit {
 
 /// Where a line, given by an origin and a direction, certainly passes two edges on different hands.
 #[inline(always)]
-fn passes_by<S: Simd>([origin, direction]: [Vector<S>; 2], [a, b, c]: [Vector<S>; 3]) -> Mask<S> {
+pub(super) fn passes_by<S: Simd>(
+    [origin, direction]: [Vector<S>; 2],
+    [a, b, c]: [Vector<S>; 3],
+) -> Mask<S> {
     let (way, first, last) = (a - origin, b - a, c - a);
     let moment = direction.cross(way);
     let (w, v) = (moment.dot(first), -moment.dot(last));

@@ -4,6 +4,7 @@
 //! one with the lowest id.
 
 mod best;
+mod crossings;
 mod discs;
 mod fetch;
 mod lines;
@@ -17,6 +18,8 @@ mod tets;
 use core::fmt;
 
 pub use best::Pick;
+pub use crossings::Crossings;
+pub(crate) use crossings::nudged_turn;
 use glam::DVec3;
 #[doc(hidden)]
 pub use lines::{Line, Piercings};

@@ -155,6 +155,16 @@ impl Scene {
         })
     }
 
+    /// A body's vertices as they were last given, before any transform: at the start of the step, and at its end.
+    ///
+    /// # Errors
+    /// A stale id.
+    pub fn vertices(&self, id: BodyId) -> Result<[&[[f64; 3]]; 2], Error> {
+        let store = &self.pipeline.store;
+        let body = store.get(id)?;
+        Ok([0, 1].map(|end| store.points(body, end).as_given()))
+    }
+
     /// The triangles that results name: a shell's own, or a solid's boundary.
     ///
     /// A boundary is ordered by tet and then by opposite corner. Each face is wound away from its

@@ -1,7 +1,9 @@
 //! [`Scene`]'s methods, which check their input and call the stages.
 
+mod any;
 mod bodies;
 mod picker;
+mod points;
 mod queries;
 mod scene;
 mod settings;

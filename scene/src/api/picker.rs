@@ -4,31 +4,37 @@ use core::fmt;
 use core::sync::atomic::AtomicBool;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use pliant_core::internal::{Cancellable, Lock, check_count, flush, fuzz_scaled, try_each};
-use pliant_core::{MAX_PRIMITIVES, with_default_float_mode};
+use pliant_core::internal::{Cancellable, check_count};
+use pliant_core::{CheckedCoordinates, with_default_float_mode};
+use triomphe::Arc;
 
 use super::scene::Scene;
-use crate::stages::picking::{Pickable, TASK};
+use crate::stages::batch::{TASK, in_turn};
+use crate::stages::picking::Pickable;
+use crate::types::fields::Answers;
+use crate::types::numbering::Numbering;
 use crate::types::picks::check_reach;
-use crate::{Cause, Coordinates, Error, Executor, PickOptions, Ray, SurfacePoint, TetPoint};
-
-/// From so many points on, a batch is searched along a curve.
-const ORDER_FROM: usize = fuzz_scaled(512);
-
-/// Fills a slice with the answers to the points of a task.
-type Answer<'a, T> = dyn Fn(&[[f64; 3]], &mut [Option<T>]) -> Result<(), Cause> + Sync + 'a;
+use crate::types::primitive::PrimitiveKind;
+use crate::{
+    BodyId, Cause, Coordinates, Error, Executor, PickOptions, Ray, SurfaceFields, SurfacePoint,
+    TetFields, TetPoint,
+};
 
 /// A scene made ready for picking, at the start of its step. Any number of threads may share it.
 ///
-/// Each method takes a batch, and writes an answer per point or ray to a slice of the same length.
+/// Each method takes a batch, and writes an answer per point or ray to a slice of the same length. Those
+/// that end in `_into` take any [`Coordinates`], and write an array per field.
 /// A large batch is shared among the scene's threads, unless another is using them. Of equally good
 /// answers, that of the lowest body and then the lowest element is given. Thickness is ignored.
 /// [Cancelling](Scene::canceller) ends one batch with an error, and leaves some of its answers unwritten.
 pub struct Picker<'a> {
-    scene: Pickable<'a>,
+    scene: &'a Scene,
+    numbering: Arc<Numbering>,
+    bodies: Pickable<'a>,
     surfaces: bool,
     tets: bool,
     executor: Cancellable<'a>,
+    serial: Cancellable<'a>,
     /// Whether a batch is on the executor, whose calls must not nest.
     busy: AtomicBool,
 }
@@ -59,13 +65,23 @@ impl Scene {
     /// # Errors
     /// A stale id in the scope.
     pub fn picker_with(&mut self, options: PickOptions<'_>) -> Result<Picker<'_>, Error> {
-        self.query(options.scope, |Self { pipeline, stages, .. }| {
-            Ok(stages.picking.prepare(pipeline, options)?)
+        let numbering = self.query(options.scope, |Self { pipeline, stages, .. }| {
+            stages.picking.prepare(pipeline, options)?;
+            Ok(pipeline.store.numbering()?)
         })?;
-        let (scene, executor) =
+        let (bodies, executor) =
             (self.stages.picking.open(&self.pipeline)?, self.pipeline.context.cancellable());
         let PickOptions { surfaces, tets, .. } = options;
-        Ok(Picker { scene, surfaces, tets, executor, busy: AtomicBool::new(false) })
+        Ok(Picker {
+            scene: self,
+            numbering,
+            bodies,
+            surfaces,
+            tets,
+            executor,
+            serial: Cancellable(&crate::Serial, executor.1),
+            busy: AtomicBool::new(false),
+        })
     }
 }
 
@@ -79,10 +95,68 @@ impl Picker<'_> {
     /// A slice of another length; a ray with a bad coordinate or reach, named by its number as a
     /// vertex; [`Cause::NotPickable`] if the options left out surfaces.
     pub fn rays(&self, rays: &[Ray], out: &mut [Option<SurfacePoint>]) -> Result<(), Error> {
-        let check = || rays.iter().enumerate().try_for_each(|(number, ray)| ray.check(number));
-        self.batch(check, self.surfaces, [rays.len(), out.len()], |executor| {
-            try_each(executor, rays.chunks(TASK).zip(out.chunks_mut(TASK)), |(rays, out)| {
-                self.scene.rays(rays, out)
+        self.batch(rays.len(), self.surfaces, |executor| {
+            if !rays.iter().fold(true, |all, ray| all & ray.is_good()) {
+                rays.iter().enumerate().try_for_each(|(number, ray)| ray.check(number))?;
+            }
+            Ok(move || {
+                out.check(rays.len())?;
+                in_turn(executor, rays.len(), out, |first, found| {
+                    self.bodies.rays(&rays[first..][..found.len()], found)
+                })
+            })
+        })
+    }
+
+    /// [`rays`](Self::rays), from `origins` along `directions`. There is one of `reaches` for all, or one for each.
+    ///
+    /// ```
+    /// use pliant::{Body, Scene, SurfaceFields};
+    ///
+    /// let mut scene = Scene::new();
+    /// scene.add(Body::shell(&[[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]], &[[0, 1, 2]]))?;
+    /// let (origins, down) = ([[0.25_f32, 0.25, 2.0]; 2], [[0.0_f32, 0.0, -1.0]; 2]);
+    /// let mut distances = [0.0; 2];
+    /// let wanted = SurfaceFields::new().distances(&mut distances);
+    /// scene.picker()?.rays_into(&origins, &down, &[3.0, 1.0], wanted)?;
+    /// assert_eq!(distances, [2.0, f64::INFINITY]);
+    /// # Ok::<(), pliant::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for `rays`.
+    pub fn rays_into<'p>(
+        &self,
+        origins: impl Into<Coordinates<'p>>,
+        directions: impl Into<Coordinates<'p>>,
+        reaches: &[f64],
+        out: SurfaceFields<'_>,
+    ) -> Result<(), Error> {
+        self.rays_to([origins.into(), directions.into()], reaches, out)
+    }
+
+    fn rays_to(
+        &self,
+        [origins, directions]: [Coordinates<'_>; 2],
+        reaches: &[f64],
+        out: SurfaceFields<'_>,
+    ) -> Result<(), Error> {
+        let count = origins.count();
+        self.batch(count, self.surfaces, |executor| {
+            let (origins, directions) =
+                (origins.check_on(count, executor)?, directions.check_on(count, executor)?);
+            check_count(if reaches.len() == 1 { 1 } else { count }, reaches.len())?;
+            reaches.iter().copied().try_for_each(check_reach)?;
+            Ok(move || {
+                out.check(count)?;
+                in_turn(executor, count, out, |first, found| {
+                    let rays = &mut [Ray::new([0.0; 3], [0.0; 3]); TASK][..found.len()];
+                    for (ray, at) in rays.iter_mut().zip(first..) {
+                        *ray = Ray::new(origins.get(at), directions.get(at))
+                            .reach(reaches[at.min(reaches.len() - 1)]);
+                    }
+                    self.bodies.rays(rays, found)
+                })
             })
         })
     }
@@ -99,10 +173,35 @@ impl Picker<'_> {
         reach: f64,
         out: &mut [Option<SurfacePoint>],
     ) -> Result<(), Error> {
-        let check = || check_points(points).and_then(|()| check_reach(reach));
-        self.batch(check, self.surfaces, [points.len(), out.len()], |executor| {
-            self.answer(points, out, executor, &|points, out| {
-                self.scene.nearest(points, reach, out)
+        self.nearest_to(points.into(), reach, out)
+    }
+
+    /// [`nearest`](Self::nearest), into an array per field.
+    ///
+    /// # Errors
+    /// As for `nearest`.
+    pub fn nearest_into<'p>(
+        &self,
+        points: impl Into<Coordinates<'p>>,
+        reach: f64,
+        out: SurfaceFields<'_>,
+    ) -> Result<(), Error> {
+        self.nearest_to(points.into(), reach, out)
+    }
+
+    fn nearest_to(
+        &self,
+        points: Coordinates<'_>,
+        reach: f64,
+        out: impl Answers<Option<SurfacePoint>>,
+    ) -> Result<(), Error> {
+        self.batch(points.count(), self.surfaces, |executor| {
+            let points = points.check_on(points.count(), executor)?;
+            check_reach(reach)?;
+            Ok(move || {
+                self.answer(executor, points, out, |points, out| {
+                    self.bodies.nearest(points, reach, out)
+                })
             })
         })
     }
@@ -113,86 +212,86 @@ impl Picker<'_> {
     /// A slice of another length, a bad coordinate, or [`Cause::NotPickable`] if the options left out
     /// tets.
     pub fn tets(&self, points: &[[f64; 3]], out: &mut [Option<TetPoint>]) -> Result<(), Error> {
-        self.batch(
-            || check_points(points),
-            self.tets,
-            [points.len(), out.len()],
-            |executor| {
-                self.answer(points, out, executor, &|points, out| self.scene.tets(points, out))
-            },
-        )
+        self.tets_to(points.into(), out)
     }
 
-    /// Fills `out` with the `answer` to each of `points`. Neighbours share much of their work.
-    fn answer<T: Copy + Send>(
+    /// [`tets`](Self::tets), into an array per field.
+    ///
+    /// # Errors
+    /// As for `tets`.
+    pub fn tets_into<'p>(
         &self,
-        points: &[[f64; 3]],
-        out: &mut [Option<T>],
-        executor: &dyn Executor,
-        answer: &Answer<'_, T>,
-    ) -> Result<(), Cause> {
-        if !(ORDER_FROM..=MAX_PRIMITIVES).contains(&points.len()) {
-            return try_each(
-                executor,
-                points.chunks(TASK).zip(out.chunks_mut(TASK)),
-                |(points, out)| {
-                    let own = &mut [[0.0; 3]; TASK][..points.len()];
-                    own.iter_mut().zip(points).for_each(|(own, point)| *own = point.map(flush));
-                    answer(own, out)
-                },
-            );
-        }
-        let out = Lock::new(out);
-        self.scene.in_order(points, executor, &|order| {
-            try_each(executor, order.chunks(TASK), |some| {
-                let (own, found) =
-                    (&mut [[0.0; 3]; TASK][..some.len()], &mut [None; TASK][..some.len()]);
-                own.iter_mut()
-                    .zip(some)
-                    .for_each(|(own, entry)| *own = points[entry.id as usize].map(flush));
-                answer(own, found)?;
-                let mut out = out.lock();
-                some.iter().zip(found).for_each(|(entry, found)| out[entry.id as usize] = *found);
-                Ok(())
+        points: impl Into<Coordinates<'p>>,
+        out: TetFields<'_>,
+    ) -> Result<(), Error> {
+        self.tets_to(points.into(), out)
+    }
+
+    fn tets_to(
+        &self,
+        points: Coordinates<'_>,
+        out: impl Answers<Option<TetPoint>>,
+    ) -> Result<(), Error> {
+        self.batch(points.count(), self.tets, |executor| {
+            let points = points.check_on(points.count(), executor)?;
+            Ok(move || {
+                self.answer(executor, points, out, |points, out| self.bodies.tets(points, out))
             })
         })
     }
 
-    /// Has `run` answer `count` questions in a slice of some `length`, if they pass their `check`.
-    fn batch(
+    /// The scene, for calls that only read it.
+    pub fn scene(&self) -> &Scene {
+        self.scene
+    }
+
+    /// [`Scene::first_vertex`].
+    ///
+    /// # Errors
+    /// A stale id.
+    #[doc(hidden)]
+    pub fn first_vertex(&self, id: BodyId) -> Result<u32, Error> {
+        self.scene.pipeline.store.get(id)?;
+        Ok(self.numbering.of(PrimitiveKind::Vertices).start(id.index()))
+    }
+
+    fn answer<T: Copy + Default>(
         &self,
-        check: impl FnOnce() -> Result<(), Cause>,
+        executor: &dyn Executor,
+        points: CheckedCoordinates<'_>,
+        out: impl Answers<T>,
+        answer: impl Fn(&[[f64; 3]], &mut [T]) -> Result<(), Cause> + Sync,
+    ) -> Result<(), Cause> {
+        out.check(points.count())?;
+        self.scene.stages.order.answer((&self.scene.pipeline, executor), points, out, &answer)
+    }
+
+    /// Has `check` look at `count` questions, and then runs what it returns, if they are `indexed`.
+    fn batch<'s, F: FnOnce() -> Result<(), Cause>>(
+        &'s self,
+        count: usize,
         indexed: bool,
-        [count, length]: [usize; 2],
-        run: impl FnOnce(&dyn Executor) -> Result<(), Cause>,
+        check: impl FnOnce(&'s dyn Executor) -> Result<F, Cause>,
     ) -> Result<(), Error> {
-        with_default_float_mode(check)?;
-        if !indexed {
-            return Err(Cause::NotPickable.into());
-        }
-        check_count(count, length)?;
         let shared = count > TASK && !self.busy.swap(true, Acquire);
-        let (Cancellable(_, flag), serial) = (self.executor, Cancellable::serial(&self.executor));
-        let executor = if shared { &self.executor } else { &serial };
-        let outcome = with_default_float_mode(|| run(executor));
+        let executor = if shared { &self.executor } else { &self.serial };
+        let outcome = with_default_float_mode(|| {
+            check(executor).and_then(|run| if indexed { run() } else { Err(Cause::NotPickable) })
+        });
         if shared {
             self.busy.store(false, Release);
         }
-        if let (Err(Cause::Cancelled), Some(flag)) = (outcome, flag) {
+        if let (Err(Cause::Cancelled), Some(flag)) = (outcome, executor.1) {
             flag.store(false, Relaxed);
         }
         Ok(outcome?)
     }
 }
 
-fn check_points(points: &[[f64; 3]]) -> Result<(), Cause> {
-    Coordinates::from(points).check(points.len()).map(drop)
-}
-
 impl fmt::Debug for Picker<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Picker")
-            .field("bodies", &[self.scene.large, self.scene.small].concat())
+            .field("bodies", &[self.bodies.large, self.bodies.small].concat())
             .finish_non_exhaustive()
     }
 }

@@ -3,8 +3,8 @@
 use super::scene::Scene;
 use crate::stages::candidates::CandidateStage;
 use crate::{
-    CandidateKind, CandidateOptions, Candidates, Contact, ContactOptions, Counters, Error, Impact,
-    ImpactOptions, Intersection, IntersectionOptions, KeptCandidates, PairKind, Proximity,
+    CandidateKind, CandidateOptions, Candidates, Contact, ContactOptions, Counters, Curves, Error,
+    Impact, ImpactOptions, Intersection, IntersectionOptions, KeptCandidates, PairKind, Proximity,
     ProximityOptions, Results,
 };
 
@@ -56,6 +56,25 @@ impl Scene {
     ) -> Result<Results<Intersection>, Error> {
         self.query(options.scope, |Self { pipeline, stages, .. }| {
             stages.intersections.find(pipeline, &mut stages.pairs, options)
+        })
+    }
+
+    /// Joins the segments in which [intersecting](Self::intersections_with) triangles meet into
+    /// polylines, ordered by their two bodies.
+    ///
+    /// A curve ends where a surface does, and where more than two segments meet. What is joined is exact,
+    /// and goes by positions, so a mesh need not be welded. Triangles that overlap in one plane add no segment.
+    ///
+    /// # Errors
+    /// As for `intersections_with`.
+    pub fn intersection_curves(
+        &mut self,
+        options: IntersectionOptions<'_>,
+    ) -> Result<Curves, Error> {
+        self.query(options.scope, |Self { pipeline, stages, .. }| {
+            let pairs =
+                stages.intersections.find(pipeline, &mut stages.pairs, options.locate(false))?;
+            Ok(stages.curves.join(pipeline, &pairs)?)
         })
     }
 

@@ -8,14 +8,17 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use pliant_core::{Block, with_default_float_mode};
 
 use crate::pipeline::Pipeline;
+use crate::stages::batch::Order;
 use crate::stages::candidates::CandidateStage;
 use crate::stages::clearances::ClearanceStage;
 use crate::stages::constraints::ConstraintStage;
 use crate::stages::contacts::ContactStage;
+use crate::stages::curves::CurveStage;
 use crate::stages::impacts::ImpactStage;
 use crate::stages::intersections::IntersectionStage;
 use crate::stages::penetrations::PenetrationStage;
 use crate::stages::picking::PickStage;
+use crate::stages::points::PointStage;
 use crate::stages::proximities::ProximityStage;
 use crate::stages::volumes::{Device, VolumeStage};
 use crate::types::memory::Buffer;
@@ -46,7 +49,10 @@ pub(super) struct Stages {
     pub clearances: ClearanceStage,
     pub constraints: ConstraintStage,
     pub candidates: CandidateStage,
+    pub curves: CurveStage,
+    pub order: Order,
     pub picking: PickStage,
+    pub points: PointStage,
     pub volumes: VolumeStage,
 }
 

@@ -45,6 +45,8 @@ impl Scene {
     /// Writes whether each of `points` is inside the closed surface of `body`, going by the nearest
     /// ray. Of a [cube](VolumeOptions::cube), two of the three directions have to say so.
     ///
+    /// Near the surface that is often wrong. [`contains`](Self::contains) is exact.
+    ///
     /// # Errors
     /// As for [`region`](Self::region), a point that is not finite, or slices of different lengths.
     pub fn inside(

@@ -96,11 +96,12 @@ impl ImpactStage {
         sweep: QueryOptions,
     ) -> Result<([usize; PairKind::ALL.len()], Counters), Error> {
         let (budget, mut counts) = (pipeline.store.budget.clone(), [0; PairKind::ALL.len()]);
+        let cap = pipeline.context.caps.results;
         let counters =
             options.common.for_each_kind(pipeline, request, |pipeline, kind, kept| {
                 pipeline.run(&Pass::of(kind.into()), kept, |query, jobs, scratch| {
                     self.hits[kind as usize].lend(
-                        first_room(jobs),
+                        first_room(jobs).min(cap.saturating_add(1)),
                         PairImpact::default(),
                         &budget,
                         |output| {

@@ -55,14 +55,17 @@ impl IntersectionStage {
     }
 }
 
+/// The number of an element's corners, and their positions, with the last repeated.
+pub(super) fn corners(store: &Store, (body, id): PrimitiveId) -> (usize, [[f64; 3]; 3]) {
+    let (body, mut points) = (&store[body], [[0.0; 3]; 3]);
+    let vertices = store.topology(body).corners(PrimitiveKind::TrianglesOrSegments, &id);
+    store.points(body, 0).fetch(vertices, &mut points);
+    points[2] = points[vertices.len() - 1];
+    (vertices.len(), points)
+}
+
 fn meeting(store: &Store, pair: [PrimitiveId; 2]) -> [[f64; 3]; 2] {
-    let corners = pair.map(|(body, id)| {
-        let (body, mut points) = (&store[body], [[0.0; 3]; 3]);
-        let vertices = store.topology(body).corners(PrimitiveKind::TrianglesOrSegments, &id);
-        store.points(body, 0).fetch(vertices, &mut points);
-        (vertices.len(), points)
-    });
-    let ends = match corners {
+    let ends = match pair.map(|own| corners(store, own)) {
         [(2, [p, q, _]), (_, triangle)] | [(_, triangle), (2, [p, q, _])] => {
             locate_segment_triangle([p, q], triangle)
         }

@@ -11,6 +11,11 @@ const VOTERS: usize = 15;
 impl Store {
     /// What turns a body's normals outward: 1 or -1, or zero if it has no inside.
     pub(crate) fn outward(&self, index: u32) -> f64 {
+        if self[index].has_inside() { self.winding_sign(index) } else { 0.0 }
+    }
+
+    /// 1 if a body's triangles are wound outward, and -1 if inward.
+    pub(crate) fn winding_sign(&self, index: u32) -> f64 {
         let (body, mesh) = (&self[index], &self.meshes[self[index].mesh]);
         let points = self.points(body, 0);
         let sum: f64 = if body.kind == BodyKind::Solid {
@@ -28,15 +33,13 @@ impl Store {
                         * sign(tet.map(|corner| points.get(corner)))
                 })
                 .sum()
-        } else if body.is_filled() {
+        } else {
             let triangles = mesh.topology.elements(PrimitiveKind::Triangles).arrays::<3>();
             let origin = triangles.first().map_or(DVec3::ZERO, |first| points.get(first[0]).into());
             let corners = triangles
                 .iter()
                 .map(|face| face.map(|corner| DVec3::from(points.get(corner)) - origin));
             corners.map(|[a, b, c]| a.cross(b).dot(c)).sum()
-        } else {
-            return 0.0;
         };
         if sum < 0.0 { -1.0 } else { 1.0 }
     }

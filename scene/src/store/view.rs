@@ -63,7 +63,11 @@ pub(crate) struct Points<'a> {
     transform: Option<&'a Transform>,
 }
 
-impl Points<'_> {
+impl<'a> Points<'a> {
+    pub(crate) fn as_given(&self) -> &'a [[f64; 3]] {
+        self.points
+    }
+
     #[inline(always)]
     pub(crate) fn get(&self, vertex: u32) -> [f64; 3] {
         let point = self.points[vertex as usize];

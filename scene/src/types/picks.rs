@@ -75,6 +75,13 @@ impl Ray {
         Self { reach, ..self }
     }
 
+    /// Whether it passes [`check`](Self::check), without a branch.
+    #[inline]
+    pub(crate) fn is_good(&self) -> bool {
+        let all = self.origin.iter().chain(&self.direction);
+        all.fold(self.reach >= 0.0, |good, x| good & (x.abs() <= pliant_core::MAX_COORDINATE))
+    }
+
     pub(crate) fn check(&self, vertex: usize) -> Result<(), Cause> {
         match Coordinates::from(&[self.origin, self.direction]).check(2) {
             Ok(_) => check_reach(self.reach),

@@ -1,6 +1,7 @@
 //! The scene's queries, against the oracle and against the promises in its documentation.
 
 mod cancelling;
+mod curves;
 mod depths;
 mod determinism;
 mod errors;
@@ -13,6 +14,7 @@ mod no_cliffs;
 mod out_of_memory;
 mod picking;
 mod placements;
+mod points;
 mod random;
 mod results;
 mod rounding;

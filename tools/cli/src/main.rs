@@ -1,6 +1,7 @@
 //! The `pliant` command. `docs/command-line.md` is its manual.
 
 mod allocator;
+mod any;
 mod bodies;
 mod commands;
 mod destination;

@@ -3,5 +3,5 @@
 mod pickable;
 mod stage;
 
-pub(crate) use pickable::{Pickable, TASK};
+pub(crate) use pickable::{Pickable, offer};
 pub(crate) use stage::PickStage;

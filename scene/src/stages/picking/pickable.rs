@@ -1,18 +1,16 @@
 //! Searching the chosen bodies with the rays or points of one task.
 
-use pliant_core::internal::{Curve, Entry, Lock, flush};
+use pliant_core::internal::flush;
 use pliant_core::{Aabb, Elements, Exhaustive, Indexed, Locator, Positions, Primitives, Visit};
 use pliant_hash_sorted::Sorted;
 use pliant_narrow::pick::{GROUP, Line, Pick, Target};
 
 use crate::broad::{Indexes, Need, Source};
+use crate::stages::batch::TASK;
 use crate::store::{Store, StoredBody};
-use crate::types::memory::Buffer;
 use crate::types::primitive::{BodyKind, Inflation, PrimitiveKind};
-use crate::{BodyId, Cause, Executor, Ray, SimdLevel, SurfacePoint, TetPoint};
+use crate::{BodyId, Cause, Ray, SimdLevel, SurfacePoint, TetPoint};
 
-/// Rays or points per task.
-pub(crate) const TASK: usize = if cfg!(fuzzing) { 4 } else { 256 };
 /// A body with one in so many of all vertices is *large*: each task searches it, with all its rays or points at once.
 pub(super) const LARGE: usize = 16;
 
@@ -63,32 +61,11 @@ pub(crate) struct Pickable<'a> {
     pub small: &'a [u32],
     /// Of the small bodies.
     pub(super) boxes: Indexed<'a>,
-    pub(super) order: &'a Lock<Buffer<Entry>>,
     pub(super) sorted: Sorted,
     pub(super) simd: SimdLevel,
 }
 
 impl Pickable<'_> {
-    /// Calls `run` with the numbers of `points` along a curve.
-    pub(crate) fn in_order(
-        &self,
-        points: &[[f64; 3]],
-        executor: &dyn Executor,
-        run: &dyn Fn(&[Entry]) -> Result<(), Cause>,
-    ) -> Result<(), Cause> {
-        let mut both = core::mem::take(&mut *self.order.lock());
-        let outcome =
-            both.renew(2 * points.len(), Entry::default(), &self.store.budget).and_then(|()| {
-                let (order, spare) = both.split_at_mut(points.len());
-                order.iter_mut().zip(0..).for_each(|(entry, at)| entry.id = at);
-                Curve { simd: self.simd, centre: |at: u32| points[at as usize].map(flush) }
-                    .sort(order, spare, executor)?;
-                run(order)
-            });
-        *self.order.lock() = both;
-        outcome
-    }
-
     /// Fills `out` with the first triangle along each ray of a task.
     pub(crate) fn rays(&self, rays: &[Ray], out: &mut [Option<SurfacePoint>]) -> Result<(), Cause> {
         let (mut lines, mut hits) = ([Line::default(); GROUP], [None; GROUP]);
@@ -292,7 +269,7 @@ fn reach_of(best: &Option<SurfacePoint>, reach: f64) -> f64 {
 /// Makes a pick of `target` the `best`, if it is. A single primitive that was taken out of its body is `named`
 /// by its id and its vertices there.
 #[inline]
-fn offer(
+pub(crate) fn offer(
     best: &mut Option<SurfacePoint>,
     body: BodyId,
     target: &Target<'_>,

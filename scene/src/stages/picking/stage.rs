@@ -1,7 +1,5 @@
 //! Choosing the bodies to pick from, and indexing them.
 
-use pliant_core::internal::{Entry, Lock};
-
 use super::pickable::{LARGE, Pickable, need, surface};
 use crate::broad::BoxIndex;
 use crate::pipeline::Pipeline;
@@ -17,8 +15,6 @@ pub(crate) struct PickStage {
     large: usize,
     /// Of the others.
     boxes: BoxIndex,
-    /// Room to put the points of a batch in order.
-    order: Lock<Buffer<Entry>>,
 }
 
 impl PickStage {
@@ -77,7 +73,6 @@ impl PickStage {
             indexes,
             large: &self.chosen[..self.large],
             small: &self.chosen[self.large..],
-            order: &self.order,
             boxes: self.boxes.indexed()?,
             sorted: context.sorted(),
             simd: context.simd,

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use pliant::{Counters, Impact, ImpactOptions, ImpactStatus};
 
+use crate::any::{self, AnyFlag};
 use crate::bodies::{self, Body};
 use crate::flags::{Flags, Format};
 use crate::frames;
@@ -53,6 +54,8 @@ pub struct Arguments {
     /// Find only the first impact of each step; faster
     #[arg(long)]
     earliest: bool,
+    #[command(flatten)]
+    only: AnyFlag,
     #[command(flatten)]
     skip: Skip,
     #[command(flatten)]
@@ -110,7 +113,7 @@ fn steps(sequences: &[Vec<PathBuf>]) -> Result<usize> {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let (options, Arguments { frames, others, flags, .. }) = (arguments.options(), arguments);
+    let (options, Arguments { frames, others, only, flags, .. }) = (arguments.options(), arguments);
     let has_several = !others.0.is_empty() || flags.split.is_some();
     if !has_several {
         for offset in &flags.offset {
@@ -144,9 +147,20 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             frames::advance(&mut query, file, &models[file], &frames[step + 1])?;
             ends.push(frames[step + 1].display().to_string());
         }
-        let impacts = query.time(|scene, _| scene.impacts_with(options));
+        let place = || format!("step {step}, to {}", ends.join(", "));
+        if only.any {
+            let any = query.time(|scene, _| scene.any_impact(options)).with_context(place)?;
+            totals.seconds += query.seconds;
+            if any || step + 1 == steps {
+                bar.finish_and_clear();
+                query.seconds = totals.seconds;
+                return any::report(&query, any, IMPACT);
+            }
+            bar.inc(1);
+            continue;
+        }
         let mut impacts =
-            impacts.with_context(|| format!("step {step}, to {}", ends.join(", ")))?.to_vec();
+            query.time(|scene, _| scene.impacts_with(options)).with_context(place)?.to_vec();
         pairs::drop_repeats(&mut impacts, &query, pair);
         if query.flags.out.is_some() && totals.count == 0 && (step == 0 || !impacts.is_empty()) {
             let starts = query.bodies.iter().map(|body| body.mesh.positions.clone());

@@ -7,6 +7,7 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 use pliant::{BodyId, Contact, ContactOptions, DepthMethod};
 
+use crate::any::{self, AnyFlag};
 use crate::bodies::Body;
 use crate::flags::Flags;
 use crate::marks::{Mark, Part, Place};
@@ -38,6 +39,8 @@ pub struct Arguments {
     #[arg(long)]
     cells: bool,
     #[command(flatten)]
+    only: AnyFlag,
+    #[command(flatten)]
     flags: Flags,
 }
 
@@ -67,6 +70,10 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         Depth::Smoothed => Some(DepthMethod::Smoothed),
         Depth::None => None,
     });
+    if arguments.only.any {
+        let any = query.time(|scene, _| scene.any_contact(options))?;
+        return any::report(&query, any, Contact::NOUN);
+    }
     let mut contacts = query.time(|scene, _| scene.contacts_with(options))?.to_vec();
     if query.has_mixed_bodies() {
         contacts.sort_by_key(|contact| numbers(contact, &query.bodies));

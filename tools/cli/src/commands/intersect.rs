@@ -7,6 +7,7 @@ use anyhow::Result;
 use clap::Args;
 use pliant::{BodyId, Intersection, IntersectionOptions};
 
+use crate::any::{self, AnyFlag};
 use crate::bodies::Body;
 use crate::flags::Flags;
 use crate::marks::{Mark, Part, Place};
@@ -37,6 +38,8 @@ pub struct Arguments {
     #[arg(long)]
     cells: bool,
     #[command(flatten)]
+    only: AnyFlag,
+    #[command(flatten)]
     flags: Flags,
 }
 
@@ -46,6 +49,10 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         tell("note", "`intersect` needs triangles or tets, and no mesh has any");
     }
     let options = IntersectionOptions::new().skip_neighbours(arguments.skip_neighbours);
+    if arguments.only.any {
+        let any = query.time(|scene, _| scene.any_intersection(options))?;
+        return any::report(&query, any, Intersection::NOUN);
+    }
     let mut pairs = query.time(|scene, _| scene.intersections_with(options))?.to_vec();
     if query.draws() {
         // Asked again, so that a picture does not change the time reported.

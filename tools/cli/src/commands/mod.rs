@@ -8,10 +8,12 @@ mod ccd;
 mod ccd_queries;
 mod clearance;
 mod contacts;
+mod curves;
 mod info;
 mod intersect;
 mod near;
 mod penetrations;
+mod points;
 mod simulate;
 mod volume;
 
@@ -25,6 +27,10 @@ pub enum Command {
     Info(info::Arguments),
     Contacts(contacts::Arguments),
     Intersect(intersect::Arguments),
+    Curves(curves::Arguments),
+    Contains(points::Contains),
+    Distance(points::Distance),
+    Winding(points::Winding),
     Penetrations(penetrations::Arguments),
     Near(near::Arguments),
     Clearance(clearance::Arguments),
@@ -40,6 +46,10 @@ impl Command {
             Self::Info(arguments) => info::run(arguments),
             Self::Contacts(arguments) => contacts::run(arguments),
             Self::Intersect(arguments) => intersect::run(arguments),
+            Self::Curves(arguments) => curves::run(arguments),
+            Self::Contains(arguments) => points::contains(arguments),
+            Self::Distance(arguments) => points::distance(arguments),
+            Self::Winding(arguments) => points::winding(arguments),
             Self::Near(arguments) => near::run(arguments),
             Self::Penetrations(arguments) => penetrations::run(arguments),
             Self::Clearance(arguments) => clearance::run(arguments),

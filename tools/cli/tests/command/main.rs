@@ -7,6 +7,7 @@ mod impacts;
 mod info;
 mod motion;
 mod pictures;
+mod points;
 mod queries;
 mod simulate;
 mod solvers;
