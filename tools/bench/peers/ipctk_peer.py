@@ -1,6 +1,6 @@
 """The IPC Toolkit as a contender, on one thread."""
 
-import ipctk  # type: ignore[import-not-found]
+import ipctk
 import numpy as np
 from numpy.typing import NDArray
 from serve import read, serve

@@ -5,10 +5,10 @@ A job's arrays are the elements, the vertices and the points.
 
 import os
 
-import fcpw  # type: ignore[import-not-found]
-import igl  # type: ignore[import-not-found]
+import fcpw
+import igl
 import numpy as np
-import warp as wp  # type: ignore[import-not-found]
+import warp as wp
 from serve import read, serve
 
 
