@@ -17,7 +17,7 @@ from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 
 def load(path: Path) -> pliant.Mesh:
     """Surfaces are read by trimesh, and tets by meshio."""
-    if path.suffix[1:].lower() in trimesh.available_formats():
+    if path.suffix.lower() in (".obj", ".ply", ".stl", ".off", ".glb", ".gltf"):
         surface = trimesh.load(path, force="mesh", process=False)
         return pliant.Mesh(surface.vertices, surface.faces)
     solid = meshio.read(path)
@@ -33,9 +33,9 @@ def draw(mesh: pliant.Mesh, faces: np.ndarray, curves: pliant.Curves, path: Path
     axes.add_collection3d(Poly3DCollection(corners[faces], facecolors="orange"))
     for points, is_closed in zip(curves.polylines(), curves.is_closed, strict=True):
         axes.plot(*np.vstack([points, points[: int(is_closed)]]).T, color="red", marker=",")
+    axes.view_init(20, -40, vertical_axis="y")
     axes.auto_scale_xyz(*vertices.T)
     axes.set_box_aspect(np.ptp(vertices, axis=0) + 1e-9 * np.ptp(vertices), zoom=1.2)
-    axes.view_init(20, 30, vertical_axis="y")
     axes.set_axis_off()
     figure.savefig(path)
 
@@ -47,6 +47,8 @@ def main() -> None:
     parser.add_argument("picture", type=Path, nargs="?")
     arguments = parser.parse_args()
     mesh, scene = load(arguments.mesh), pliant.Scene()
+    if len(mesh.faces) == 0:
+        raise SystemExit(f"{arguments.mesh}: no faces were read")
     pairs = mesh.self_intersections()
     scene.add(mesh.vertices, mesh.faces)
     curves = scene.intersection_curves()

@@ -24,6 +24,8 @@ def screen(path: str) -> tuple[str, int | None, int | None, str]:
         pairs = pliant.self_intersections(mesh.vertices, mesh.faces, threads=1)
     except Exception as error:  # noqa: BLE001 - no bad file may end the run
         return path, None, None, f"{type(error).__name__}: {error}"
+    if len(mesh.faces) == 0:
+        return path, 0, None, "no faces were read"
     return path, len(mesh.faces), len(pairs), ""
 
 

@@ -30,7 +30,7 @@ def around(V, F, count):
 
 @pytest.mark.parametrize(
     "name",
-    ["cow.obj", "teapot.obj", "pliers.stl", "two-cubes-intersecting.ply", "spot.obj", "knot.stl"],
+    ["cow.obj", "teapot.obj", "pliers.stl", "two-cubes-intersecting.ply", "spot.obj", "bunny.ply"],
 )
 def test_self_intersections_are_the_published_ones(data, surface, name):
     (V, F), path = surface(f"surfaces/{name}"), data / f"surfaces/{name[:-4]}-pairs.csv"
@@ -64,7 +64,7 @@ def test_contacts_are_the_published_ones(data, need):
     assert np.array_equal(held[held >= 0], expected["tet"][found.body == 1])
 
 
-@pytest.mark.parametrize("name", ["spot.obj", "cow.obj", "knot.stl"])
+@pytest.mark.parametrize("name", ["spot.obj", "cow.obj", "bunny.ply"])
 def test_signed_distances_are_those_of_libigl(surface, need, name):
     (V, F), igl = surface(f"surfaces/{name}"), need("igl")
     P, mesh = around(V, F, 2000), pliant.Mesh(V, F)
@@ -98,7 +98,7 @@ def test_rays_are_those_of_libigl(surface, need):
 
 
 def test_two_closed_meshes_meet_in_closed_curves(surface):
-    (V, F), scene = surface("surfaces/knot.stl"), pliant.Scene()
+    (V, F), scene = surface("surfaces/bunny.ply"), pliant.Scene()
     scene.add(V, F)
     scene.add(V + 0.05 * np.ptp(V, axis=0), F)
     curves, pairs = scene.intersection_curves(), scene.intersections(locate=True)

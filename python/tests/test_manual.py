@@ -75,6 +75,6 @@ def test_barrier(need):
 def test_screen(data, need, tmp_path):
     need("distributed"), need("trimesh")
     (broken := tmp_path / "broken.ply").write_text("ply\nformat")
-    files = [data / "surfaces" / name for name in ("cow.obj", "knot.stl", "pliers.stl")]
+    files = [data / "surfaces" / name for name in ("cow.obj", "bunny.ply", "pliers.stl")]
     rows = list(csv.DictReader(run("screen", *files, broken).splitlines()))
     assert [row["pairs"] for row in rows] == ["81", "0", "2864", ""] and rows[3]["error"]

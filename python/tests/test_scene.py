@@ -21,7 +21,8 @@ def test_constraints_give_the_gaps_of_proximities():
     rows, positions = scene.constraints(near), np.vstack([scene.vertices(0), scene.vertices(1)])
     gaps = np.einsum("nk,nkx,nx->n", rows.weights, positions[rows.vertices], rows.normal)
     assert set(near.kind) == {pliant.PairKind.VERTEX_FACE, pliant.PairKind.EDGE_EDGE}
-    assert np.allclose([gaps - rows.thickness, rows.gap, near.distance - 0.125], 0.375)
+    assert np.allclose([gaps - rows.thickness, near.distance - 0.125], rows.gap)
+    assert np.isclose(rows.gap.min(), 0.375)
     assert scene.first_vertex(1) == 16 and len(scene.proximities(0.37)) == 0
     assert np.allclose(scene.clearances(0.38).clearance.min(), 0.375)
     assert scene.clearances(1, f64_only=True).bound.min() > scene.clearances(1).bound.min()

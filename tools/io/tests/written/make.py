@@ -9,9 +9,9 @@ import os
 from pathlib import Path
 
 import gmsh  # type: ignore[import-not-found]
-import meshio  # type: ignore[import-not-found]
+import meshio
 import numpy as np
-import trimesh  # type: ignore[import-not-found]
+import trimesh
 import vtk  # type: ignore[import-not-found]
 from numpy.typing import NDArray
 from vtk.util.numpy_support import numpy_to_vtk, vtk_to_numpy  # type: ignore[import-not-found]
