@@ -69,22 +69,34 @@ impl<'a> Adjacency<'a> {
         memory: &'a mut [u32],
         check: &dyn Fn() -> Result<(), Error>,
     ) -> Result<Self, Error> {
-        let (vertices, each) =
-            (elements.vertices(), if neighbours { elements.arity() - 1 } else { 1 });
+        // With constants, the loops over a tet's corners are unrolled.
+        match (elements.arity(), neighbours) {
+            (4, true) => Self::list_as((elements, 4), true, memory, check),
+            (arity, _) => Self::list_as((elements, arity), neighbours, memory, check),
+        }
+    }
+
+    #[inline(always)]
+    fn list_as(
+        (elements, arity): (Elements<&[u32]>, usize),
+        neighbours: bool,
+        memory: &'a mut [u32],
+        check: &dyn Fn() -> Result<(), Error>,
+    ) -> Result<Self, Error> {
+        let (vertices, each) = (elements.vertices(), if neighbours { arity - 1 } else { 1 });
         let entries = elements.indices().len().saturating_mul(each);
         let needed = vertices.saturating_add(1).saturating_add(entries);
         u32::try_from(needed).map_err(|_| Error::TooManyPrimitives)?;
         let memory = memory.get_mut(..needed).ok_or(Error::OutputFull { needed })?;
         let (starts, lists) = memory.split_at_mut(vertices + 1);
         // The incidence comes last. Neighbours are written from the front, and never catch up with it.
-        let (arity, tail) =
-            (elements.arity(), lists.len().saturating_sub(elements.indices().len()));
+        let tail = lists.len().saturating_sub(elements.indices().len());
         starts.fill(0);
         if each > 0 {
-            each_corner(elements, check, |vertex, _| starts[vertex as usize] += 1)?;
+            each_corner((elements, arity), check, |vertex, _| starts[vertex as usize] += 1)?;
             let mut total = tail as u32;
             starts.iter_mut().for_each(|slot| total += core::mem::replace(slot, total));
-            each_corner(elements, check, |vertex, element| {
+            each_corner((elements, arity), check, |vertex, element| {
                 lists[starts[vertex as usize] as usize] = element;
                 starts[vertex as usize] += 1;
             })?;
@@ -107,9 +119,10 @@ impl<'a> Adjacency<'a> {
                 // One corner is the vertex itself, for which there is no room.
                 let corners = &elements.indices()[element as usize * arity..][..arity];
                 let mut is_past = false;
-                for pair in corners.windows(2) {
-                    is_past |= pair[0] == vertex;
-                    let other = pair[usize::from(is_past)];
+                for at in 0..arity - 1 {
+                    is_past |= corners[at] == vertex;
+                    let other =
+                        core::hint::select_unpredictable(is_past, corners[at + 1], corners[at]);
                     lists[kept] = other;
                     kept += usize::from(
                         (core::mem::replace(&mut seen[hash(other)], other) != other)
@@ -148,11 +161,11 @@ fn dedup(list: &mut [u32]) -> usize {
 /// Calls `add` with each corner of each element, and that element.
 #[inline(always)]
 fn each_corner(
-    elements: Elements<&[u32]>,
+    (elements, arity): (Elements<&[u32]>, usize),
     check: &dyn Fn() -> Result<(), Error>,
     mut add: impl FnMut(u32, u32),
 ) -> Result<(), Error> {
-    for (element, corners) in elements.indices().chunks(elements.arity()).enumerate() {
+    for (element, corners) in elements.indices().chunks_exact(arity).enumerate() {
         if element % STRETCH == 0 {
             check()?;
         }

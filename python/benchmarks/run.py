@@ -1,6 +1,6 @@
 """Time Pliant and its peers from Python, check their answers, and print Markdown tables.
 
-pip install ./python meshlib libigl warp-lang fcpw embreex
+pip install ./python meshlib libigl warp-lang fcpw embreex meshio
 taskset -c 0 python python/benchmarks/run.py
 """
 
@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path
 
 import igl
+import meshio
 import numpy as np
 import peers
 import pliant
@@ -148,8 +149,32 @@ def against_rust() -> None:
             )
 
 
+def other_forms() -> None:
+    """The third table: the any-hit forms and curves, against the queries that they stand for."""
+    print("\n| Query | ms | Against | Records | ms |\n|---|--:|---|--:|--:|")
+    mesh = meshio.read(DATA / "tets/armadillo-200k.node")
+    V, T = mesh.points, mesh.cells_dict["tetra"]
+    scene, shift = pliant.Scene(threads=1), 0.05 * np.ptp(V, axis=0)
+    bodies, start = [scene.add(V, T), scene.add(V, T)], np.vstack([V, V + shift])
+    end = np.vstack([V, V + 1.1 * shift])
+
+    def frame(query: str) -> object:
+        scene.set_step(bodies, start, end)
+        return getattr(scene, query)()
+
+    for query, whole in [
+        ("any_contact", "contacts"),
+        ("any_intersection", "intersections"),
+        ("any_impact", "impacts"),
+        ("intersection_curves", "intersections"),
+    ]:
+        own, other = (fastest(partial(frame, name), 20) for name in (query, whole))
+        count = len(getattr(scene, whole)())
+        print(f"| `{query}` | {own:.3g} | `{whole}` | {count} | {other:.3g} |")
+
+
 def tiny_calls() -> None:
-    """The third table."""
+    """The last table."""
     print("\n| A call on two tets | µs |\n|---|--:|")
     scene, V = pliant.Scene(), np.vstack([np.zeros(3), np.eye(3)])
     for shift in (0, 0.2):
@@ -171,4 +196,5 @@ def tiny_calls() -> None:
 if __name__ == "__main__":
     against_peers()
     against_rust()
+    other_forms()
     tiny_calls()

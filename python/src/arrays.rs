@@ -65,7 +65,7 @@ fn in_place<'a, T: Element + Scalar>(
     let stride = usize::try_from(down).ok()?;
     let length = count.checked_sub(1)? * stride + 3;
     // SAFETY: The array is aligned and borrowed, its first and last rows lie in one allocation, and any
-    // bits between them are a float.
+    // bits between them are a float. The manual forbids writing to that allocation during a call.
     Coordinates::strided(
         unsafe { std::slice::from_raw_parts(view.as_ptr(), length) },
         stride,

@@ -106,7 +106,11 @@ BAD = {
     "`of_b` has 4 in row 1": lambda: scene().exclude_vertices(0, [0], 0, [1, 4]),
     "`matrix` .* transposed": lambda: scene().set_transform(0, changed(np.eye(4), (3, 0), 5.0)),
     "no body 1": lambda: scene().intersections(among=[0, 1]),
-    "no body -1": lambda: scene().remove(-1),
+    "`body` is -1": lambda: scene().remove(-1),
+    "`among` has the dtype bool": lambda: scene().intersections(among=[True]),
+    "`body` has the dtype float": lambda: scene().set_positions(0.0, CORNERS),
+    "`points` has masked": lambda: scene().nearest(np.ma.masked_equal(CORNERS, 1)),
+    "`cells` has 2 columns": lambda: pliant.Mesh(CORNERS, [[0, 1]]),
     "open along the edge": lambda: pliant.Mesh(CORNERS, FACES[:3]).contains(POINTS),
 }
 

@@ -112,4 +112,5 @@ def test_a_scene_pickles_with_all_that_was_done_to_it(clone):
 def test_a_mesh_pickles_where_it_is():
     mesh = pliant.Mesh(CORNERS, TET)
     mesh.update(CORNERS + 5)
+    copy.copy(mesh).update(CORNERS)
     assert pickle.loads(pickle.dumps(mesh)).locate([[5.1] * 3, [0.1] * 3]).tet.tolist() == [0, -1]

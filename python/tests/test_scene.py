@@ -107,7 +107,7 @@ def test_instances_are_placed_and_bodies_replaced():
     assert np.allclose([union.volume[0], union.spans[:, 2].prod(axis=1).sum() / 3], 1 / 3, 0.03)
     assert scene.add(CORNERS, TET, replace=shell) == shell and scene.any_contact()
     assert scene.contacts().depth.tolist() == [np.inf] and len(scene.edges(shell)) == 6
-    scene.remove(shell)
+    scene.remove(np.array(shell))
     assert scene.bodies == [other] and not scene.any_contact()
 
 
@@ -127,17 +127,16 @@ def test_results_outlive_changes_and_read_well():
     assert lines[0] == f"Proximities of {len(near)}:" and "  distance: [0.5 0.5 0.5 ...]" in lines
 
 
-@pytest.mark.parametrize("offset", [0, 1e6])
-def test_repeated_steps_never_cross_and_can_back_off(offset):
+@pytest.mark.parametrize(("offset", "separation"), [(0, 0), (1e6, 0), (0, 1e-3)])
+def test_repeated_steps_come_to_a_stop_and_can_back_off(offset, separation):
     (V, F), turn = sheet(2), np.linalg.qr(np.random.default_rng(2).normal(size=(3, 3)))[0]
     V, F = np.vstack([V, V + [0.3, 0.4, 1]]) @ turn + offset, np.vstack([F, F + 9])
     push = np.outer([0] * 9 + [1] * 9, -2 * turn[2])
     for _ in range(120):
-        V = V + pliant.max_step(V, V + push, F) * push
+        V = V + (share := pliant.max_step(V, V + push, F, separation)) * push
         assert not pliant.has_self_intersections(V, F)
-    assert abs((V[9] - V[0]) @ turn[2]) < 1e-6 * (1 + offset)
-    assert pliant.max_step(V, V - push, F) == 1.0
-    assert pliant.max_step(V, V - push, F, separation=1e-6 * (1 + offset)) == 0.0
+    assert separation < (V[9] - V[0]) @ turn[2] < 1.003 * separation + 1e-6 * (1 + offset)
+    assert share == 0.0 and pliant.max_step(V, V - push, F, separation) == 1.0
 
 
 def test_a_step_from_a_touch_is_zero():

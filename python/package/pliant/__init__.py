@@ -1,7 +1,8 @@
 """Exact, deterministic collisions, self-intersections and point queries of meshes.
 
 `self_intersections`, `intersections` and `max_step` answer in one call. A `Mesh` takes points and
-rays. A `Scene` holds bodies that move, and has all that a solver asks for.
+rays. A `Scene` holds bodies that move, and has all that a solver asks for. Start with
+`help(pliant.Mesh)` or `help(pliant.Scene)`.
 """
 
 from ._functions import has_self_intersections, intersections, max_step, self_intersections

@@ -1,7 +1,8 @@
 """Converting and checking arguments. Each error names the argument, and the row if there is one."""
 
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Set as AbstractSet
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,6 +17,8 @@ _IN_PLACE = (np.dtype(np.float64), np.dtype(np.float32))
 
 def numbers(name: str, given: ArrayLike) -> NDArray[Any]:
     """An array of real numbers."""
+    if type(given) is not np.ndarray and np.ma.is_masked(given):
+        raise ValueError(f"`{name}` has masked entries, which would be read all the same")
     try:
         array = np.asarray(given)
     except ValueError as error:
@@ -120,18 +123,31 @@ def choice(name: str, given: str | None, choices: Sequence[str | None]) -> int:
     return choices.index(given)
 
 
-def bodies(given: Bodies) -> list[int]:
+def body(name: str, given: int) -> int:
+    """The number of a body."""
+    if isinstance(given, bool | np.bool_):
+        raise TypeError(f"`{name}` has {given}, and not the number of a body")
+    return integer(name, given)
+
+
+def bodies(name: str, given: Bodies) -> list[int]:
     """The numbers of one body or of several."""
-    return [given] if isinstance(given, int | np.integer) else list(given)
+    if type(given) is int:
+        return [integer(name, given)]
+    array = np.asarray(list(given) if isinstance(given, Iterator | AbstractSet) else given)
+    if array.size and array.dtype.kind not in "iu":
+        raise TypeError(f"`{name}` has the dtype {array.dtype}, and not the numbers of bodies")
+    own: list[int] = whole(name, array.ravel(), 2**32, "the number of a body").tolist()
+    return own
 
 
 def scope(among: Bodies | None, involving: Bodies | None) -> tuple[bool, list[int]] | None:
     """Whether pairs need only involve some bodies, and those bodies."""
     if among is None:
-        return None if involving is None else (True, bodies(involving))
+        return None if involving is None else (True, bodies("involving", involving))
     if involving is not None:
         raise ValueError("give `among` or `involving`, but not both")
-    return False, bodies(among)
+    return False, bodies("among", among)
 
 
 def transform(name: str, given: ArrayLike) -> list[list[float]]:

@@ -1,7 +1,10 @@
 """A scene's bodies, and what is kept to pickle them."""
 
+from __future__ import annotations
+
 from copy import deepcopy
 from dataclasses import dataclass, field
+from threading import RLock
 from typing import Any, Literal, TypedDict
 
 import numpy as np
@@ -37,12 +40,12 @@ class Shape:
     )  # fmt: skip
 
     @classmethod
-    def plain(cls, names: tuple[str, str], vertices: ArrayLike, cells: ArrayLike | None) -> "Shape":
+    def plain(cls, names: tuple[str, str], vertices: ArrayLike, cells: ArrayLike | None) -> Shape:
         """One with the default settings, from arguments of these names."""
         positions = read.points(names[0], vertices)
         return cls(positions, (read.cells(names[1], cells, len(positions[1])), None, None))
 
-    def copy(self) -> "Shape":
+    def copy(self) -> Shape:
         """The same, in arrays that the caller cannot change."""
         cells, radii, masks = self.arrays
         arrays = (
@@ -103,6 +106,8 @@ class BodyStore:
         self._native = _native.Scene(*self._options)
         self._bodies: dict[int, _Body] = {}
         self._exclusions: _Exclusions = {}
+        # Keeps those two in step with the native scene.
+        self._editing = RLock()
 
     def add(
         self,
@@ -156,29 +161,33 @@ class BodyStore:
         return self._put(shape, replace)
 
     def _put(self, shape: Shape, place: int | None = None) -> int:
-        body = shape.put(self._native, place)
-        self._bodies[body] = _Body(shape.copy())
-        for pair, rules in self._exclusions.items() if place is not None else ():
-            for rule in filter(None, rules):
-                for own, vertices in zip(pair, rule, strict=True):
-                    vertices[:] = (
-                        v for v in vertices if own != body or v < len(shape.positions[1])
-                    )
+        kept, count = shape.copy(), len(shape.positions[1])
+        with self._editing:
+            body = kept.put(self._native, None if place is None else read.body("replace", place))
+            self._bodies[body] = _Body(kept)
+            for pair, rules in self._exclusions.items() if place is not None else ():
+                for rule in filter(None, rules):
+                    for own, vertices in zip(pair, rule, strict=True):
+                        vertices[:] = (v for v in vertices if own != body or v < count)
         return body
 
     def add_instance(self, original: int) -> int:
         """Add a body that shares another's mesh, and starts with its settings and transform."""
-        body = self._native.add_instance(original)
-        self._bodies[body] = _Body(
-            self._bodies[original].shape, dict(self._bodies[original].changes)
-        )
+        original = read.body("original", original)
+        with self._editing:
+            body, own = self._native.add_instance(original), self._bodies[original]
+            self._bodies[body] = _Body(own.shape, dict(own.changes))
         return body
 
     def remove(self, body: int) -> None:
         """Remove a body and its exclusions. A later body may get its number."""
-        self._native.remove(body)
-        del self._bodies[body]
-        self._exclusions = {pair: own for pair, own in self._exclusions.items() if body not in pair}
+        body = read.body("body", body)
+        with self._editing:
+            self._native.remove(body)
+            del self._bodies[body]
+            self._exclusions = {
+                key: own for key, own in self._exclusions.items() if body not in key
+            }
 
     @property
     def bodies(self) -> list[int]:
@@ -187,17 +196,19 @@ class BodyStore:
 
     def set_positions(self, body: Bodies, vertices: ArrayLike) -> None:
         """Let a body stand still at `vertices`, or several whose vertices follow each other."""
-        self._native.set_positions(read.bodies(body), read.points("vertices", vertices))
+        self._native.set_positions(read.bodies("body", body), read.points("vertices", vertices))
 
     def set_step(self, body: Bodies, start: ArrayLike, end: ArrayLike) -> None:
         """Move one body or several in straight lines. Queries without motion see the start."""
         self._native.set_step(
-            read.bodies(body), read.points("start", start), read.points("end", end)
+            read.bodies("body", body), read.points("start", start), read.points("end", end)
         )
 
     def _change(self, body: int, setter: str, *arguments: object) -> None:
-        getattr(self._native, setter)(body, *arguments)
-        self._bodies[body].changes[setter] = arguments
+        body = read.body("body", body)
+        with self._editing:
+            getattr(self._native, setter)(body, *arguments)
+            self._bodies[body].changes[setter] = arguments
 
     def set_transform(self, body: int, matrix: ArrayLike, end: ArrayLike | None = None) -> None:
         """Place a body by an affine 4 x 4 or 3 x 4 matrix, and by `end` at the end of the step.
@@ -249,8 +260,10 @@ class BodyStore:
 
     def exclude(self, a: int, b: int) -> None:
         """Keep two bodies from colliding with each other, or one with itself."""
-        self._native.exclude(a, b)
-        self._exclusions.setdefault((a, b), []).append(None)
+        pair = read.body("a", a), read.body("b", b)
+        with self._editing:
+            self._native.exclude(*pair)
+            self._exclusions.setdefault(pair, []).append(None)
 
     def exclude_vertices(self, a: int, of_a: ArrayLike, b: int, of_b: ArrayLike) -> None:
         """Leave out the pairs with a corner in `of_a` and one in `of_b`, as at a seam."""
@@ -261,15 +274,19 @@ class BodyStore:
             own: list[int] = read.indices(name, read.numbers(name, given), count).ravel().tolist()
             return own
 
-        rule = vertices("of_a", of_a, a), vertices("of_b", of_b, b)
-        self._native.exclude_vertices(a, rule[0], b, rule[1])
-        self._exclusions.setdefault((a, b), []).append(rule)
+        a, b = read.body("a", a), read.body("b", b)
+        with self._editing:
+            rule = vertices("of_a", of_a, a), vertices("of_b", of_b, b)
+            self._native.exclude_vertices(a, rule[0], b, rule[1])
+            self._exclusions.setdefault((a, b), []).append(rule)
 
     def clear_exclusions(self, a: int, b: int) -> None:
         """Undo all exclusions between two bodies."""
-        self._native.clear_exclusions(a, b)
-        self._exclusions.pop((a, b), None)
-        self._exclusions.pop((b, a), None)
+        a, b = read.body("a", a), read.body("b", b)
+        with self._editing:
+            self._native.clear_exclusions(a, b)
+            self._exclusions.pop((a, b), None)
+            self._exclusions.pop((b, a), None)
 
     def vertices(self, body: int, *, at_end: bool = False) -> NDArray[np.float64]:
         """A body's vertices as they were last given, before any transform."""
@@ -299,18 +316,16 @@ class BodyStore:
         return f"<{type(self).__name__} of {len(self._bodies)} bodies>"
 
     def __getstate__(self) -> dict[str, Any]:
-        steps = {
-            body: (self.vertices(body), self.vertices(body, at_end=True)) for body in self._bodies
-        }
-        return {**vars(self), "_native": steps}
+        with self._editing:
+            bodies = {key: _Body(own.shape, dict(own.changes)) for key, own in self._bodies.items()}
+            steps = {
+                body: (self.vertices(body), self.vertices(body, at_end=True)) for body in bodies
+            }
+            own = {"_bodies": bodies, "_exclusions": deepcopy(self._exclusions), "_native": steps}
+            return {**vars(self), **own, "_editing": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _native=_native.Scene(*state["_options"]))
-        # `copy.copy` hands over the very same lists.
-        self._bodies = {
-            body: _Body(own.shape, dict(own.changes)) for body, own in self._bodies.items()
-        }
-        self._exclusions = deepcopy(self._exclusions)
+        vars(self).update(state, _native=_native.Scene(*state["_options"]), _editing=RLock())
         scene, originals, gap = self._native, dict[Shape, int](), Shape.plain(("", ""), [], None)
         numbers = range(max(self._bodies, default=-1) + 1)
         for body in numbers:

@@ -1,5 +1,7 @@
 """Questions that take one call."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -32,7 +34,7 @@ def self_intersections(
     """Find the pairs of faces that intersect, exactly: (n, 2), ascending.
 
     Touching counts, but not in a corner or an edge that two faces share, by index or by position.
-    For tets, the faces are those of the boundary, as `Mesh.faces` has them.
+    Four columns are tets, whose faces are `Mesh.faces`; so split quads into triangles first.
 
     >>> V = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0.25, 0.25, -1], [0.25, 0.25, 1]]
     >>> self_intersections(V, [[0, 1, 2], [0, 3, 4]])
@@ -70,8 +72,11 @@ def max_step(
 ) -> float:
     """Find a share of the step from `V0` to `V1` in which nothing comes within `separation`.
 
-    It is 1.0 if all is clear, 0.0 if a pair is within it at the start, and otherwise nine tenths
-    of the way to the first impact. Rounding the new positions to float64 makes nothing touch.
+    It is 1.0 if all is clear, and otherwise nine tenths of the way to the first impact. A pair that
+    is at its separation already may slide or move away, and gives 0.0 if it comes nearer. So does
+    one that touches. Rounding the new positions to float64 makes nothing touch.
+
+    Faces that cross at the start are not noticed, nor are vertices that `F` does not use.
 
     >>> V0 = np.array([[0, 0, 0], [9, 0, 0], [0, 9, 0], [2, 2, 1], [2, 3, 2], [3, 2, 2]])
     >>> V1 = V0 - np.outer([0, 0, 0, 1, 1, 1], [0, 0, 2])
@@ -81,11 +86,15 @@ def max_step(
     shape, end = Shape.plain(("V0", "F"), V0, F), read.points("V1", V1)
     scene = _scene(threads, shape)
     scene._native.set_step([0], shape.positions, end)
-    if read.length("separation", separation) > 0:
-        first = scene.impacts(separation, earliest_only=True)
-    else:
+    gap, cap = read.length("separation", separation), 0.999
+    if gap == 0:
         size = max(float(np.abs(own).max(initial=0)) for own in (shape.positions[1], end[1]))
-        first = scene.impacts(_LEAST_GAP * size, cap_separation=0.5, earliest_only=True)
-        if scene.counters()["left_out"]:
-            return 0.0
-    return _SAFE * float(first.time[0]) if len(first) else 1.0
+        gap, cap = _LEAST_GAP * size, 0.5
+    first = scene.impacts(gap, cap_separation=cap, earliest_only=True)
+    if scene.counters()["left_out"]:
+        return 0.0
+    if len(first) == 0:
+        return 1.0
+    # The library stops a pair that rounding could take across at a time that moves nothing.
+    is_stopped = first.time[0] < 2.0**-60 or scene.constraints(first).gap[0] < 1.002 * separation
+    return 0.0 if is_stopped else _SAFE * float(first.time[0])

@@ -1,11 +1,15 @@
 """One mesh, and points and rays against it."""
 
+from __future__ import annotations
+
+from copy import deepcopy
 from math import inf
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arguments as read
+from ._bodies import Shape
 from ._results import SurfacePoints, TetPoints
 from ._scene import Scene
 
@@ -13,7 +17,8 @@ from ._scene import Scene
 class Mesh:
     """Triangles or tets, indexed once for any number of queries.
 
-    The faces of a mesh of tets are those of its boundary, `faces`.
+    Four columns are tets, so split quads into triangles first. The `faces` of tets are those of
+    their boundary.
 
     >>> mesh = Mesh([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]], [[0, 1, 2, 3]])
     >>> points = [[0.25, 0.25, 0.125], [0.25, 0.25, -2.0]]
@@ -36,7 +41,13 @@ class Mesh:
         self, vertices: ArrayLike, cells: ArrayLike, *, threads: int | None = None
     ) -> None:
         self._scene = Scene(threads)
-        self._scene.add(vertices, cells)
+        shape = Shape.plain(("vertices", "cells"), vertices, cells)
+        if (width := shape.arrays[0].shape[1]) < 3:
+            raise ValueError(f"`cells` has {width} columns, and not 3 or 4; a Scene takes strands")
+        self._scene._put(shape)
+
+    def __copy__(self) -> Mesh:
+        return deepcopy(self)
 
     def update(self, vertices: ArrayLike) -> None:
         """Move the vertices. The index is refitted when it is next needed."""
@@ -61,7 +72,7 @@ class Mesh:
         return self._scene.contains(0, points)
 
     def signed_distance(self, points: ArrayLike) -> NDArray[np.float64]:
-        """The distance of each point from a closed surface, negative where that `contains` it."""
+        """The distance of each point from a closed surface, zero on it and negative inside."""
         return self._scene.signed_distance(0, points)
 
     def signed_nearest(self, points: ArrayLike) -> SurfacePoints:

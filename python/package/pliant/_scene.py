@@ -1,5 +1,7 @@
 """A scene's queries."""
 
+from __future__ import annotations
+
 from math import inf
 from typing import Literal, get_args
 

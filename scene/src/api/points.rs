@@ -42,8 +42,8 @@ impl Scene {
         })
     }
 
-    /// Writes the nearest point of a closed surface to each of `points`. The distances are negative
-    /// [inside](Self::contains) it, and the normals are their gradients.
+    /// Writes the nearest point of a closed surface to each of `points`. The distances are zero on it and
+    /// negative [inside](Self::contains), both exactly. The normals are their gradients.
     ///
     /// On the surface, or within 1e-12 of a triangle's size from it, the gradient is that triangle's
     /// outward normal. Thickness is ignored.
@@ -70,8 +70,8 @@ impl Scene {
     /// between the two at a hole. So above a half, a point is inside an open or dirty mesh.
     ///
     /// A number is off by at most `tolerance`, plus rounding. Only a surface with over 4,096 open edges
-    /// uses any of that, to be quicker; for a closed one the numbers are exact integers. A point on the
-    /// surface gets a number between those of its sides.
+    /// uses any of that, to be quicker; for a closed one the numbers are exact integers. The number jumps at the
+    /// surface, so within rounding of that it can be off by as much as the jump.
     ///
     /// # Errors
     /// A stale id, a bad coordinate or tolerance, a slice of another length, or being [cancelled](Self::canceller).

@@ -23,4 +23,4 @@ pub(crate) use kept::{check_names, covers};
 pub(crate) use pass::Pass;
 pub(crate) use plan::Request;
 pub(crate) use records::{BATCH, fill_records};
-pub(crate) use run::Pipeline;
+pub(crate) use run::{Pipeline, first_room};

@@ -20,8 +20,11 @@ use crate::types::primitive::PrimitiveKind;
 use crate::types::results::Pool;
 use crate::{Cause, Error, Scope};
 
-/// The pairs that there is room for at first. Running out of room means searching twice.
-const FIRST_ROOM: usize = 1024;
+/// Running out of room means searching twice. So the first search has room for a pair per so many `primitives`.
+pub(crate) fn first_room(jobs: &dyn Jobs, primitives: usize) -> usize {
+    let sizes = (0..jobs.count()).map(|job| jobs.sizes(job)).map(|[m, n]| m.min(n));
+    (sizes.fold(0, usize::saturating_add) / primitives + 256).min(1 << 21)
+}
 
 /// The bodies, how they are searched, and all that is kept from one search to the next.
 #[derive(Default)]
@@ -148,7 +151,11 @@ impl Pipeline {
     ) -> Result<T, Error> {
         let budget = self.store.budget.clone();
         self.run(pass, kept, |query, jobs, scratch| {
-            let room = Pairs::output_size(FIRST_ROOM);
+            let room = if output.is_empty() {
+                Pairs::output_size(first_room(jobs, 4).max(1024))
+            } else {
+                0
+            };
             output.lend(room, Block::ZERO, &budget, |output| find(query, jobs, scratch, output))
         })
     }

@@ -3,10 +3,10 @@
 use pliant_core::internal::{fuzz_scaled, until_cancelled};
 use pliant_narrow::batch::{MovingPair, closest_at};
 use pliant_narrow::{Closest, Separation};
-use pliant_query::{ImpactOptions as QueryOptions, Jobs, PairImpact};
+use pliant_query::{ImpactOptions as QueryOptions, PairImpact};
 
 use super::surfaces::{corners, vertices};
-use crate::pipeline::{BATCH, Pass, Pipeline, Request};
+use crate::pipeline::{BATCH, Pass, Pipeline, Request, first_room};
 use crate::store::Store;
 use crate::types::memory::Buffer;
 use crate::types::numbering::Numbering;
@@ -19,8 +19,6 @@ use crate::{
 
 /// Records per task.
 const TASK: usize = fuzz_scaled(256);
-/// The most hits that room is made for before any have been found.
-const MAX_FIRST_ROOM: usize = 1 << 21;
 
 /// Fills the records until they are written.
 const UNWRITTEN: Impact = Impact {
@@ -101,7 +99,7 @@ impl ImpactStage {
             options.common.for_each_kind(pipeline, request, |pipeline, kind, kept| {
                 pipeline.run(&Pass::of(kind.into()), kept, |query, jobs, scratch| {
                     self.hits[kind as usize].lend(
-                        first_room(jobs).min(cap.saturating_add(1)),
+                        first_room(jobs, 1).min(cap.saturating_add(1)),
                         PairImpact::default(),
                         &budget,
                         |output| {
@@ -203,12 +201,6 @@ fn prepare(options: ImpactOptions<'_>) -> Result<(Request<'_>, QueryOptions), Er
     }
     let request = options.common.request(options.separation, true)?;
     Ok((Request { per_world: options.per_world, ..request }, sweep))
-}
-
-/// Running out of room means searching twice, so even the first step has some: a hit per primitive.
-fn first_room(jobs: &dyn Jobs) -> usize {
-    let sizes = (0..jobs.count()).map(|job| jobs.sizes(job)).map(|[m, n]| m.min(n));
-    sizes.fold(0, usize::saturating_add).saturating_add(256).min(MAX_FIRST_ROOM)
 }
 
 /// The records of a batch of hits.

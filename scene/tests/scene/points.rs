@@ -112,7 +112,7 @@ pub fn check(mirror: &mut Mirror, id: BodyId, points: &[Point], tolerance: f64) 
         let signed = if inside[at] { -distance } else { distance };
         assert!(
             (distances[at] - signed).abs() <= 1e-12 * size
-                && distances[at].signum() * signed >= 0.0,
+                && distances[at].partial_cmp(&0.0) == signed.partial_cmp(&0.0),
             "{about}"
         );
         let way = minus(minus(point, nearest[at]), gradients[at].map(|x| x * signed));

@@ -134,9 +134,10 @@ impl PointStage {
                         let sign = if !is_on && winding & bits != 0 { -1.0 } else { 1.0 };
                         let gradient = normal_under(found, target)
                             .map_or(sign * DVec3::from(found.normal), |normal| normal * outward());
+                        let distance =
+                            if is_on { 0.0 } else { sign * found.distance.max(f64::MIN_POSITIVE) };
                         // Adding zero takes the sign off a negative one.
-                        (found.distance, found.normal) =
-                            (sign * found.distance + 0.0, (gradient + 0.0).into());
+                        (found.distance, found.normal) = (distance, (gradient + 0.0).into());
                     })
                 },
             )
