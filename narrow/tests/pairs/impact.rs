@@ -103,7 +103,9 @@ fn close_sliding_while_turning_is_resolved() {
 /// At least what rounding can do to the gap of a host that advances the pair.
 fn rounding(motion: &Motion) -> f64 {
     let of_point = |(start, end): (&Point, &Point)| {
-        let is_single = start.iter().chain(end).all(|&x| f64::from(x as f32) == x);
+        // A coordinate under 1e-90 reads as zero, which `f32` holds.
+        let is_single =
+            start.iter().chain(end).all(|&x| f64::from(x as f32) == x || x.abs() < 1e-90);
         let moved = start.iter().zip(end).filter(|(a, b)| a != b);
         let sum: f64 = moved.map(|(a, b)| a.abs().max(b.abs()) + 3.0 * (a - b).abs()).sum();
         sum * power(if is_single { -24 } else { -53 })
