@@ -3,6 +3,14 @@
 #ifndef PLIANT_HPP
 #define PLIANT_HPP
 
+// Unreal and Windows have macros of these names. They are back at the end of this file.
+#pragma push_macro("check")
+#pragma push_macro("min")
+#pragma push_macro("max")
+#undef check
+#undef min
+#undef max
+
 #include <algorithm>
 #include <array>
 #include <cstddef>
@@ -246,7 +254,7 @@ public:
 
     private:
         void fetch() {
-            const size_t count = (std::min)(held_.size(), results_.count - at_);
+            const size_t count = std::min(held_.size(), results_.count - at_);
             if (count > 0) check(Read(results_, at_, count, held_.data(), sizeof(Record)));
         }
 
@@ -623,5 +631,9 @@ inline pliant_impact pair_impact(pliant_pair_kind kind, const Points<4>& start, 
 }
 
 }  // namespace pliant
+
+#pragma pop_macro("check")
+#pragma pop_macro("min")
+#pragma pop_macro("max")
 
 #endif  // PLIANT_HPP

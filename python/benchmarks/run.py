@@ -4,10 +4,8 @@ pip install ./python meshlib libigl warp-lang fcpw embreex meshio
 taskset -c 0 python python/benchmarks/run.py
 """
 
-import json
 import os
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
@@ -103,50 +101,43 @@ def against_peers() -> None:
 
 
 def against_rust() -> None:
-    """The second table: a frame here, and in the command, which times the same two calls."""
-    print("\n| Frame | Triangles | Records | Python, ms | Rust, ms | More |")
-    print("|---|--:|--:|--:|--:|--:|")
-    x, y = np.mgrid[:113, :113]
-    first = np.arange(x.size).reshape(x.shape)[:-1, :-1].reshape(-1, 1)
-    F = (first + [0, 1, 114, 0, 114, 113]).reshape(-1, 3)
-    V = np.column_stack([x.ravel(), y.ravel(), np.sin(x / 5 + y / 7).ravel()])
-    V, F = np.vstack([V, V * [1, 1, -1] + 0.3]), np.vstack([F, F + len(V)])
-    subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=ROOT, check=True)
+    """The second table: two frames of `tools/compare`, there and here."""
+    print("\n| Frame | Arrays read | Records | Python, ms | Rust, ms | More |")
+    print("|---|---|--:|--:|--:|--:|")
+    y, x = (own.ravel() for own in np.mgrid[:121, :121])
+    first = np.arange(x.size).reshape(121, 121)[:-1, :-1].reshape(-1, 1)
+    sheets = [
+        np.column_stack([x + phase, y + phase / 3, 2 * np.sin(x / 9 + phase) * np.cos(y / 11)])
+        for phase in (0, 1.37)
+    ]
     scene = pliant.Scene(threads=1)
-    body = scene.add(V, F)
+    for V in sheets:
+        scene.add(V, (first + [0, 1, 122, 0, 122, 121]).reshape(-1, 3))
 
-    def frame(is_near: bool) -> list[np.ndarray]:
-        scene.set_positions(body, V)
-        if is_near:
-            near = scene.proximities(0.2)
-            return [near.vertices, near.distance, near.normal, near.weights]
-        pairs = scene.intersections()
-        return [pairs.element_a, pairs.element_b]
+    def frame(query: Callable[[], pliant.Results], fields: list[str]) -> int:
+        for body, V in enumerate(sheets):
+            scene.set_positions(body, V)
+        found = query()
+        for field in fields:
+            getattr(found, field)
+        return len(found)
 
-    with tempfile.TemporaryDirectory() as folder:
-        igl.writeOBJ(path := f"{folder}/sheets.obj", V, F)
-        for name, words in (
-            ("Intersections", ["intersect"]),
-            ("Proximities", ["near", "--distance", "0.2"]),
-        ):
-            flags = [path, "--threads", "1", "--repeat", "30", "--format", "json"]
-            command, ask = (
-                [f"{ROOT}/target/release/pliant", *words, *flags],
-                partial(frame, len(words) > 1),
-            )
-            rounds = [
-                (fastest(ask, 30), json.loads(subprocess.check_output(command))) for _ in range(8)
-            ]
-            ours, rust = (
-                min(own[0] for own in rounds),
-                min(1e3 * own[1]["seconds"] for own in rounds),
-            )
-            if (count := len(ask()[0])) != rounds[0][1]["count"]:
-                raise SystemExit(f"{name}: the command has another number of records")
-            print(
-                f"| {name} | {len(F)} | {count} "
-                f"| {ours:.3g} | {rust:.3g} | {ours / rust - 1:+.0%} |"
-            )
+    near, rust = partial(scene.proximities, 0.3), ["cargo", "run", "-qr", "-p", "pliant-compare"]
+    for name, ask in (
+        ("Intersections", partial(frame, scene.intersections, ["element_a", "element_b"])),
+        ("Proximities", partial(frame, near, ["distance"])),
+        ("Proximities", partial(frame, near, ["vertices", "distance", "normal", "weights"])),
+    ):
+        ours, theirs = np.inf, np.inf
+        for _ in range(8):
+            count, took = subprocess.check_output([*rust, name, "20"], cwd=ROOT).split()
+            ours, theirs = min(ours, fastest(ask, 20)), min(theirs, float(took))
+            if ask() != int(count):
+                raise SystemExit(f"{name}: Rust has another number of records")
+        print(
+            f"| {name} | {', '.join(ask.args[1])} | {int(count)} "
+            f"| {ours:.3g} | {theirs:.3g} | {ours / theirs - 1:+.0%} |"
+        )
 
 
 def other_forms() -> None:

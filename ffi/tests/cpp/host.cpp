@@ -9,7 +9,21 @@
 #include <cstring>
 #include <string>
 
+// Unreal's macro, and those of Windows.
+#define check(expression) host_check(expression)
+#define min(a, b) host_min(a, b)
+#define max(a, b) host_max(a, b)
+#define near
+#define far
 #include <pliant.hpp>
+#if !defined(check) || !defined(min) || !defined(max)
+#error "macros of the host are gone"
+#endif
+#undef check
+#undef min
+#undef max
+#undef near
+#undef far
 
 #include "../../examples/pool.hpp"
 
