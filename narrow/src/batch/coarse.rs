@@ -8,8 +8,7 @@ use core::cell::Cell;
 use fearless_simd::{f32x8, prelude::*};
 use pliant_core::kernel;
 
-use super::cull::join;
-use super::mesh::{Id, Mesh};
+use super::mesh::{Id, Mesh, join};
 use super::wide::{Rounded, Vector8, WIDTH};
 use super::worklist::for_each_bit;
 

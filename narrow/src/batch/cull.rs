@@ -10,7 +10,7 @@ use pliant_core::{Error, Primitives, kernel};
 
 use super::coarse;
 use super::lanes::{LANES, Mask, Real, Vector};
-use super::mesh::{CheckedPairs, Id, Ids, Meshes};
+use super::mesh::{CheckedPairs, Id, Ids, Meshes, join};
 use super::motion::Pairs;
 use super::worklist::for_each_bit;
 use crate::int::scale;
@@ -267,13 +267,6 @@ impl<'s, 'a, 'b, S: Simd, const M: usize, const N: usize> Batch<'s, 'a, 'b, S, M
             kept
         })
     }
-}
-
-/// A pair's points, with the last in any places left.
-#[inline(always)]
-pub(super) fn join<T: Copy, const M: usize, const N: usize>(a: [T; M], b: [T; N]) -> [T; 4] {
-    let second = if M == 2 { a[M - 1] } else { b[0] };
-    [a[0], second, b[(2 - M).min(N - 1)], b[N - 1]]
 }
 
 /// Up to 64 ids, and then the first again.

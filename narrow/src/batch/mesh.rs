@@ -172,3 +172,10 @@ impl<'s, 'm, const N: usize, P: Copy> Mesh<'s, 'm, N, P> {
         points
     }
 }
+
+/// A pair's points, with the last in any places left.
+#[inline(always)]
+pub(super) fn join<T: Copy, const M: usize, const N: usize>(a: [T; M], b: [T; N]) -> [T; 4] {
+    let second = if M == 2 { a[M - 1] } else { b[0] };
+    [a[0], second, b[(2 - M).min(N - 1)], b[N - 1]]
+}
