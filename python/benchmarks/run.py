@@ -55,8 +55,8 @@ def race(
             raise SystemExit(f"{job}: {wrong:.1%} of the answers of {name} differ")
         first, repeat = min(firsts), min(repeats)
         print(
-            f"| {job} | {name} | {once:.3g} | {first:.0f} | **{first / once:.1f}** "
-            f"| {again:.3g} | {repeat:.0f} | **{repeat / again:.1f}** "
+            f"| {job} | {name} | {once:.4g} | {first:.0f} | **{first / once:.1f}** "
+            f"| {again:.4g} | {repeat:.0f} | **{repeat / again:.1f}** "
             f"| {wrong * len(expected):.0f} |",
             flush=True,
         )
