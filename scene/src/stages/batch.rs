@@ -46,46 +46,46 @@ impl Order {
         out: impl Answers<T>,
         answer: &Answer<'_, T>,
     ) -> Result<(), Cause> {
-        if !(ORDER_FROM..=MAX_PRIMITIVES).contains(&points.count()) {
-            return in_turn(executor, points.count(), out, |first, found| {
+        let (count, mut room) = (points.count(), core::mem::take(&mut *self.0.lock()));
+        // The order only saves time, so a batch that has no room for it does without.
+        let outcome = if (ORDER_FROM..=MAX_PRIMITIVES).contains(&count)
+            && room.renew(2 * count, Entry::default(), &pipeline.store.budget).is_ok()
+        {
+            let out = Lock::new(out);
+            along_curve(pipeline.context.simd, executor, points, &mut room, &|some, own| {
+                let found = &mut [T::default(); TASK][..some.len()];
+                answer(own, found)?;
+                let mut out = out.lock();
+                some.iter().zip(found).for_each(|(entry, found)| out.put(entry.id as usize, found));
+                Ok(())
+            })
+        } else {
+            in_turn(executor, count, out, |first, found| {
                 let own = &mut [[0.0; 3]; TASK][..found.len()];
                 own.iter_mut().zip(first..).for_each(|(own, at)| *own = points.get(at));
                 answer(own, found)
-            });
-        }
-        let out = Lock::new(out);
-        self.along_curve((pipeline, executor), points, &|some: &[Entry], own: &[[f64; 3]]| {
-            let found = &mut [T::default(); TASK][..some.len()];
-            answer(own, found)?;
-            let mut out = out.lock();
-            some.iter().zip(found).for_each(|(entry, found)| out.put(entry.id as usize, found));
-            Ok(())
-        })
-    }
-
-    /// Calls `run` with the numbers and the positions of each task's points.
-    fn along_curve(
-        &self,
-        (Pipeline { store, context, .. }, executor): (&Pipeline, &dyn Executor),
-        points: CheckedCoordinates<'_>,
-        run: &(impl Fn(&[Entry], &[[f64; 3]]) -> Result<(), Cause> + Sync),
-    ) -> Result<(), Cause> {
-        let mut both = core::mem::take(&mut *self.0.lock());
-        let outcome =
-            both.renew(2 * points.count(), Entry::default(), &store.budget).and_then(|()| {
-                let (order, spare) = both.split_at_mut(points.count());
-                sort(context.simd, points, [order, spare], executor)?;
-                try_each(executor, order.chunks(TASK), |some| {
-                    let own = &mut [[0.0; 3]; TASK][..some.len()];
-                    own.iter_mut()
-                        .zip(some)
-                        .for_each(|(own, entry)| *own = points.get(entry.id as usize));
-                    run(some, own)
-                })
-            });
-        *self.0.lock() = both;
+            })
+        };
+        *self.0.lock() = room;
         outcome
     }
+}
+
+/// Calls `run` with the numbers and the positions of each task's points. `room` has two entries for each.
+fn along_curve(
+    simd: crate::SimdLevel,
+    executor: &dyn Executor,
+    points: CheckedCoordinates<'_>,
+    room: &mut [Entry],
+    run: &(impl Fn(&[Entry], &[[f64; 3]]) -> Result<(), Cause> + Sync),
+) -> Result<(), Cause> {
+    let (order, spare) = room.split_at_mut(points.count());
+    sort(simd, points, [order, spare], executor)?;
+    try_each(executor, order.chunks(TASK), |some| {
+        let own = &mut [[0.0; 3]; TASK][..some.len()];
+        own.iter_mut().zip(some).for_each(|(own, entry)| *own = points.get(entry.id as usize));
+        run(some, own)
+    })
 }
 
 fn sort(

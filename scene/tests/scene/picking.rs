@@ -295,3 +295,15 @@ fn coordinates_under_the_least_read_as_zero_on_both_sides() {
     let found = ask(&mirror.scene.picker().unwrap(), &points, f64::INFINITY).1[0].unwrap();
     assert!(found.position == [0.0; 3] && (found.distance / 5e-90 - 1.0).abs() < 1e-14);
 }
+
+#[test]
+fn a_batch_is_answered_at_the_memory_cap() {
+    let (mut mirror, points) = (Mirror::of([block([4; 3])]), cloud(2000, 5.0).positions);
+    mirror.scene.picker().unwrap();
+    let cap = mirror.scene.memory();
+    mirror.scene.set_memory_cap(cap);
+    let capped = ask(&mirror.scene.picker().unwrap(), &points, 2.0);
+    assert_eq!(mirror.scene.memory(), cap);
+    mirror.scene.set_memory_cap(None);
+    assert_eq!(capped, ask(&mirror.scene.picker().unwrap(), &points, 2.0));
+}

@@ -43,8 +43,12 @@ pub fn check_penetrations(mirror: &mut Mirror, scope: Scope<'_>) -> usize {
         let (first, second) = own.weights.split_at(record.kind.arities()[0]);
         let ones =
             [DVec3::from(own.normal).length(), first.iter().sum(), -second.iter().sum::<f64>()];
-        let noise =
-            1e-7 * size + 1e-13 * points[own.vertices[0] as usize].abs().max_element() + 1e-89;
+        // A distance is good to 2⁻⁴³ of its pair's width, and a reduced record names only a part of the pair.
+        let is_reduced = record.kind.arities().iter().sum::<usize>() < 4;
+        let noise = 1e-7 * size
+            + 1e-13 * points[own.vertices[0] as usize].abs().max_element()
+            + if is_reduced { width(model) / (1_u64 << 43) as f64 } else { 0.0 }
+            + 1e-89;
         let is_sound = ones.iter().all(|one| (one - 1.0).abs() < 1e-9)
             && record
                 .weights
