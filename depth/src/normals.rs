@@ -34,6 +34,7 @@ impl SmoothNormals {
         face: u32,
         [u, v, w]: [f64; 3],
     ) -> Option<DVec3> {
+        #[allow(clippy::modulo_one, reason = "without room, one is kept")]
         let slot = face as usize % KEPT;
         if self.faces[slot].replace([number, face]) != Some([number, face]) {
             self.normals[slot] = of_face(solid, face, self.method).unwrap_or_default();

@@ -276,7 +276,7 @@ static void volumes_and_picks() {
     fields.distances = distances.data();
     tet_fields.tets = tets.data();
     scene.pick_rays_into(points, up, {9, 1}, fields);
-    REQUIRE(distances[0] == 0.25 && std::isinf(distances[1]));
+    REQUIRE(distances[0] == 0.25 && distances[1] > 1e308); // Under -ffast-math, `isinf` is always false.
     scene.pick_nearest_into(points, 9, fields);
     scene.pick_tets_into(points, tet_fields);
     REQUIRE(distances[1] == 2 && tets[0] == 0 && tets[1] == UINT32_MAX);
