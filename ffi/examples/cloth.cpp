@@ -45,8 +45,7 @@ struct Collisions {
             for (size_t k = 0; k < 4; k++) gap += c.weights[k] * dot(normal, x[c.vertices[k]]);
             for (size_t k = 0; k < 4; k++) give += c.vertices[k] < CLOTH ? c.weights[k] * c.weights[k] : 0;
             for (size_t k = 0; k < 4 && gap < SKIN; k++) {
-                const uint32_t v = c.vertices[k];
-                if (v < CLOTH) x[v] = x[v] + (SKIN - gap) * c.weights[k] / give * normal;
+                if (const uint32_t v = c.vertices[k]; v < CLOTH) x[v] = x[v] + (SKIN - gap) * c.weights[k] / give * normal;
             }
         }
     }
