@@ -1,5 +1,6 @@
 //! Picking: a batch of rays or points at a time, from any number of threads.
 
+use alloc::boxed::Box;
 use core::fmt;
 use core::sync::atomic::AtomicBool;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -29,7 +30,8 @@ use crate::{
 /// [Cancelling](Scene::canceller) ends one batch with an error, and leaves some of its answers unwritten.
 pub struct Picker<'a> {
     scene: &'a Scene,
-    numbering: Arc<Numbering>,
+    /// A [prepared](Scene::prepared_picker) one has none.
+    numbering: Option<Arc<Numbering>>,
     bodies: Pickable<'a>,
     surfaces: bool,
     tets: bool,
@@ -69,17 +71,39 @@ impl Scene {
             stages.picking.prepare(pipeline, options)?;
             Ok(pipeline.store.numbering()?)
         })?;
-        let (bodies, executor) =
-            (self.stages.picking.open(&self.pipeline)?, self.pipeline.context.cancellable());
+        let executor = self.pipeline.context.cancellable();
+        Ok(Picker { numbering: Some(numbering), executor, ..self.prepared_picker(options)? })
+    }
+
+    /// Does the indexing of [`picker_with`](Self::picker_with) on the calling thread alone.
+    ///
+    /// # Errors
+    /// As for `picker_with`.
+    #[doc(hidden)]
+    pub fn prepare_picker_serially(&mut self, options: PickOptions<'_>) -> Result<(), Error> {
+        let own = core::mem::replace(&mut self.pipeline.context.executor, Box::new(crate::Serial));
+        let outcome = self.picker_with(options).map(drop);
+        self.pipeline.context.executor = own;
+        outcome
+    }
+
+    /// Another picker, for a scene whose latest `&mut` call has prepared one with these `options`.
+    /// Several may exist at once, so each answers on the calling thread.
+    ///
+    /// # Errors
+    /// None, if that holds. It is not checked.
+    #[doc(hidden)]
+    pub fn prepared_picker(&self, options: PickOptions<'_>) -> Result<Picker<'_>, Error> {
+        let serial = Cancellable(&crate::Serial, self.pipeline.context.cancellable().1);
         let PickOptions { surfaces, tets, .. } = options;
         Ok(Picker {
             scene: self,
-            numbering,
-            bodies,
+            numbering: None,
+            bodies: self.stages.picking.open(&self.pipeline)?,
             surfaces,
             tets,
-            executor,
-            serial: Cancellable(&crate::Serial, executor.1),
+            executor: serial,
+            serial,
             busy: AtomicBool::new(false),
         })
     }
@@ -248,11 +272,12 @@ impl Picker<'_> {
     /// [`Scene::first_vertex`].
     ///
     /// # Errors
-    /// A stale id.
+    /// A stale id, or a [prepared](Scene::prepared_picker) picker.
     #[doc(hidden)]
     pub fn first_vertex(&self, id: BodyId) -> Result<u32, Error> {
         self.scene.pipeline.store.get(id)?;
-        Ok(self.numbering.of(PrimitiveKind::Vertices).start(id.index()))
+        let numbering = self.numbering.as_ref().ok_or(Cause::NotPickable)?;
+        Ok(numbering.of(PrimitiveKind::Vertices).start(id.index()))
     }
 
     fn answer<T: Copy + Default>(
