@@ -72,12 +72,12 @@ impl Overlap<'_> {
         touch.depth >= 0.0 || touch.depth >= -noise(a, size())
     }
 
-    /// Where two elements touch last, if they ever do.
+    /// Where two elements touch last, if they ever do. Each pair of features is measured from one of its
+    /// own corners, as any other may be so far away that it would round them together.
     fn last_touch(&self, elements: [u32; 2], direction: DVec3) -> Option<Touch> {
         let corners = [0, 1].map(|side| self.sides[side].star.corners(elements[side]));
         let points = [0, 1].map(|side| self.sides[side].points(corners[side]));
-        let (origin, mut best) = (points[0][0], None::<Touch>);
-        let heights = points.map(|own| own.map(|point| direction.dot(point - origin)));
+        let mut best = None::<Touch>;
         let mut offer = |touch: Touch| {
             if best.is_none_or(|best| touch.depth > best.depth)
                 && !(self.is_own && touch.spots[0].shares_a_corner(&touch.spots[1]))
@@ -95,8 +95,8 @@ impl Overlap<'_> {
                 let Some(weights) = facet.under(points[side][i], direction) else { continue };
                 let spots =
                     [Spot::vertex(corners[side][i]), Spot::face(corners[1 - side], weights)];
-                let rise = DVec3::from(spots[1].weights)
-                    .dot(DVec3::from(heights[1 - side]) - heights[side][i]);
+                let heights = points[1 - side].map(|own| direction.dot(own - points[side][i]));
+                let rise = DVec3::from(spots[1].weights).dot(heights.into());
                 offer(Touch::seen_from(side, spots, if side == 0 { rise } else { -rise }));
             }
         }
@@ -105,26 +105,23 @@ impl Overlap<'_> {
         let [firsts, seconds] = [0, 1].map(|side| {
             SIDES.map(|(i, j)| {
                 let (from, way) = (points[side][i], points[side][j] - points[side][i]);
-                (i, j, flat(from - origin), flat(way), way.abs().max_element())
+                (i, j, from, way, flat(way), way.abs().max_element())
             })
         });
         let count = |side: usize| if arities[side] == 3 { 3 } else { 1 };
-        for &(i, j, p, u, own) in &firsts[..count(0)] {
-            for &(k, l, q, v, other) in &seconds[..count(1)] {
-                let total = u.perp_dot(v);
-                let (s, t) = ((q - p).perp_dot(v) / total, (q - p).perp_dot(u) / total);
+        for &(i, j, p, a, u, own) in &firsts[..count(0)] {
+            for &(k, l, q, b, v, other) in &seconds[..count(1)] {
+                let (total, between) = (u.perp_dot(v), flat(q - p));
+                let (s, t) = (between.perp_dot(v) / total, between.perp_dot(u) / total);
                 let within =
-                    |x: f64, size: f64| (x - 0.5).abs() <= 0.5 + noise(origin, own + other) / size;
+                    |x: f64, size: f64| (x - 0.5).abs() <= 0.5 + noise(p, own + other) / size;
                 if total.abs() > GRAZING * own * other && within(s, own) && within(t, other) {
-                    let (s, t, [a, b]) = (s.clamp(0.0, 1.0), t.clamp(0.0, 1.0), heights);
+                    let (s, t) = (s.clamp(0.0, 1.0), t.clamp(0.0, 1.0));
                     let spots = [
                         Spot::edge([corners[0][i], corners[0][j]], s),
                         Spot::edge([corners[1][k], corners[1][l]], t),
                     ];
-                    offer(Touch {
-                        spots,
-                        depth: b[k] + t * (b[l] - b[k]) - (a[i] + s * (a[j] - a[i])),
-                    });
+                    offer(Touch { spots, depth: direction.dot(q - p + t * b - s * a) });
                 }
             }
         }

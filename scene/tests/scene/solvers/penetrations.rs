@@ -376,3 +376,20 @@ fn threads_instructions_and_strategies_change_no_bit() {
         assert_eq!([0, 1, 2].map(|at| found[at] == expected[at]), [true; 3], "{strategy:?}");
     }
 }
+
+/// A spike crosses its own sheet. Whichever corner its tip is, that must not round the others together.
+#[test]
+fn a_vertex_that_was_flung_away_spoils_no_record_of_the_others() {
+    let mut records = 0;
+    for seed in 0..200 {
+        let mut rng = Rng::with_seed(seed);
+        let mut point = || [(); 3].map(|()| f64::from(rng.u8(..6)) / 2.0);
+        let mut positions = Vec::from_iter((0..9).map(|_| point()));
+        positions[rng.usize(..3)][rng.usize(..3)] = [1e12, 1e18, -1e24][seed as usize % 3];
+        let triangles = vec![[0, 1, 2], [3, 4, 1], [2, 5, 6], [6, 7, 8]];
+        let mut mirror = Mirror::on(&[], [Body::new(positions, Cells::Triangles(triangles))]);
+        mirror.label = format!("seed {seed}");
+        records += check_penetrations(&mut mirror, Scope::All);
+    }
+    assert!(records > 100, "{records}");
+}
