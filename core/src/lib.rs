@@ -75,9 +75,9 @@ pub mod internal {
     };
     pub use crate::float_mode::FloatMode;
     pub use crate::lock::Lock;
-    pub use crate::memory::{Carver, CarverMut, blocks_for, prefetch};
+    pub use crate::memory::{Carver, CarverMut, blocks_for, greater, lesser, prefetch};
     pub use crate::primitives::{add_up, check_radius};
-    pub use crate::simd::{baseline, piece};
+    pub use crate::simd::{IS_COMPACT, baseline, piece};
     pub use crate::sort::radix_sort;
     pub use crate::tree::{MAX_LEVELS, Node, ROOMY, Tree};
 }

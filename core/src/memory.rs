@@ -17,6 +17,16 @@ pub const fn blocks_for<T>(count: usize) -> usize {
     count.saturating_mul(size_of::<T>()).div_ceil(size_of::<Block>())
 }
 
+/// The lesser of two sizes, at compile time too.
+pub const fn lesser(a: usize, b: usize) -> usize {
+    if a < b { a } else { b }
+}
+
+/// The greater of two sizes, at compile time too.
+pub const fn greater(a: usize, b: usize) -> usize {
+    if a < b { b } else { a }
+}
+
 /// Cuts typed slices off the front of lent memory, each starting on a block.
 #[derive(Debug)]
 pub struct Carver<'a>(pub &'a [Block]);

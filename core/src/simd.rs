@@ -6,6 +6,11 @@
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 use fearless_simd::{Avx2, Level};
 
+/// Whether this is a microcontroller, where flash is scarce and eight lanes take eight times the code.
+/// Kernels are then compiled in their general form alone, without the shortcuts that large meshes repay.
+pub const IS_COMPACT: bool =
+    cfg!(any(feature = "scalar", all(target_os = "none", target_pointer_width = "32")));
+
 /// A set of vector instructions that this processor has. No result depends on it.
 #[derive(Debug, Clone, Copy)]
 pub struct SimdLevel {

@@ -3,6 +3,7 @@
 use core::mem::swap;
 
 use crate::executor::{fuzz_scaled, until_cancelled};
+use crate::simd::IS_COMPACT;
 use crate::{Error, Executor};
 
 /// The width of the top digit. The others may have a bit more, whose counters take 2 KiB of stack.
@@ -23,7 +24,7 @@ pub fn radix_sort<T: Copy + Send + Sync>(
     key: impl Fn(&T) -> u32 + Sync,
     executor: &dyn Executor,
 ) -> Result<(), Error> {
-    if items.len() >= SPLIT_FROM && bits > DIGIT_BITS {
+    if !IS_COMPACT && items.len() >= SPLIT_FROM && bits > DIGIT_BITS {
         sort_from_top(items, spare, bits, &key, executor)
     } else {
         sort_from_bottom(items, spare, bits, &key);
@@ -54,9 +55,11 @@ fn sort_from_bottom<T: Copy>(
     bits: u32,
     key: &impl Fn(&T) -> u32,
 ) {
-    if items.len() <= 32 || bits == 0 {
-        items.sort_unstable_by_key(key);
+    if items.is_empty() || bits == 0 {
         return;
+    }
+    if !IS_COMPACT && items.len() <= 32 {
+        return items.sort_unstable_by_key(key);
     }
     // A pass costs about as much per counter as a quarter of an item.
     let passes = bits.div_ceil((items.len().ilog2() + 2).min(DIGIT_BITS + 1));

@@ -28,9 +28,14 @@ pub fn with_stack_use<T>(work: &mut dyn FnMut() -> T) -> (T, usize) {
     (result, top - bottom.addr() - 4 * untouched)
 }
 
-/// Prints the size of the whole image, and reports success.
+/// The size of the whole image.
+pub fn flash() -> usize {
+    (&raw const __veneer_limit).addr() - (&raw const __vector_table).addr()
+}
+
+/// Prints that, and reports success.
 pub fn finish() -> ! {
-    hprintln!("flash: {}", (&raw const __veneer_limit).addr() - (&raw const __vector_table).addr());
+    hprintln!("flash: {}", flash());
     loop {
         debug::exit(debug::EXIT_SUCCESS);
     }

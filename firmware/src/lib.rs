@@ -1,7 +1,7 @@
 //! Two soft blocks that press into each other, and their contacts, found with no allocator.
 #![no_std]
 
-mod block;
+pub mod block;
 pub mod board;
 
 use block::{POINTS, TETS, VERTICES};
@@ -35,6 +35,7 @@ impl<const P: usize, const T: usize, const S: usize> Buffers<P, T, S> {
             panic!("{error}");
         }
         hprintln!("buffers: {}; stack: {}", size_of::<Self>(), stack);
+        assert!(board::flash() <= 150_000, "it takes {} bytes of flash", board::flash());
         board::finish()
     }
 

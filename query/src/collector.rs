@@ -6,7 +6,7 @@
 use bytemuck::{Pod, Zeroable, cast_slice_mut};
 use fearless_simd::{prelude::*, u32x8};
 use pliant_core::Block;
-use pliant_core::internal::{Lock, blocks_for};
+use pliant_core::internal::{Lock, blocks_for, greater};
 
 /// Ascending second ids that share a first one.
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
@@ -32,9 +32,11 @@ pub(crate) struct Counts {
 impl Counts {
     /// The blocks to collect so much and put it in order: a header, the second ids, room to sort
     /// the runs or else to merge them, and the runs.
-    pub(crate) fn blocks(self) -> usize {
+    pub(crate) const fn blocks(self) -> usize {
         let runs = self.runs.saturating_mul(RUN_WORDS);
-        1 + blocks_for::<u32>(self.pairs.saturating_add(runs.max(self.pairs)).saturating_add(runs))
+        1 + blocks_for::<u32>(
+            self.pairs.saturating_add(greater(runs, self.pairs)).saturating_add(runs),
+        )
     }
 }
 

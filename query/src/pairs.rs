@@ -19,7 +19,7 @@ pub struct Pairs<'a> {
 impl<'a> Pairs<'a> {
     /// The blocks of output that suffice for so many pairs. For contacts, count each point once per
     /// tet that holds it.
-    pub fn output_size(pairs: usize) -> usize {
+    pub const fn output_size(pairs: usize) -> usize {
         Counts { pairs, runs: pairs }.blocks()
     }
 

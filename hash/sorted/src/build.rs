@@ -1,7 +1,7 @@
 //! Building an index: sort if needed, then fit the boxes in the precision that they need.
 
 use bytemuck::Zeroable;
-use pliant_core::internal::{CarverMut, Entry, fuzz_scaled, until_cancelled};
+use pliant_core::internal::{CarverMut, Entry, IS_COMPACT, fuzz_scaled, until_cancelled};
 use pliant_core::{Block, Error, Executor, Primitives, SimdLevel};
 
 use crate::fit::{Fit, Quality};
@@ -79,7 +79,7 @@ fn sort(fit: &Fit<'_>, parts: &mut Parts<'_>, order: Order, lasting: bool) -> Re
     sorter.list(entries);
     if order != Order::AsGiven {
         sorter.sort(entries, spare, executor)?;
-        if lasting {
+        if lasting && !IS_COMPACT {
             sorter.tighten(entries, executor)?;
         }
     }

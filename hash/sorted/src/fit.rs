@@ -1,7 +1,7 @@
 //! Refitting: computing every box of an index whose order is settled.
 
 use fearless_simd::prelude::*;
-use pliant_core::internal::{Lock, fuzz_scaled, until_cancelled};
+use pliant_core::internal::{IS_COMPACT, Lock, fuzz_scaled, until_cancelled};
 use pliant_core::{Aabb, Error, Executor, Primitives, SimdLevel, dispatch};
 
 use crate::lanes::{Packed, Real, load, pack, transpose};
@@ -69,14 +69,17 @@ impl Fit<'_> {
         record: bool,
     ) -> Result<Quality, Error> {
         // An element is as thick as its thickest corner, so its box is not that of its corners' boxes.
-        let vertices = if self.primitives.common_radius().is_some() { vertices } else { &mut [] };
-        until_cancelled(
-            self.executor,
-            vertices.chunks_mut(8 * CHUNK).enumerate(),
-            |(chunk, out)| {
-                dispatch!(self.simd, _ => self.box_vertices(chunk * 8 * CHUNK, out));
-            },
-        )?;
+        let is_boxed = !IS_COMPACT && self.primitives.common_radius().is_some();
+        let vertices = if is_boxed { vertices } else { &mut [] };
+        if is_boxed {
+            until_cancelled(
+                self.executor,
+                vertices.chunks_mut(8 * CHUNK).enumerate(),
+                |(chunk, out)| {
+                    dispatch!(self.simd, _ => self.box_vertices(chunk * 8 * CHUNK, out));
+                },
+            )?;
+        }
         let mut quality = Quality::default();
         for level in 0..self.shape.levels {
             let range = self.shape.level(level);
@@ -89,7 +92,7 @@ impl Fit<'_> {
                 let first = chunk * CHUNK;
                 let own = dispatch!(self.simd, simd => {
                     match (level, self.shape.arity) {
-                        (0, _) if vertices.is_empty() => {
+                        (0, _) if IS_COMPACT || vertices.is_empty() => {
                             self.box_one_by_one(simd, corners, first, out);
                         }
                         (0, 1) => self.box_primitives::<_, T, 1>(simd, corners, vertices, first, out),
@@ -99,10 +102,11 @@ impl Fit<'_> {
                         _ => box_nodes(simd, &below[8 * first..], out),
                     }
                     let mut tally = measure(out, sizes, record);
-                    if level == 0 {
+                    // There is nothing finer than `f64` to go on to.
+                    if level == 0 && size_of::<T>() == 4 {
                         tally.unresolved = self.count_unresolved(&corners[first * self.shape.arity..], out);
                     }
-                    if self.shape.arity == 4 && self.primitives.is_plain() {
+                    if !IS_COMPACT && self.shape.arity == 4 && self.primitives.is_plain() {
                         self.mark_flat(corners, below, first, out);
                     }
                     tally

@@ -8,7 +8,7 @@
 
 use bytemuck::Pod;
 use fearless_simd::{f32x8, f64x8, i32x8, prelude::*};
-use pliant_core::Aabb;
+use pliant_core::{Aabb, piece};
 
 /// A box as `[-min x, y, z, max x, y, z]` and two unused lanes.
 pub(crate) type Packed<T> = [T; 8];
@@ -209,15 +209,17 @@ impl<S: Simd, T: Real, const E: usize> Probes<S, T, E> {
     /// Negative for those of a node's boxes that one plane parts from this one at all ends.
     #[inline(always)]
     pub(crate) fn misses(&self, simd: S, nodes: [&Node<T>; E]) -> i32x8<S> {
-        let ([early @ .., _], [late @ .., _]) = (nodes[0], nodes[E - 1]);
-        let mut sums = self.0[0].sums(simd, early);
-        if E > 1 {
-            for (sum, late) in sums.iter_mut().zip(self.0[E - 1].sums(simd, late)) {
-                *sum = T::both_negative(*sum, late);
+        piece!({
+            let ([early @ .., _], [late @ .., _]) = (nodes[0], nodes[E - 1]);
+            let mut sums = self.0[0].sums(simd, early);
+            if E > 1 {
+                for (sum, late) in sums.iter_mut().zip(self.0[E - 1].sums(simd, late)) {
+                    *sum = T::both_negative(*sum, late);
+                }
             }
-        }
-        let ([a, b, c, d, e, f], or) = (sums, T::either_negative);
-        T::signs(or(or(or(a, b), or(c, d)), or(e, f)))
+            let ([a, b, c, d, e, f], or) = (sums, T::either_negative);
+            T::signs(or(or(or(a, b), or(c, d)), or(e, f)))
+        })
     }
 }
 

@@ -6,7 +6,7 @@
 //! An index that is searched by ends has all nodes for the start of the step, and then all for its end.
 
 use bytemuck::{Pod, Zeroable};
-use pliant_core::internal::{Carver, CarverMut, Entry, MAX_LEVELS, blocks_for, prefetch};
+use pliant_core::internal::{Carver, CarverMut, Entry, MAX_LEVELS, blocks_for, greater, prefetch};
 use pliant_core::{Block, Error, Indexed, Primitives};
 
 pub(crate) use crate::lanes::Node;
@@ -62,12 +62,12 @@ pub(crate) struct Shape {
 }
 
 /// The number of levels over `count` primitives.
-pub(crate) fn levels(count: usize) -> usize {
-    (count.max(2) - 1).ilog2() as usize / 3 + 1
+pub(crate) const fn levels(count: usize) -> usize {
+    (greater(count, 2) - 1).ilog2() as usize / 3 + 1
 }
 
 /// The number of nodes on `level`.
-pub(crate) fn nodes(count: usize, level: usize) -> usize {
+pub(crate) const fn nodes(count: usize, level: usize) -> usize {
     let shift = 3 * level + 3;
     (count + (1 << shift) - 1) >> shift
 }
@@ -76,24 +76,29 @@ impl Shape {
     #[inline]
     pub(crate) fn of(primitives: &Primitives<'_>) -> Self {
         let elements = primitives.elements();
-        let (count, levels) = (elements.count(), levels(elements.count()));
-        let mut starts = [0; MAX_LEVELS + 1];
-        for level in 0..levels {
-            starts[level + 1] = starts[level] + nodes(count, level) as u32;
-        }
         let ends = 1 + usize::from(primitives.is_by_ends() && primitives.ends().is_some());
-        Self { count, arity: elements.arity(), vertices: elements.vertices(), levels, ends, starts }
+        Self::new(elements.count(), elements.arity(), elements.vertices(), ends)
+    }
+
+    #[inline]
+    pub(crate) const fn new(count: usize, arity: usize, vertices: usize, ends: usize) -> Self {
+        let (levels, mut starts, mut level) = (levels(count), [0; MAX_LEVELS + 1], 0);
+        while level < levels {
+            starts[level + 1] = starts[level] + nodes(count, level) as u32;
+            level += 1;
+        }
+        Self { count, arity, vertices, levels, ends, starts }
     }
 
     pub(crate) fn level(&self, level: usize) -> core::ops::Range<usize> {
         self.starts[level] as usize..self.starts[level + 1] as usize
     }
 
-    pub(crate) fn nodes(&self) -> usize {
+    pub(crate) const fn nodes(&self) -> usize {
         self.starts[self.levels] as usize
     }
 
-    fn corners(&self) -> usize {
+    const fn corners(&self) -> usize {
         self.starts[1] as usize * self.arity
     }
 
@@ -103,34 +108,39 @@ impl Shape {
     }
 
     /// The vertices whose boxes a refit computes first: all, or none if the primitives use only a few.
-    pub(crate) fn vertex_boxes(&self) -> usize {
+    pub(crate) const fn vertex_boxes(&self) -> usize {
         if self.vertices / 2 > self.count * self.arity { 0 } else { self.vertices }
     }
 
     /// The same in `f64`, where they take room of their own. Points share no corners, and do without.
-    fn fine_vertex_boxes(&self) -> usize {
+    const fn fine_vertex_boxes(&self) -> usize {
         if self.arity == 1 { 0 } else { self.vertex_boxes() }
     }
 
     /// Sorting and fitting never run at once, so their temporary arrays share these blocks.
-    fn temporary(&self) -> usize {
-        blocks_for::<[Entry; 2]>(self.count).max(blocks_for::<Packed<f32>>(self.vertex_boxes()))
+    const fn temporary(&self) -> usize {
+        greater(
+            blocks_for::<[Entry; 2]>(self.count),
+            blocks_for::<Packed<f32>>(self.vertex_boxes()),
+        )
     }
 
     /// The length of an index, with or without its `f64` copy of the boxes.
-    pub(crate) fn blocks(&self, fine: bool) -> usize {
+    pub(crate) const fn blocks(&self, fine: bool) -> usize {
         let nodes = self.nodes() * self.ends;
-        let parts = [
-            blocks_for::<Header>(1),
-            blocks_for::<Node<f32>>(nodes),
-            blocks_for::<[i32; 8]>(self.nodes()),
-            blocks_for::<[i32; 8]>(self.corners()),
-            blocks_for::<f64>(nodes),
-            self.temporary(),
-            if fine { blocks_for::<Node<f64>>(nodes) } else { 0 },
-            if fine { blocks_for::<Packed<f64>>(self.fine_vertex_boxes()) } else { 0 },
-        ];
-        parts.into_iter().fold(0, usize::saturating_add)
+        // Each term is at most a 64th of the range, so the sum cannot overflow.
+        let coarse = blocks_for::<Header>(1)
+            + blocks_for::<Node<f32>>(nodes)
+            + blocks_for::<[i32; 8]>(self.nodes())
+            + blocks_for::<[i32; 8]>(self.corners())
+            + blocks_for::<f64>(nodes)
+            + self.temporary();
+        if !fine {
+            return coarse;
+        }
+        coarse
+            + blocks_for::<Node<f64>>(nodes)
+            + blocks_for::<Packed<f64>>(self.fine_vertex_boxes())
     }
 }
 

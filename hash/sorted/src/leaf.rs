@@ -7,6 +7,7 @@ use core::mem::MaybeUninit;
 use core::ops::ControlFlow::{self, Continue};
 
 use fearless_simd::{i32x8, prelude::*};
+use pliant_core::internal::IS_COMPACT;
 use pliant_core::{Pairing, kernel};
 
 use crate::lanes::{Probe, Probes, Real, append, iota, negative};
@@ -37,6 +38,12 @@ impl<S: Simd, T: Real, const E: usize> Traversal<'_, S, T, E> {
         output: &mut Output<'_>,
     ) -> ControlFlow<()> {
         let (simd, search) = (self.simd, self.search);
+        if IS_COMPACT {
+            return match E {
+                1 => kernel!(simd, self.pair_as::<4, 4, true>(node, others, output)),
+                _ => kernel!(simd, self.pair_as::<4, 4, false>(node, others, output)),
+            };
+        }
         let arities = if search.skip_neighbours || !search.simple_fans.is_empty() {
             (self.first.shape.arity, self.second.shape.arity)
         } else {
@@ -145,7 +152,7 @@ impl<S: Simd, T: Real, const E: usize> Traversal<'_, S, T, E> {
                 } else {
                     &corners.as_chunks::<N>().0[other]
                 };
-                for i in 0..M {
+                for i in (0..M).filter(|_| !IS_COMPACT || search.skip_neighbours) {
                     for j in 0..N {
                         let corner = i32x8::load_array_ref(simd, &theirs[j.min(n - 1)]);
                         misses |= corner.simd_eq(own_corners[i.min(m - 1)][lane]).to_vector();

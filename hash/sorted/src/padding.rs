@@ -6,7 +6,7 @@
 use core::mem::MaybeUninit;
 
 use fearless_simd::prelude::*;
-use pliant_core::Search;
+use pliant_core::{Search, piece};
 
 use crate::lanes::{Real, load};
 use crate::layout::{Node, union};
@@ -45,7 +45,7 @@ impl<T: Real> Padding<T> {
         }
         let mut grown = *node;
         for plane in &mut grown {
-            *plane = (outward::<S, T>(load(simd, plane)) + self.amount).to_array();
+            *plane = piece!((outward::<S, T>(load(simd, plane)) + self.amount).to_array());
         }
         copy.write(grown)
     }

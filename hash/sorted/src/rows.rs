@@ -38,7 +38,7 @@ pub(crate) struct RowScratch<'a> {
 
 impl<'a> RowScratch<'a> {
     /// The blocks for the primitives of `nodes` nodes.
-    pub(crate) fn blocks(nodes: usize) -> usize {
+    pub(crate) const fn blocks(nodes: usize) -> usize {
         let words = nodes / 8 + 1;
         2 * blocks_for::<i32>(64 * words)
             + blocks_for::<[i32; 2]>(128 * words)

@@ -8,7 +8,9 @@ use core::mem::MaybeUninit;
 use core::ops::ControlFlow::{self, Continue};
 
 use fearless_simd::{i32x8, prelude::*};
-use pliant_core::internal::{CarverMut, blocks_for, fuzz_scaled, prefetch};
+use pliant_core::internal::{
+    CarverMut, IS_COMPACT, blocks_for, fuzz_scaled, greater, lesser, prefetch,
+};
 use pliant_core::{Batch, Block, Error, Pairing, Search, SimdLevel, dispatch, kernel};
 
 use crate::lanes::{Probes, Real, append, iota, negative};
@@ -47,29 +49,30 @@ struct Room {
 }
 
 impl Room {
-    fn new(first: usize, second: usize) -> Self {
-        let list = layout::nodes(second, 0).min(MAX_LIST) + 8;
+    const fn new(first: usize, second: usize) -> Self {
+        let list = lesser(layout::nodes(second, 0), MAX_LIST) + 8;
         Self {
             list,
             lists: list * (2 * layout::levels(first) + layout::levels(second)),
-            batch: (8 * list + 64).max(64 * ROUND.min(list)),
+            batch: greater(8 * list + 64, 64 * lesser(ROUND, list)),
         }
     }
 }
 
-pub(crate) fn scratch_size(first: usize, second: usize) -> usize {
+pub(crate) const fn scratch_size(first: usize, second: usize) -> usize {
     let Room { list, lists, batch } = Room::new(first, second);
     blocks_for::<i32>(lists)
         + blocks_for::<i32>(8 * ROUND)
         + 2 * blocks_for::<i32>(batch)
-        + RowScratch::blocks(list)
+        + if IS_COMPACT { 0 } else { RowScratch::blocks(list) }
 }
 
 /// What a search writes to.
 struct Work<'a> {
     /// The length of each list.
     list: usize,
-    rows: RowScratch<'a>,
+    /// `None` where there is no flash to spare for rows.
+    rows: Option<RowScratch<'a>>,
     output: Output<'a>,
 }
 
@@ -94,8 +97,9 @@ pub(crate) fn search(
         scratch.take(room.batch),
         scratch.take(room.batch),
     );
-    let ((Some(lists), Some(tests), Some(firsts), Some(seconds)), Some(rows)) =
-        (arrays, RowScratch::carve(&mut scratch, room.list))
+    let rows =
+        if IS_COMPACT { Some(None) } else { RowScratch::carve(&mut scratch, room.list).map(Some) };
+    let ((Some(lists), Some(tests), Some(firsts), Some(seconds)), Some(rows)) = (arrays, rows)
     else {
         return Err(Error::ScratchFull { needed: scratch_size(m, n) });
     };
@@ -174,7 +178,10 @@ impl<S: Simd, T: Real, const E: usize> Traversal<'_, S, T, E> {
                 return self.pair(own.index, near.nodes, &mut work.output);
             }
             let (list, lists) = lists.split_at_mut(work.list);
-            let in_rows = own.level == 1 && near.level <= 1 && self.wants_rows(own.index, near);
+            let in_rows = !IS_COMPACT
+                && own.level == 1
+                && near.level <= 1
+                && self.wants_rows(own.index, near);
             if in_rows && near.level == 0 {
                 return self.rows_unless_few(own, near, list, lists, work);
             }
@@ -211,8 +218,11 @@ impl<S: Simd, T: Real, const E: usize> Traversal<'_, S, T, E> {
         lists: &mut [i32],
         work: &mut Work<'_>,
     ) -> ControlFlow<()> {
-        if E == 1 && near.nodes.len() > FEW {
-            return self.rows(own.index, near.nodes, &mut work.rows, &mut work.output);
+        if E == 1
+            && near.nodes.len() > FEW
+            && let Some(rows) = &mut work.rows
+        {
+            return self.rows(own.index, near.nodes, rows, &mut work.output);
         }
         kernel!(self.simd, self.split_own(own, near, list, lists, work))
     }
@@ -262,7 +272,7 @@ impl<S: Simd, T: Real, const E: usize> Traversal<'_, S, T, E> {
             }
             let below = Place { level: own.level - 1, index: 8 * own.index + lane };
             let mut near = Near { nodes: &list[..length], ..near };
-            if (below.level, near.level) != (0, 1) {
+            if IS_COMPACT || (below.level, near.level) != (0, 1) {
                 self.visit(below, near, lists, work)?;
                 continue;
             }
@@ -294,7 +304,7 @@ impl<S: Simd, T: Real, const E: usize> Traversal<'_, S, T, E> {
             _ => (0, 0),
         };
         // Primitives that are far apart for the second index's scale are better tested one by one.
-        let sparse = own.level == 0 && near.level > 1 && near.nodes.len() > 8;
+        let sparse = !IS_COMPACT && own.level == 0 && near.level > 1 && near.nodes.len() > 8;
         let whole = Probes::of_union(simd, node);
         let mut length = 0;
         while length + 8 <= list.len()

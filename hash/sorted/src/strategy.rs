@@ -2,7 +2,9 @@
 
 use core::ops::ControlFlow;
 
-use pliant_core::{Batch, Block, BroadPhase, Error, Executor, Primitives, Search, SimdLevel};
+use pliant_core::{
+    Batch, Block, BroadPhase, Error, Executor, MAX_PRIMITIVES, Primitives, Search, SimdLevel,
+};
 
 use crate::build::{self, Order};
 use crate::{layout, search};
@@ -27,6 +29,22 @@ impl Sorted {
     #[must_use]
     pub fn with_simd(self, simd: SimdLevel) -> Self {
         Self { simd }
+    }
+
+    /// The blocks that hold an index of `count` elements of `arity` corners among so many `vertices`,
+    /// wherever those lie. It can size a static buffer.
+    ///
+    /// # Panics
+    /// If `count` or `vertices` is over [`MAX_PRIMITIVES`], or `arity` is not from 1 to 4.
+    pub const fn index_capacity(count: usize, arity: usize, vertices: usize) -> usize {
+        assert!(count <= MAX_PRIMITIVES && vertices <= MAX_PRIMITIVES, "too many primitives");
+        assert!(matches!(arity, 1..=4), "an element has one to four corners");
+        layout::Shape::new(count, arity, vertices, 1).blocks(true)
+    }
+
+    /// [`scratch_size`](BroadPhase::scratch_size), for a static buffer.
+    pub const fn scratch_capacity(first: usize, second: usize) -> usize {
+        search::scratch_size(first, second)
     }
 
     /// [`build`](BroadPhase::build), for primitives that come in the order of another index.

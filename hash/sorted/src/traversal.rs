@@ -1,6 +1,7 @@
 //! What all steps of one search have in common.
 
 use pliant_core::Search;
+use pliant_core::internal::IS_COMPACT;
 
 use crate::lanes::Real;
 use crate::layout::{FLAT, Index, Node, union};
@@ -35,7 +36,7 @@ impl<'a, S, T: Real, const E: usize> Traversal<'a, S, T, E> {
     /// Whether nothing under a node of the second index can meet anything.
     #[inline(always)]
     pub(crate) fn is_void(&self, node: [&Node<T>; E]) -> bool {
-        E == 1 && union(node[0])[FLAT] > T::ZERO && self.skips_flat
+        !IS_COMPACT && E == 1 && union(node[0])[FLAT] > T::ZERO && self.skips_flat
     }
 }
 

@@ -1,6 +1,7 @@
 //! The filters for points against tets.
 
 use fearless_simd::prelude::*;
+use pliant_core::internal::IS_COMPACT;
 use pliant_core::{Error, Primitives};
 
 use super::bodies::Bodies;
@@ -23,10 +24,12 @@ pub(super) fn keep<S: Simd>(
         #[inline(always)]
         |cascade| {
             cascade.filter(volumes);
-            cascade.filter(
-                #[inline(always)]
-                |point, tet| flat_or_on_corner(point, tet, bodies),
-            );
+            if !IS_COMPACT {
+                cascade.filter(
+                    #[inline(always)]
+                    |point, tet| flat_or_on_corner(point, tet, bodies),
+                );
+            }
         },
         |[point], tet| {
             (bodies == Bodies::Two || !tet.contains(&point)) && crate::tet::holds(point, tet)

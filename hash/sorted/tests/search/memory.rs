@@ -24,6 +24,9 @@ fn a_short_index_gives_the_size_that_gets_each_stage_through() {
     for (count, offset) in [(0, 0.0), (1, 0.0), (300, 0.0), (300, 1e12)] {
         let set = Set::walk(rng, count, 3).map(|p| p.map(|x| x + offset));
         let (primitives, enough) = (set.primitives(), set.clone().indexed_by(sorted).index.len());
+        let elements = primitives.elements();
+        let capacity = Sorted::index_capacity(count, 3, elements.vertices());
+        assert!(if offset > 0.0 { capacity == enough } else { capacity > enough });
         for length in 0..enough {
             let (mut index, mut retries) = (vec![dirt(); length], 0);
             while let Err(error) = sorted.build(&primitives, &mut index, &Serial) {
@@ -46,7 +49,7 @@ fn a_short_index_gives_the_size_that_gets_each_stage_through() {
 fn short_scratch_gives_the_size_to_retry_with() {
     let sorted = Sorted::default();
     let set = Set::walk(&mut Rng::with_seed(1), 600, 2).indexed_by(sorted);
-    let needed = sorted.scratch_size(600, 600);
+    let needed = const { Sorted::scratch_capacity(600, 600) };
     for blocks in 0..needed {
         let outcome = batches(set.indexed(), blocks, Continue(()));
         assert_eq!(outcome, Err(Error::ScratchFull { needed }));
