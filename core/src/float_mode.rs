@@ -4,7 +4,8 @@
 //! `-ffast-math` flushes those to zero, and another may have turned traps on.
 #![allow(unsafe_code, reason = "the mode is in a register")]
 
-/// Runs `work` in the default floating-point mode, and then puts back the caller's.
+/// Runs `work` in the default floating-point mode (rounding to nearest, no flush-to-zero and no traps),
+/// and then puts back the caller's.
 ///
 /// A `Scene` does this by itself. A program that changes the mode and uses the other crates directly
 /// wraps its calls in this. It has an effect on x86 and AArch64.

@@ -14,7 +14,8 @@ impl Transform {
     pub const IDENTITY: Self =
         Self([[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]]);
 
-    /// The upper three rows of a 4 × 4 matrix: a rotation's row, and then the translation.
+    /// Takes the upper three rows of a 4 × 4 matrix. The first three columns rotate, scale or shear, and
+    /// the fourth is the translation.
     ///
     /// # Errors
     /// [`Error::BadTransform`] for an entry that is NaN or beyond 1e30.
@@ -24,7 +25,7 @@ impl Transform {
         if rows.as_flattened().iter().all(good) { Ok(Self(rows)) } else { Err(Error::BadTransform) }
     }
 
-    /// Its rows.
+    /// The upper three rows of its matrix, as [`from_rows`](Self::from_rows) takes them.
     #[inline]
     pub fn rows(&self) -> [[f64; 4]; 3] {
         self.0

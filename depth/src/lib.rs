@@ -41,6 +41,7 @@ mod body;
 mod crossing;
 mod exits;
 mod normals;
+#[doc(hidden)]
 pub mod overlap;
 mod propagation;
 #[doc(hidden)]

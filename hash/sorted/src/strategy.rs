@@ -31,8 +31,8 @@ impl Sorted {
         Self { simd }
     }
 
-    /// The blocks that hold an index of `count` elements of `arity` corners among so many `vertices`,
-    /// wherever those lie. It can size a static buffer.
+    /// How many blocks are enough for an index of `count` elements with `arity` corners each, over
+    /// positions of so many `vertices`, wherever those lie. It is `const`, to size a static buffer.
     ///
     /// # Panics
     /// If `count` or `vertices` is over [`MAX_PRIMITIVES`], or `arity` is not from 1 to 4.
@@ -42,7 +42,8 @@ impl Sorted {
         layout::Shape::new(count, arity, vertices, 1).blocks(true)
     }
 
-    /// [`scratch_size`](BroadPhase::scratch_size), for a static buffer.
+    /// How many blocks of [scratch](BroadPhase::scratch_size) are enough to search between sets of `first`
+    /// and `second` primitives. It is `const`, to size a static buffer.
     pub const fn scratch_capacity(first: usize, second: usize) -> usize {
         search::scratch_size(first, second)
     }

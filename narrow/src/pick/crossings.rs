@@ -18,6 +18,7 @@ use crate::read::read;
 use crate::segment::meets_triangle;
 
 /// What a point's ray meets.
+#[doc(hidden)]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
 pub struct Crossings {
@@ -68,6 +69,7 @@ impl Target<'_> {
     ///
     /// # Errors
     /// [`Error::NotIndexed`].
+    #[doc(hidden)]
     pub fn crossings(&self, point: [f64; 3]) -> Result<Crossings, Error> {
         let mut found = Crossings::default();
         if let (Some([point]), 3) = (read([point]), self.primitives().elements().arity()) {

@@ -18,6 +18,7 @@ mod tets;
 use core::fmt;
 
 pub use best::Pick;
+#[doc(hidden)]
 pub use crossings::Crossings;
 pub(crate) use crossings::nudged_turn;
 use glam::DVec3;

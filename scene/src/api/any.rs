@@ -7,7 +7,7 @@ impl Scene {
     /// Whether there are any [contacts](Self::contacts_with). It stops at the first.
     ///
     /// # Errors
-    /// As for `contacts_with`, but for the cap on results.
+    /// As for `contacts_with`, except that the cap on results does not apply.
     pub fn any_contact(&mut self, options: ContactOptions<'_>) -> Result<bool, Error> {
         self.any(|scene| scene.contacts_with(options.depth(None)))
     }
@@ -26,7 +26,7 @@ impl Scene {
     /// ```
     ///
     /// # Errors
-    /// As for `intersections_with`, but for the cap on results.
+    /// As for `intersections_with`, except that the cap on results does not apply.
     pub fn any_intersection(&mut self, options: IntersectionOptions<'_>) -> Result<bool, Error> {
         self.any(|scene| scene.intersections_with(options))
     }
@@ -34,7 +34,7 @@ impl Scene {
     /// Whether there are any [impacts](Self::impacts_with). It stops at the first that it finds, which need not be the earliest.
     ///
     /// # Errors
-    /// As for `impacts_with`, but for the cap on results.
+    /// As for `impacts_with`, except that the cap on results does not apply.
     pub fn any_impact(&mut self, options: ImpactOptions<'_>) -> Result<bool, Error> {
         let counters = self.counters;
         let any = self.any(|scene| {

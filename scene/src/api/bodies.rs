@@ -129,8 +129,8 @@ impl Scene {
     /// Places a body: its vertices, as they were last given, are where `transform` puts them. All results
     /// are bit for bit those of setting its positions to what [`Transform::apply`] gives.
     ///
-    /// A large body's vertices and index are left as they are, and a query takes only the part that is
-    /// near other bodies to the world. For that, make it static or turn its self-collision off.
+    /// If a large body is static or has its self-collision off, this is far cheaper than setting its
+    /// positions: its index is kept, and a query transforms only the part that is near other bodies.
     ///
     /// # Errors
     /// A stale id, or a vertex that would lie beyond 1e30.

@@ -132,7 +132,8 @@ impl Picker<'_> {
         })
     }
 
-    /// [`rays`](Self::rays), from `origins` along `directions`. There is one of `reaches` for all, or one for each.
+    /// [`rays`](Self::rays), from `origins` along `directions`. `reaches` holds one
+    /// [reach](Ray::reach) for all rays, or one for each.
     ///
     /// ```
     /// use pliant::{Body, Scene, SurfaceFields};

@@ -42,8 +42,8 @@ impl Scene {
         })
     }
 
-    /// Writes the nearest point of a closed surface to each of `points`. The distances are zero on it and
-    /// negative [inside](Self::contains), both exactly. The normals are their gradients.
+    /// Writes the nearest point of a closed surface to each of `points`. A distance is zero on the
+    /// surface and negative [inside](Self::contains), both exactly. A normal is the distance's gradient.
     ///
     /// On the surface, or within 1e-12 of a triangle's size from it, the gradient is that triangle's
     /// outward normal. Thickness is ignored.

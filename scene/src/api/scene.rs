@@ -141,7 +141,7 @@ impl Scene {
     }
 
     /// Limits [`memory`](Self::memory) to so many bytes, or with `None` lifts the limit. A call that
-    /// cannot do with that, even once all indexes have been freed, fails with [`Cause::OutOfMemory`].
+    /// needs more, even once all indexes have been freed, fails with [`Cause::OutOfMemory`].
     /// The bodies that it already has stay, even if they take more.
     pub fn set_memory_cap(&mut self, bytes: impl Into<Option<usize>>) {
         let cap = bytes.into().unwrap_or(usize::MAX);

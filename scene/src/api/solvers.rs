@@ -72,9 +72,9 @@ impl Scene {
         })
     }
 
-    /// Per [vertex of the scene](Self::first_vertex): the time of the earliest of the
-    /// [impacts](Self::impacts_with) that it is a corner of, or infinity. The options that ask for the
-    /// earliest of all make no difference.
+    /// Finds, for each [vertex of the scene](Self::first_vertex), the time of the earliest of the
+    /// [impacts](Self::impacts_with) that it is a corner of, or infinity. The options `earliest_only` and
+    /// `earliest_per_world` are ignored.
     ///
     /// # Errors
     /// As for `impacts_with`.
@@ -87,7 +87,7 @@ impl Scene {
         Ok(found)
     }
 
-    /// Penetrations, proximities or impacts in the one form that a solver needs, in their order.
+    /// Turns penetrations, proximities or impacts into a [`Constraint`](crate::Constraint) each, in their order.
     ///
     /// # Errors
     /// A record of a body that has been removed, or that no longer has such a vertex.
@@ -95,8 +95,9 @@ impl Scene {
         self.call(|Self { pipeline, stages, .. }| stages.constraints.make(pipeline, records))
     }
 
-    /// The number of a body's vertex 0 through the whole scene. All vertices are counted, body after body
-    /// in the order of their [indices](BodyId::index), so it holds until one is added, removed or replaced.
+    /// Where a body starts in the numbering of all the scene's vertices, which constraints and impact times
+    /// use: its vertex `i` has this number plus `i`. Bodies are counted in the order of their
+    /// [indices](BodyId::index), so the number holds until a body is added, removed or replaced.
     ///
     /// # Errors
     /// A stale id.

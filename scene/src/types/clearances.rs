@@ -12,7 +12,7 @@ pub struct Clearance {
     /// The vertex.
     pub vertex: u32,
     /// The least of the query's limit and the gaps of all pairs that it is a corner of. A gap is a
-    /// distance less the thicknesses, so it can be negative. This is never too great.
+    /// distance less the thicknesses, so it can be negative. Rounding can only make it smaller.
     pub clearance: f64,
     /// How far it may move: a little under half its clearance, and never negative.
     pub bound: f64,

@@ -14,9 +14,10 @@ use crate::{BodyId, Impact, Interpenetration, PairKind, Proximity};
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Constraint {
-    /// Their [numbers through the whole scene](crate::Scene::first_vertex).
+    /// The vertices, in the [numbering of the whole scene](crate::Scene::first_vertex).
     pub vertices: [u32; 4],
-    /// The first primitive's add up to 1, and the second's to -1. A place that is not used has 0.
+    /// A weight for each vertex. The first primitive's add up to 1, and the second's to -1. If the two
+    /// have fewer than four corners, the places left over have 0.
     pub weights: [f64; 4],
     /// The unit vector along which the first primitive gets away.
     pub normal: [f64; 3],

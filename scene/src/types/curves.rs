@@ -28,7 +28,9 @@ pub(crate) struct CurveList {
     pub points: Buffer<[f64; 3]>,
 }
 
-/// What [`Scene::intersection_curves`](crate::Scene::intersection_curves) finds. It is held like [`Results`](crate::Results).
+/// What [`Scene::intersection_curves`](crate::Scene::intersection_curves) finds.
+///
+/// Like [`Results`](crate::Results), it does not borrow the scene.
 #[derive(Clone)]
 pub struct Curves(pub(crate) Arc<CurveList>);
 

@@ -72,7 +72,8 @@ macro_rules! fields {
 }
 
 fields! {
-    /// The fields of [`SurfacePoint`]s that are wanted, and a slice for each with a place per point or ray.
+    /// Where to write [`SurfacePoint`]s as an array per field. Give a slice for each field that you want,
+    /// with an entry per point or ray.
     ///
     /// Where nothing is found, indices are `u32::MAX`, distances and positions infinite, and the rest zero.
     SurfaceFields of found: SurfacePoint {
@@ -94,7 +95,8 @@ fields! {
 }
 
 fields! {
-    /// The fields of [`TetPoint`]s that are wanted, and a slice for each with a place per point.
+    /// Where to write [`TetPoint`]s as an array per field. Give a slice for each field that you want, with
+    /// an entry per point.
     ///
     /// Where nothing is found, indices are `u32::MAX` and weights zero.
     TetFields of found: TetPoint {

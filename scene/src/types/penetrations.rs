@@ -4,6 +4,9 @@ use super::surfaces::{SurfaceOptions, common_options};
 use crate::{BodyId, PairKind, Scope};
 
 /// Two primitives that have passed each other, or are nearer than their thicknesses, and the way out.
+///
+/// [`Scene::penetrations`](crate::Scene::penetrations) finds these. A [`Penetration`](crate::Penetration)
+/// is something else: the depth of one [`Contact`](crate::Contact).
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Interpenetration {
@@ -17,15 +20,16 @@ pub struct Interpenetration {
     pub vertices: [u32; 4],
     /// How far the first has to move, thicknesses included. Never negative.
     pub depth: f64,
-    /// The unit vector along which it has to.
+    /// The unit vector along which the first has to move.
     pub normal: [f64; 3],
-    /// The weight of each of `vertices` in the point of its primitive that has to get free.
+    /// The weight of each of `vertices` in its primitive's point. `depth` is how far those two points
+    /// overlap along `normal`.
     pub weights: [f64; 4],
 }
 
 /// Options of [`Scene::penetrations_with`](crate::Scene::penetrations_with).
 ///
-/// Those that leave out neighbours apply to pairs that overlap by their thickness alone.
+/// `skip_ring` and `skip_at_rest` leave out only pairs that overlap by their thickness alone.
 #[derive(Debug, Clone, Copy, Default)]
 #[must_use]
 pub struct PenetrationOptions<'a> {

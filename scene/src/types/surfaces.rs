@@ -43,9 +43,9 @@ macro_rules! common_options {
             self
         }
 
-        /// Within a body, also leaves out the pairs whose bare primitives lay within `distance` at rest,
-        /// which is where the body was when it was added. Zero covers unwelded seams, and twice the
-        /// thickness a body that is thicker than its elements are long. **Those pairs can then cross.**
+        /// Within a body, also leaves out the pairs that lay within `distance`, thickness aside, when
+        /// the body was added. Use zero for unwelded seams, and twice the thickness for a body that is
+        /// thicker than its elements are long. **Those pairs can then cross.**
         pub fn skip_at_rest(mut self, distance: f64) -> Self {
             self.common.skip.rest = Some(distance);
             self
@@ -175,9 +175,9 @@ impl<'a> ImpactOptions<'a> {
     }
 
     /// Limits each pair's separation, thicknesses included, to `fraction` of its gap at the start,
-    /// so that a solver that rests in contact can move but cannot cross, even as it rounds its new positions. Only pairs at distance zero
-    /// are left out, and the [counters](crate::Scene::counters) tell how many. `fraction` is above 0 and at
-    /// most 0.999.
+    /// so that a solver that rests in contact can move but cannot cross, even as it rounds its new
+    /// positions. Only pairs at distance zero are left out, and the [counters](crate::Scene::counters) tell
+    /// how many. `fraction` is above 0 and at most 0.999.
     pub fn cap_separation(self, fraction: f64) -> Self {
         Self { fraction: Some(fraction), ..self }
     }
@@ -187,8 +187,9 @@ impl<'a> ImpactOptions<'a> {
         Self { earliest, ..self }
     }
 
-    /// Finds the least record of each [world](crate::Body::world) that has any, ordered by world.
-    /// The least of two bodies that are in no world comes before them. This overrides `earliest_only`.
+    /// Finds only the earliest impact of each [world](crate::Body::world) that has any, ordered by world.
+    /// Pairs of bodies that are both in no world count as one more world, which comes first. This
+    /// overrides `earliest_only`.
     pub fn earliest_per_world(self, per_world: bool) -> Self {
         Self { per_world, ..self }
     }
