@@ -1,12 +1,12 @@
 //! The executor, on rayon's pool or on its own.
 
-use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
-use std::time::Instant;
-use std::{io, thread};
+use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use pliant_core::{Executor, Serial};
 
-use crate::host::{PATIENCE, process};
+use crate::global::has_pool;
+use crate::host::stay_awake_while;
 use crate::pool::Pool;
 
 /// Runs workers on the calling thread, and on rayon's threads or some of its own.
@@ -17,8 +17,10 @@ use crate::pool::Pool;
 pub struct Rayon(Option<Pool>);
 
 impl Rayon {
-    /// Uses the rayon pool that each query is called in, or else the global one. Rayon allocates a few
-    /// bytes for each worker, and ends the process if it cannot.
+    /// Uses the rayon pool that each query is called in, or else the global one. If that cannot
+    /// start its threads, the calling one does all the work.
+    ///
+    /// Rayon allocates a few bytes for each worker, and ends the process if it cannot.
     pub fn new() -> Self {
         Self::default()
     }
@@ -33,31 +35,19 @@ impl Rayon {
     }
 }
 
-/// The process that rayon's global pool is of. It is this one if the pool is only now about to start.
-fn global_pool_owner() -> u32 {
-    static OWNER: AtomicU32 = AtomicU32::new(0);
-    if OWNER.load(Relaxed) == 0 {
-        OWNER.store(process(), Relaxed);
-    }
-    OWNER.load(Relaxed)
-}
-
 impl Executor for Rayon {
     fn threads(&self) -> usize {
-        let Some(pool) = &self.0 else {
-            global_pool_owner();
-            return rayon::current_num_threads();
-        };
-        pool.threads()
+        match &self.0 {
+            Some(pool) => pool.threads(),
+            None if has_pool() => rayon::current_num_threads(),
+            None => 1,
+        }
     }
 
     fn run(&self, count: usize, worker: &(dyn Fn() + Sync)) {
-        // A thread of a pool that the child itself has started can use that pool.
-        let is_usable =
-            || rayon::current_thread_index().is_some() || global_pool_owner() == process();
         match &self.0 {
             Some(pool) => pool.run(count, worker),
-            None if count > 1 && is_usable() => share(count, worker),
+            None if count > 1 && has_pool() => share(count, worker),
             None => Serial.run(count, worker),
         }
     }
@@ -76,10 +66,7 @@ fn share(count: usize, worker: &(dyn Fn() + Sync)) {
         worker();
         // The scope waits for the others anyway, but would put a thread from outside the pool to sleep.
         if rayon::current_thread_index().is_none() {
-            let start = Instant::now();
-            while left.load(Relaxed) > 0 && start.elapsed() < PATIENCE {
-                thread::yield_now();
-            }
+            stay_awake_while(|| left.load(Relaxed) > 0);
         }
     });
 }

@@ -9,6 +9,7 @@
 //! ```
 
 mod executor;
+mod global;
 mod host;
 mod pool;
 mod work;

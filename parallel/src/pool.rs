@@ -5,12 +5,11 @@
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::Instant;
 use std::{io, mem, ptr};
 
 use pliant_core::Executor;
 
-use crate::host::{PATIENCE, process};
+use crate::host::{process, stay_awake_while};
 use crate::work::Work;
 
 /// What a thread of the pool is doing, with the address of the [`Work`].
@@ -41,14 +40,9 @@ impl Mailbox {
     }
 
     fn wait_while(&self, waiting: State) -> MutexGuard<'_, State> {
-        let (mut state, mut start) = (self.lock(), None);
-        while *state == waiting && start.get_or_insert_with(Instant::now).elapsed() < PATIENCE {
-            drop(state);
-            thread::yield_now();
-            state = self.lock();
-        }
+        stay_awake_while(|| *self.lock() == waiting);
         self.changed
-            .wait_while(state, |state| *state == waiting)
+            .wait_while(self.lock(), |state| *state == waiting)
             .unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -128,8 +122,10 @@ impl Drop for Pool {
 mod tests {
     use std::panic::{AssertUnwindSafe, catch_unwind};
     use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+    use std::time::Instant;
 
     use super::*;
+    use crate::host::PATIENCE;
 
     #[test]
     fn its_threads_work_at_once_even_after_a_panic() {
