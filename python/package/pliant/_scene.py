@@ -108,6 +108,7 @@ class Scene(BodyStore):
         """Find the vertices that lie in solids, exactly, and with a `depth` their way out.
 
         "consistent" leads back to where the body entered, and "nearest" to the nearest surface.
+        "smoothed" is "consistent" with normals that are smoothed across sharp edges too.
 
         >>> scene = Scene()
         >>> tet = scene.add([[0, 0, 0], [4, 0, 0], [0, 4, 0], [0, 0, 4]], [[0, 1, 2, 3]])
