@@ -1,25 +1,34 @@
 //! Running the queries, and telling when two entities start and stop colliding.
 
 use bevy_ecs::prelude::*;
+#[cfg(feature = "reflect")]
+use bevy_reflect::prelude::*;
 use pliant::{
     BodyId, Contact, ContactOptions, DepthMethod, Error, Impact, ImpactOptions, Intersection,
-    Proximity, Scene,
+    Picker, Proximity, Scene,
 };
 
 use crate::bodies::Bodies;
 use crate::exclusions::Exclusions;
 use crate::pool::Compute;
 use crate::records::{Found, Records};
+use crate::shared_scene::SharedScene;
 use crate::tracked::Parts;
 use crate::{ExcludedColliders, Seams};
 
 /// The queries that run. Two entities collide while any of them finds the pair.
 #[derive(Resource, Debug, Clone, PartialEq)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(Reflect),
+    reflect(Resource, Default, Debug, Clone, PartialEq)
+)]
 #[non_exhaustive]
 pub struct CollisionSettings {
     /// Vertices inside solids. On by default.
     pub contacts: bool,
     /// How their penetration is measured: consistently by default.
+    #[cfg_attr(feature = "reflect", reflect(ignore))]
     pub depth: Option<DepthMethod>,
     /// Triangles that meet triangles or strands. On by default.
     pub intersections: bool,
@@ -33,6 +42,9 @@ pub struct CollisionSettings {
     pub earliest_per_world: bool,
     /// The most bytes that the scene may [hold](Scene::memory). No limit by default.
     pub memory_cap: Option<usize>,
+    /// Keeps the colliders whose [group](crate::Collider::group) has a bit of this mask ready for
+    /// [`Collisions::picker`], from the next update on. Off by default.
+    pub picking: Option<u32>,
 }
 
 impl Default for CollisionSettings {
@@ -46,6 +58,7 @@ impl Default for CollisionSettings {
             impacts: None,
             earliest_per_world: false,
             memory_cap: None,
+            picking: None,
         }
     }
 }
@@ -62,7 +75,7 @@ pub struct CollisionEnd(pub Entity, pub Entity);
 /// What [`CollisionSystems`](crate::CollisionSystems) last found, and the scene that it was found in.
 #[derive(Resource)]
 pub struct Collisions {
-    scene: Scene,
+    scene: SharedScene,
     bodies: Bodies,
     exclusions: Exclusions,
     contacts: Found<Contact>,
@@ -84,7 +97,7 @@ impl Default for Collisions {
             Default::default();
         scene.set_executor(Compute);
         Self {
-            scene,
+            scene: SharedScene::new(scene),
             bodies,
             exclusions: Exclusions::default(),
             contacts: Found::new(|own| [own.body, own.other_body]),
@@ -143,13 +156,24 @@ impl Collisions {
 
     /// The scene, as for the [`triangles`](Scene::triangles) that records name.
     pub fn scene(&self) -> &Scene {
-        &self.scene
+        self.scene.get()
     }
 
-    /// The scene, to pick in, configure, or ask other queries. Leave its bodies and exclusions to the
-    /// plugin.
+    /// The scene, to configure, or to ask other queries. Leave its bodies and exclusions to the plugin.
     pub fn scene_mut(&mut self) -> &mut Scene {
-        &mut self.scene
+        self.scene.get_mut()
+    }
+
+    /// Casts rays and finds nearest points among the colliders that [`CollisionSettings::picking`]
+    /// chooses, in all worlds, as they were in the latest update. [`entity`](Self::entity) gives the
+    /// entity of a hit's body.
+    ///
+    /// Any number of systems may pick at once. A batch runs on the thread that asks.
+    ///
+    /// # Errors
+    /// Picking is off, or indexing for it has failed with an [`Error`], as for lack of memory.
+    pub fn picker(&self) -> Result<Picker<'_>> {
+        self.scene.picker()
     }
 
     /// The body of an entity that has a sound collider.
@@ -168,7 +192,7 @@ impl Collisions {
         settings: &CollisionSettings,
         ready: Result<(), Error>,
     ) -> Result<(), Error> {
-        let Self { scene, body_pairs: pairs, .. } = self;
+        let (scene, pairs) = (self.scene.get_mut(), &mut self.body_pairs);
         let CollisionSettings { contacts, depth, intersections, proximities, impacts, .. } =
             *settings;
         let deep = ContactOptions::new().depth(depth);
@@ -233,18 +257,20 @@ pub(crate) fn update(
     mut commands: Commands,
 ) {
     let all = &mut *collisions;
+    let scene = all.scene.get_mut();
     // A cap that was set through `scene_mut` stays until the setting changes.
     if std::mem::replace(&mut all.memory_cap, settings.memory_cap) != settings.memory_cap {
-        all.scene.set_memory_cap(settings.memory_cap);
+        scene.set_memory_cap(settings.memory_cap);
     }
-    all.bodies.follow(&mut all.scene, &colliders, &mut commands);
-    let ready = all.exclusions.follow(&mut all.scene, &all.bodies, &ignored, &seams);
+    all.bodies.follow(scene, &colliders, &mut commands);
+    let ready = all.exclusions.follow(scene, &all.bodies, &ignored, &seams);
     let error = all.query(&settings, ready).err();
     if std::mem::replace(&mut all.error, error) != error
         && let Some(error) = error
     {
         log::error!("a collision query failed: {error}");
     }
+    all.scene.prepare(settings.picking);
     all.pair_up();
     ends.write_batch(only_in(&all.earlier, &all.pairs).map(|[a, b]| CollisionEnd(a, b)));
     starts.write_batch(only_in(&all.pairs, &all.earlier).map(|[a, b]| CollisionStart(a, b)));

@@ -3,13 +3,17 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
+use bevy_ecs::entity::MapEntities;
 use bevy_ecs::prelude::*;
+#[cfg(feature = "reflect")]
+use bevy_reflect::prelude::*;
 use glam::{Affine3A, Vec3};
 use pliant::{Body, BodyId, Error, Mesh, Scene};
 
 // With `Eq`, an `Arc` of them is equal to its clones without a look inside.
 #[derive(Debug, PartialEq, Eq)]
-enum Elements {
+#[cfg_attr(feature = "reflect", derive(TypePath, serde::Serialize, serde::Deserialize))]
+pub(crate) enum Elements {
     Tets(Vec<[u32; 4]>),
     Triangles(Vec<[u32; 3]>),
     Segments(Vec<[u32; 2]>),
@@ -23,6 +27,7 @@ enum Elements {
 /// anew. A change to any other setting is cheap.
 #[derive(Component, Debug, Clone, PartialEq)]
 #[require(Positions)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(Component, Debug, Clone, PartialEq))]
 pub struct Collider {
     elements: Arc<Elements>,
     vertices: Option<Arc<[Vec3]>>,
@@ -165,45 +170,79 @@ impl Collider {
 /// Where a [`Collider`]'s vertices are: **in world space**, unless it has a [`Placement`]. No `Transform`
 /// is applied to them.
 #[derive(Component, Debug, Clone, PartialEq, Default)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(Reflect),
+    reflect(Component, Default, Debug, Clone, PartialEq)
+)]
 pub struct Positions(pub Vec<Vec3>);
 
 /// Where they are at the end of the step, for [impacts](crate::CollisionSettings::impacts).
 /// [`Positions`] are then its start. Without this, a collider stands still.
 #[derive(Component, Debug, Clone, PartialEq, Default)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(Reflect),
+    reflect(Component, Default, Debug, Clone, PartialEq)
+)]
 pub struct EndPositions(pub Vec<Vec3>);
 
 /// [Places](Scene::set_transform) a [`Collider`]'s vertices in the world, by a rigid motion or any other
 /// affine map. Changing it leaves the vertices alone, and the index of a large collider that is static
 /// or has no self-collision.
 #[derive(Component, Debug, Clone, Copy, PartialEq, Default)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(Reflect),
+    reflect(Component, Default, Debug, Clone, PartialEq)
+)]
 pub struct Placement(pub Affine3A);
 
 /// Places them at the end of the step, and [`Placement`] then at its start. Each vertex moves in
 /// a straight line between the two, not along an arc.
 #[derive(Component, Debug, Clone, Copy, PartialEq, Default)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(Reflect),
+    reflect(Component, Default, Debug, Clone, PartialEq)
+)]
 pub struct EndPlacement(pub Affine3A);
 
 /// The [world](Body::world) that a [`Collider`] is in. It meets only that world's colliders and those
 /// without this component, such as a shared floor, so worlds may lie at the same coordinates.
 #[derive(Component, Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(Component, Debug, Clone, PartialEq, Hash))]
 pub struct CollisionWorld(pub u32);
 
 /// The entities that this one does not collide with. One side's saying so is enough.
 #[derive(Component, Debug, Clone, PartialEq, Eq, Default)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(Reflect),
+    reflect(Component, Default, Debug, Clone, PartialEq)
+)]
 pub struct ExcludedColliders(#[entities] pub Vec<Entity>);
 
-/// Places where this entity is sewn, sutured or attached to another, or to itself.
+/// Places where this entity is sewn, sutured or attached to another, or to itself. When entities are cloned
+/// together, the seams between them join their clones.
 #[derive(Component, Debug, Clone, PartialEq, Eq, Default)]
-pub struct Seams(pub Vec<Seam>);
+#[cfg_attr(
+    feature = "reflect",
+    derive(Reflect),
+    reflect(Component, Default, Debug, Clone, PartialEq)
+)]
+pub struct Seams(#[entities] pub Vec<Seam>);
 
 /// [Leaves out](pliant::Scene::exclude_vertices) the pairs with a corner on either side of it. One
 /// that names a vertex which does not exist is logged, and has no effect.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, MapEntities)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(Debug, Clone, PartialEq))]
 #[non_exhaustive]
 pub struct Seam {
     /// Vertices of this entity.
     pub vertices: Vec<u32>,
     /// The other entity.
+    #[entities]
     pub other: Entity,
     /// Vertices of that.
     pub other_vertices: Vec<u32>,

@@ -1,32 +1,21 @@
-//! Pliant as a Bevy plugin.
-//!
-//! Give an entity a [`Collider`], keep its [`Positions`] up to date, and read [`Collisions`] or the
-//! messages [`CollisionStart`] and [`CollisionEnd`] after [`CollisionSystems`].
-//!
-//! ```
-//! use bevy_app::App;
-//! use glam::Vec3;
-//! use pliant_bevy::{Collider, Collisions, PliantPlugin, Positions};
-//!
-//! let mut app = App::new();
-//! app.add_plugins(PliantPlugin::default());
-//! let corners = Positions(vec![Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z]);
-//! let solid = app.world_mut().spawn((Collider::solid([[0, 1, 2, 3]]), corners)).id();
-//! let dust = app.world_mut().spawn((Collider::particles(), Positions(vec![Vec3::splat(0.2)]))).id();
-//! app.update();
-//!
-//! let collisions = app.world().resource::<Collisions>();
-//! assert!(collisions.contains(solid, dust));
-//! assert!(collisions.contacts().of(dust).all(|contact| contact.entities == [dust, solid]));
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod bodies;
 mod collisions;
 mod components;
 mod exclusions;
+#[cfg(feature = "mesh")]
+mod mesh;
 mod pool;
 mod records;
+#[cfg(feature = "reflect")]
+mod reflect;
+mod shared_scene;
 mod tracked;
+#[cfg(feature = "transform")]
+mod transform;
+#[cfg(feature = "mesh")]
+mod weld;
 
 use bevy_app::{App, Plugin, PostUpdate};
 use bevy_ecs::prelude::*;
@@ -38,6 +27,8 @@ pub use components::{
 };
 pub use pliant;
 pub use records::{Record, Records};
+#[cfg(feature = "transform")]
+pub use transform::FollowTransform;
 
 /// Finds the collisions of all [`Collider`]s, by default in `PostUpdate`.
 #[derive(Debug, Clone)]
@@ -69,5 +60,12 @@ impl Plugin for PliantPlugin {
             .add_message::<CollisionStart>()
             .add_message::<CollisionEnd>()
             .add_systems(self.schedule, collisions::update.in_set(CollisionSystems));
+        #[cfg(feature = "transform")]
+        app.add_systems(
+            self.schedule,
+            transform::follow.before(collisions::update).in_set(CollisionSystems),
+        );
+        #[cfg(feature = "reflect")]
+        reflect::register(app);
     }
 }

@@ -7,7 +7,7 @@ use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
 use glam::{Affine3A, Mat3, Vec3, vec3};
 use pliant::{
     Body, CandidateOptions, Caps, Cause, ContactOptions, DepthMethod, Impact, ProximityOptions,
-    Scene,
+    Ray, Scene,
 };
 use pliant_bevy::*;
 
@@ -188,6 +188,28 @@ fn a_seam_outlasts_a_bad_frame_and_other_exclusions() {
     game.expect(-1);
     game.dust().remove::<Seams>();
     game.expect(1);
+}
+
+#[test]
+fn seams_follow_cloned_entities() {
+    let mut game = Game::new();
+    let (solid, dust) = (game.solid, game.dust);
+    let seams =
+        |others: [Entity; 2]| Seams(others.map(|to| Seam::new(vec![0], to, vec![0])).into());
+    let world = game.app.world_mut();
+    world.entity_mut(dust).insert(seams([solid, dust]));
+    let alone = world.entity_mut(dust).clone_and_spawn();
+    assert_eq!(world.get(alone), Some(&seams([solid, alone])));
+
+    let parent = world.spawn_empty().add_children(&[dust, solid]).id();
+    let copy = world.entity_mut(parent).clone_and_spawn_with_opt_out(|all| {
+        all.linked_cloning(true);
+    });
+    let [new_dust, new_solid] = world.get::<Children>(copy).unwrap()[..].try_into().unwrap();
+    assert_eq!(world.get(new_dust), Some(&seams([new_solid, new_dust])));
+    game.app.update();
+    assert!(!game.collisions().contains(new_dust, new_solid));
+    assert!(game.collisions().contains(new_dust, solid));
 }
 
 #[test]
@@ -411,4 +433,68 @@ fn queries_and_exclusions_over_the_memory_cap_fail_until_they_fit() {
     }
     game.settings().memory_cap = None;
     game.expect(-1);
+}
+
+/// What a ray up through the tet hits, and how far away.
+fn pick(collisions: &Collisions) -> Result<Option<(Entity, f64)>> {
+    let mut hits = [None];
+    collisions.picker()?.rays(&[Ray::new([0.25, 0.25, -8.0], [0.0, 0.0, 1.0])], &mut hits)?;
+    Ok(hits[0].map(|hit| (collisions.entity(hit.body).unwrap(), hit.distance)))
+}
+
+#[test]
+fn readers_pick_among_the_groups_that_are_asked_for() {
+    assert_eq!(pick(&Collisions::default()).unwrap(), None, "before the first update");
+    let mut game = Game::new();
+    let off = pick(game.collisions()).unwrap_err().to_string();
+    assert!(off.contains("CollisionSettings::picking"), "{off}");
+
+    let sheet = Collider::shell([[0, 1, 2]]).with_vertices(TET).with_filter(2, 2);
+    let sheet = game.app.world_mut().spawn((sheet, Placement(shift(0.0, 0.0, -1.0)))).id();
+    for (mask, hit) in [(3, Some((sheet, 7.0))), (1, Some((game.solid, 8.0))), (4, None)] {
+        game.settings().picking = Some(mask);
+        game.expect(0);
+        assert_eq!(pick(game.collisions()).unwrap(), hit);
+    }
+    game.settings().picking = Some(3);
+    game.app.world_mut().entity_mut(sheet).insert(Placement(shift(0.0, 0.0, -3.0)));
+    game.expect(0);
+    let system = game.app.world_mut().run_system_cached(|all: Res<Collisions>| pick(&all).ok());
+    assert_eq!(system.unwrap(), Some(Some((sheet, 5.0))));
+    game.app.world_mut().despawn(sheet);
+    game.expect(0);
+    let (collisions, mut tets) = (game.collisions(), [None]);
+    assert_eq!(pick(collisions).unwrap(), Some((game.solid, 8.0)));
+    collisions.picker().unwrap().tets(&[[0.1; 3]], &mut tets).unwrap();
+    assert_eq!(tets[0].map(|found| found.body), collisions.body(game.solid));
+}
+
+#[test]
+fn many_readers_pick_at_once_after_the_scene_was_changed() {
+    let mut game = Game::new();
+    game.settings().picking = Some(u32::MAX);
+    game.dust().insert(Positions(row()));
+    game.expect(0);
+    let body = game.collisions().body(game.solid).unwrap();
+    game.scene().set_positions(body, &TET.map(|at| (at + Vec3::Z).to_array())).unwrap();
+    let (collisions, hit) = (game.collisions(), Some((game.solid, 9.0)));
+    std::thread::scope(|scope| {
+        (0..4).for_each(|_| _ = scope.spawn(|| assert_eq!(pick(collisions).unwrap(), hit)));
+    });
+}
+
+#[test]
+fn picking_over_the_memory_cap_fails_until_it_fits() {
+    let mut game = Game::new();
+    (game.settings().contacts, game.settings().intersections) = (false, false);
+    game.dust().insert(Positions(row()));
+    game.app.update();
+    (game.settings().memory_cap, game.settings().picking) = (Some(1 << 16), Some(1));
+    game.app.update();
+    let error = pick(game.collisions()).unwrap_err();
+    let cause = error.downcast_ref::<pliant::Error>().map(pliant::Error::cause);
+    assert_eq!(cause, Some(Cause::OutOfMemory { cap: Some(1 << 16) }));
+    game.settings().memory_cap = None;
+    game.app.update();
+    assert_eq!(pick(game.collisions()).unwrap(), Some((game.solid, 8.0)));
 }
