@@ -23,22 +23,17 @@ mod first;
 #[path = "../../examples/jelly.rs"]
 mod jelly;
 
-const CRATE: &str = env!("CARGO_MANIFEST_DIR");
-
-/// A page's blocks of one language, or `None` in the packaged crate, which has no manual beside it.
-fn blocks(page: &str, language: &str) -> Option<Vec<String>> {
-    if Path::new(CRATE).join("Cargo.toml.orig").exists() {
-        eprintln!("skipped: {page} is not part of the package");
-        return None;
-    }
+/// A page's blocks of one language.
+fn blocks(page: &str, language: &str) -> Vec<String> {
     let text = read(&format!("../{page}"));
     let fenced = text.split("```").skip(1).step_by(2);
     let own = fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'));
-    Some(own.map(str::to_owned).collect())
+    own.map(str::to_owned).collect()
 }
 
 fn read(path: &str) -> String {
-    fs::read_to_string(Path::new(CRATE).join(path)).unwrap().replace("\r\n", "\n")
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+    fs::read_to_string(path).unwrap().replace("\r\n", "\n")
 }
 
 /// An example as the pages show it: without its first comment, and with a plain `main`.
@@ -50,9 +45,9 @@ fn shown(example: &str) -> String {
 
 #[test]
 fn the_pages_show_the_examples() {
-    let Some(tutorial) = blocks("docs/tutorial.md", "rust") else { return };
+    let tutorial = blocks("docs/tutorial.md", "rust");
     assert_eq!(tutorial, ["first", "solver/mod", "jelly", "cloth"].map(shown));
-    assert_eq!(blocks("README.md", "rust").unwrap(), [shown("first")]);
+    assert_eq!(blocks("README.md", "rust"), [shown("first")]);
     assert_eq!(blocks("README.md", "toml"), blocks("docs/tutorial.md", "toml"));
 }
 
@@ -72,7 +67,5 @@ fn the_examples_print_and_save_what_the_tutorial_says() {
         assert!(matches!(cells, Cells::Triangles(all) if all.len() == triangles), "{file}");
         fs::remove_file(file).unwrap();
     }
-    if let Some(said) = blocks("docs/tutorial.md", "text") {
-        assert_eq!(said, printed);
-    }
+    assert_eq!(blocks("docs/tutorial.md", "text"), printed);
 }
