@@ -13,7 +13,7 @@ install(FILES cmake/pliant-config.cmake "${CMAKE_CURRENT_BINARY_DIR}/pliant-conf
     DESTINATION "${package}")
 
 file(RELATIVE_PATH to_headers "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-list(TRANSFORM system PREPEND "-l" OUTPUT_VARIABLE system_flags)
+list(TRANSFORM system PREPEND "-l" REGEX "^[^-]" OUTPUT_VARIABLE system_flags)
 list(JOIN system_flags " " system_flags)
 configure_file(cmake/pliant.pc.in pliant.pc @ONLY)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/pliant.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
