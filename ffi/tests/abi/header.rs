@@ -47,14 +47,20 @@ fn declarations(path: &str) -> Vec<(String, Vec<String>)> {
 }
 
 #[test]
-fn the_header_has_only_gained_since_its_first_version() {
-    let (old, new) = (declarations("tests/frozen/pliant.h"), declarations("include/pliant.h"));
+fn the_header_has_only_gained_since_each_release() {
+    check_only_gained("tests/frozen/pliant.h");
+    check_only_gained("tests/frozen/0.1.1/pliant.h");
+}
+
+fn check_only_gained(frozen: &str) {
+    let (old, new) = (declarations(frozen), declarations("include/pliant.h"));
     assert!(old.len() > 130 && old.iter().filter(|own| !own.1.is_empty()).count() > 20);
     for (name, fields) in old.iter().filter(|own| !own.0.starts_with("#define PLIANT_VERSION ")) {
         // Only options and records are passed with their size.
-        let fixed = ["positions", "scene", "body", "scope", "results"];
+        let fixed = ["positions", "scene", "body", "scope", "results", "transform"];
         let may_grow = !fixed.iter().any(|own| *name == format!("typedef struct pliant_{own} {{"));
         let kept = |own: &Vec<String>| own == fields || (may_grow && own.starts_with(fields));
-        assert!(new.iter().any(|own| own.0 == *name && kept(&own.1)), "`{name}` has changed");
+        let is_there = new.iter().any(|own| own.0 == *name && kept(&own.1));
+        assert!(is_there, "`{name}` has changed since {frozen}");
     }
 }
