@@ -14,8 +14,12 @@ fn replay(folder: &TempDir, lines: &str, steps: u64) -> Outcome {
 }
 
 fn rows(folder: &TempDir, lines: &str, steps: u64) -> Vec<Row> {
-    let outcome = replay(folder, lines, steps);
-    assert!(outcome.status == 1 && outcome.err.contains("differs"), "{lines}: {outcome:?}");
+    rows_of(&replay(folder, lines, steps), lines, steps)
+}
+
+/// The log of a replay that ran for so many steps, and then found its hash wrong.
+fn rows_of(outcome: &Outcome, name: &str, steps: u64) -> Vec<Row> {
+    assert!(outcome.status == 1 && outcome.err.contains("differs"), "{name}: {outcome:?}");
     let rows = Vec::from_iter(outcome.out.lines().filter_map(Row::parse));
     assert_eq!(rows.len() as u64, steps);
     rows
@@ -112,14 +116,20 @@ fn bad_files_and_a_missing_display_say_what_is_wrong() {
     }
 }
 
-/// These lines stay as they are, because users keep recordings.
+/// These files stay as they are, because users keep recordings. Their hashes are of no build.
 #[test]
 fn every_action_of_the_first_format_replays() {
-    let actions = "scene surgery; 0 hold 1 54 55 71 0.25 0.5 0.25; 0 pull 0.7 0.2 0.0; 1 release; \
-        1 blade out; \
-        2 blade in; 2 add ball; 2 add ring; 2 add block; 2 add cloth; 3 clone 2; 3 remove 2; \
-        4 material 0 2 2 0 0 2 0.4; 4 material all 2 2 0 0 2 0.4; 5 depth nearest; 5 depth consistent; \
-        6 strategy uniform; 6 strategy hierarchical; 6 strategy group; 6 strategy sorted; 7 threads 2";
-    let rows = rows(&folder(), actions, 8);
+    let (folder, frozen) = (folder(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen"));
+    let play = |name: &str, steps| {
+        let mut command = studio(&folder, &format!("{name}.rec --check --log"));
+        rows_of(&finish(command.current_dir(frozen)), name, steps)
+    };
+    let rows = play("actions", 8);
     assert_eq!(rows[7].bodies, rows[0].bodies + 4);
+    // The three corners of the skin lie in the tet, and the dart passes through its target.
+    for (name, bodies, contacts, impacts) in
+        [("placed", 2, 3, 0), ("dropped", 2, 0, 0), ("frames", 1, 0, 1), ("skinned", 1, 0, 0)]
+    {
+        assert_eq!(play(name, 2)[0], Row { step: 0, bodies, contacts, impacts, cuts: 0 }, "{name}");
+    }
 }
