@@ -5,6 +5,7 @@ use pliant_core::Error;
 use pliant_ldi::internal::{Fragment, Lengths};
 use wgpu::{BufferUsages as Usage, ComputePipeline, ShaderStages};
 
+use crate::batch::Batch;
 use crate::device::{Device, dispatch, storage};
 use crate::job::{COARSER, Job};
 use crate::project::Projector;
@@ -142,7 +143,7 @@ impl Compute {
         let mut encoder = device.encoder();
         encoder.copy_buffer_to_buffer(&self.work, HEADER, &self.readable, 0, heads);
         encoder.copy_buffer_to_buffer(&self.nodes, 0, &self.readable, heads, nodes);
-        device.queue.submit([encoder.finish()]);
+        device.submit(encoder)?;
         device.read(&self.readable, heads + nodes, |bytes| {
             let (heads, nodes) = bytes.split_at(heads as usize);
             for pixel in 0..pixels(&job) {
@@ -155,7 +156,7 @@ impl Compute {
         })
     }
 
-    /// Runs the jobs in one submission, and again if their lists outgrow the buffer. It hands the
+    /// Runs the jobs in batches, and again if their lists outgrow the buffer. It hands the
     /// results' values to `take`, and returns the most nodes that a job has.
     fn run<'a>(
         &mut self,
@@ -192,12 +193,25 @@ impl Compute {
             // Writes to the queue take effect before the commands of the same submission.
             device.queue.write_buffer(&self.results, HEADER, cast_slice(points));
             encoder.clear_buffer(&self.results, 0, (!points.is_empty()).then_some(HEADER));
+            let (mut batch, mut running) = (Batch::default(), None);
             for (number, job) in (0..).zip(jobs.clone()) {
+                if job.drawn().next().is_none() {
+                    continue;
+                }
+                batch = Batch { passes: batch.passes + 1, work: batch.work + job.work() };
+                if !batch.fits() {
+                    device.submit(std::mem::replace(&mut encoder, device.encoder()))?;
+                    // The device works on one batch while the next is encoded, and no more pile up.
+                    if let Some(earlier) = running.replace(device.fence()) {
+                        device.wait(&earlier)?;
+                    }
+                    batch = Batch { passes: 1, work: job.work() };
+                }
                 self.encode(&mut encoder, projector, number, &job, purpose);
             }
             projector.report(&mut encoder, &self.readable);
             encoder.copy_buffer_to_buffer(&self.results, 0, &self.readable, RESULTS, size);
-            device.queue.submit([encoder.finish()]);
+            device.submit(encoder)?;
             let room = self.nodes.size() / 8;
             let count = device.read(&self.readable, RESULTS + size, |bytes| {
                 Projector::check(bytes)?;
@@ -224,9 +238,6 @@ impl Compute {
         job: &Job<'_>,
         purpose: Use<'_>,
     ) {
-        if job.drawn().next().is_none() {
-            return;
-        }
         encoder.clear_buffer(&self.work, 0, Some(HEADER + 4 * u64::from(pixels(job))));
         let pass = &mut encoder.begin_compute_pass(&Default::default());
         projector.project(pass, number, job);

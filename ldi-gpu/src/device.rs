@@ -1,5 +1,8 @@
 //! Opening a device, turning its faults into errors, and buffers that grow.
 
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::time::Duration;
+
 use pliant_core::Error;
 use wgpu::{BindingType, BufferBindingType, BufferUsages as Usage, ErrorFilter, ShaderStages};
 
@@ -7,6 +10,8 @@ use wgpu::{BindingType, BufferBindingType, BufferUsages as Usage, ErrorFilter, S
 const GROUP: u32 = 64;
 /// Workgroups per row of a dispatch, as in `common.wgsl`. A device need take no more than 65,535.
 const ROW: u32 = 4096;
+/// How long a wait sleeps at first. Each later pause is a 16th longer.
+const FIRST_PAUSE: Duration = Duration::from_micros(20);
 
 pub(crate) struct Device {
     pub device: wgpu::Device,
@@ -24,14 +29,17 @@ impl Device {
         let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
         let adapter =
             pollster::block_on(instance.request_adapter(&options)).map_err(|_| Error::NoAdapter)?;
-        let wgpu::Limits { max_buffer_size, max_storage_buffer_binding_size, .. } =
-            adapter.limits();
-        let required_limits =
-            wgpu::Limits { max_buffer_size, max_storage_buffer_binding_size, ..Default::default() };
+        // Creating the pipelines checks the few limits that they need.
+        let offered = adapter.limits();
+        let required_limits = wgpu::Limits {
+            max_buffer_size: offered.max_buffer_size,
+            max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
+            ..wgpu::Limits::default().or_worse_values_from(&offered)
+        };
         let wanted =
             wgpu::DeviceDescriptor { label: Some("pliant"), required_limits, ..Default::default() };
         let (device, queue) =
-            pollster::block_on(adapter.request_device(&wanted)).map_err(|_| Error::NoAdapter)?;
+            pollster::block_on(adapter.request_device(&wanted)).map_err(|_| Error::DeviceLost)?;
         Ok(Self::new(device, queue))
     }
 
@@ -46,28 +54,26 @@ impl Device {
     pub(crate) fn checked<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
         let scopes = [ErrorFilter::Internal, ErrorFilter::Validation, ErrorFilter::OutOfMemory]
             .map(|filter| self.device.push_error_scope(filter));
-        let mut outcome = work();
+        let outcome = work();
         // Scopes close in reverse. Running out of memory makes later calls invalid, so it comes first.
         let faults: [_; 3] = {
             let [internal, validation, memory] = scopes;
             [memory, validation, internal].map(|scope| pollster::block_on(scope.pop()))
         };
         match faults.into_iter().flatten().next() {
-            Some(wgpu::Error::OutOfMemory { .. }) => {
-                outcome = Err(Error::DeviceMemory { max: None })
-            }
-            Some(_) if self.responds() => outcome = Err(Error::DeviceRefused),
-            Some(_) => outcome = Err(Error::DeviceLost),
-            None => {}
+            _ if self.is_lost() => Err(Error::DeviceLost),
+            Some(wgpu::Error::OutOfMemory { .. }) => Err(Error::DeviceMemory { max: None }),
+            Some(_) => Err(Error::DeviceRefused),
+            None => outcome,
         }
-        outcome
     }
 
-    /// Whether a buffer can still be read. The caller may own the callback for a lost device.
-    fn responds(&self) -> bool {
+    /// The host may own the callback for a lost device, so this asks for a buffer without a usage.
+    /// Only a lost device does not object to that.
+    fn is_lost(&self) -> bool {
         let scope = self.device.push_error_scope(ErrorFilter::Validation);
-        let read = self.read(&self.buffer(16, Usage::MAP_READ), 16, |_| ());
-        pollster::block_on(scope.pop()).is_none() && read.is_ok()
+        drop(self.buffer(0, Usage::empty()));
+        pollster::block_on(scope.pop()).is_none()
     }
 
     pub(crate) fn buffer(&self, size: u64, usage: Usage) -> wgpu::Buffer {
@@ -85,11 +91,13 @@ impl Device {
     }
 
     /// Makes `buffer` at least `size` bytes long, and returns whether that took a new one.
+    /// On failure it stays as it was.
     pub(crate) fn grow(&self, buffer: &mut wgpu::Buffer, size: u64) -> Result<bool, Error> {
         self.check_size(size)?;
         let short = buffer.size() < size;
         if short {
-            *buffer = self.buffer((size + size / 4).min(self.most), buffer.usage());
+            let roomy = (size + size / 4).min(self.most);
+            *buffer = self.checked(|| Ok(self.buffer(roomy, buffer.usage())))?;
         }
         Ok(short)
     }
@@ -98,20 +106,52 @@ impl Device {
         self.device.create_command_encoder(&Default::default())
     }
 
-    /// Waits for all that was submitted, and calls `take` with the first `size` bytes of `buffer`.
+    /// Submits the commands. If that fails, the buffers still hold the answers of an earlier query.
+    pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<(), Error> {
+        self.checked(|| {
+            self.queue.submit([encoder.finish()]);
+            Ok(())
+        })
+    }
+
+    /// Receives once the device has done all that is submitted by now.
+    pub(crate) fn fence(&self) -> Receiver<()> {
+        let (sender, receiver) = mpsc::channel();
+        self.queue.on_submitted_work_done(move || {
+            let _ = sender.send(());
+        });
+        receiver
+    }
+
+    /// Waits for what one of wgpu's callbacks sends.
+    ///
+    /// `wgpu::Device::poll` panics if the device is lost. An empty submission runs the same callbacks
+    /// and does not, but it does not block either.
+    pub(crate) fn wait<T>(&self, receiver: &Receiver<T>) -> Result<T, Error> {
+        let mut pause = FIRST_PAUSE;
+        loop {
+            match receiver.try_recv() {
+                Ok(sent) => return Ok(sent),
+                Err(TryRecvError::Empty) if !self.is_lost() => std::thread::sleep(pause),
+                Err(_) => return Err(Error::DeviceLost),
+            }
+            self.queue.submit([]);
+            pause += pause / 16;
+        }
+    }
+
+    /// Waits for the commands that use `buffer`, and calls `take` with its first `size` bytes.
     pub(crate) fn read<T>(
         &self,
         buffer: &wgpu::Buffer,
         size: u64,
         take: impl FnOnce(&[u8]) -> T,
     ) -> Result<T, Error> {
-        let (range, (sender, receiver)) = (..size.next_multiple_of(8), std::sync::mpsc::channel());
+        let (range, (sender, receiver)) = (..size.next_multiple_of(8), mpsc::channel());
         buffer.map_async(wgpu::MapMode::Read, range, move |outcome| {
             let _ = sender.send(outcome.is_ok());
         });
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|_| Error::DeviceLost)?;
-        // Another thread that polls the device may be the one to run the callback.
-        if receiver.recv() != Ok(true) {
+        if !self.wait(&receiver)? {
             return Err(Error::DeviceLost);
         }
         let taken = buffer.get_mapped_range(range).map(|bytes| take(&bytes[..size as usize]));

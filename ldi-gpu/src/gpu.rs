@@ -33,6 +33,8 @@ pub enum Generator {
 /// Every query waits for its answer. It can fail with [`Error::DeviceLost`],
 /// [`Error::DeviceMemory`], [`Error::TooManyLayers`], [`Error::BadResolution`],
 /// [`Error::BeyondDevicePrecision`] or [`Error::DeviceRefused`], and then gives no answer at all.
+/// A lost device stays lost: open another, and upload the meshes again. After any other error it
+/// can go on.
 pub struct Gpu {
     pub(crate) device: Device,
     pub(crate) projector: Projector,
@@ -48,12 +50,14 @@ impl Gpu {
     /// and `WGPU_POWER_PREF` guide the choice.
     ///
     /// # Errors
-    /// [`Error::NoAdapter`].
+    /// [`Error::NoAdapter`]; [`Error::DeviceLost`] if there is one but it does not start;
+    /// [`Error::DeviceRefused`] if it cannot run the shaders, which take 4 bind groups and 7 storage
+    /// buffers; [`Error::DeviceMemory`].
     pub fn new() -> Result<Self, Error> {
         Self::on(Device::open()?)
     }
 
-    /// Works on the caller's device, which needs WebGPU's default limits.
+    /// Works on the caller's device, for which WebGPU's default limits are enough.
     ///
     /// # Errors
     /// [`Error::DeviceRefused`] if it cannot run the shaders.
@@ -89,7 +93,8 @@ impl Gpu {
         (&self.device.device, &self.device.queue)
     }
 
-    /// Writes the volume of each job's region, all from one submission of the compute generator.
+    /// Writes the volume of each job's region, with the compute generator. Any number of jobs may be
+    /// given: they are submitted in batches, and read back together.
     ///
     /// # Errors
     /// See [`Gpu`]; [`Error::WrongCount`] unless there are as many `volumes` as jobs.

@@ -30,4 +30,10 @@ impl<'a> Job<'a> {
         let meshes = (0..).zip(self.meshes).filter_map(|(number, mesh)| Some((number, mesh?)));
         meshes.filter(|(_, mesh)| mesh.triangles > 0 && !self.view.is_empty())
     }
+
+    /// Its rays, vertices and triangles, as a measure of how long a pass over it takes.
+    pub(crate) fn work(&self) -> u64 {
+        let sizes = self.drawn().flat_map(|(_, mesh)| [mesh.vertices, mesh.triangles]);
+        u64::from(self.view.resolution()).pow(2) + sizes.map(u64::from).sum::<u64>()
+    }
 }

@@ -7,8 +7,9 @@ use wgpu::{
     BufferUsages as Usage, CompareFunction, LoadOp, StencilOperation, TextureAspect, TextureFormat,
 };
 
+use crate::batch::Batch;
 use crate::device::{Device, storage};
-use crate::job::Job;
+use crate::job::{Job, MAX_RESOLUTION};
 use crate::project::Projector;
 
 /// A stencil that reaches this has stopped counting.
@@ -21,10 +22,6 @@ const DEPTH: TextureFormat = TextureFormat::Depth24PlusStencil8;
 const COLOUR: TextureFormat = TextureFormat::R32Uint;
 /// A texel beyond all layers, so that a pixel that has run out stays so. `f32` holds it exactly.
 const NO_LAYER: u32 = 1 << 23;
-/// The viewport's width, and how far it reaches before the image. Clipping moves an edge off the rays
-/// that it passes through, so it is kept far away. A power of two also maps corners to it exactly.
-const VIEWPORT: f32 = 8192.0;
-const MARGIN: f32 = 3072.0;
 /// Where the stencil starts in what is read back. Copies of textures are aligned to 256 bytes.
 const STENCIL: u64 = 256;
 
@@ -36,9 +33,28 @@ pub(crate) struct Layers {
     readable: wgpu::Buffer,
 }
 
+/// A square around the largest image, in pixels. Clipping moves an edge off the rays that it passes
+/// through, so it is kept far away.
+#[derive(Clone, Copy)]
+struct Viewport {
+    /// A power of two, which maps corners to it exactly.
+    width: u32,
+    /// How far it reaches before the image.
+    margin: u32,
+}
+
+impl Viewport {
+    fn new(device: &Device) -> Self {
+        let most = device.device.limits().max_texture_dimension_2d;
+        let width = 1 << most.clamp(MAX_RESOLUTION, 8192).ilog2();
+        Self { width, margin: (width - MAX_RESOLUTION) / 2 }
+    }
+}
+
 /// The textures for one resolution.
 struct Targets {
     width: u32,
+    viewport: Viewport,
     depth: wgpu::TextureView,
     /// One is drawn to while the other holds the layer before.
     colours: [wgpu::TextureView; 2],
@@ -82,7 +98,15 @@ impl Targets {
                 [corners.as_entire_binding(), wgpu::BindingResource::TextureView(before)],
             )
         });
-        Self { width, depth, colours: [first, second], bindings, corners: corners.clone() }
+        let viewport = Viewport::new(device);
+        Self {
+            width,
+            viewport,
+            depth,
+            colours: [first, second],
+            bindings,
+            corners: corners.clone(),
+        }
     }
 
     /// The bytes of a row of texels of so many bytes, once copied.
@@ -135,7 +159,8 @@ impl Targets {
     ) {
         let mut pass = self.begin(encoder, own.colour, own.keep_depth, NO_LAYER);
         pass.set_pipeline(own.pipeline);
-        pass.set_viewport(-MARGIN, -MARGIN, VIEWPORT, VIEWPORT, 0.0, 1.0);
+        let (start, width) = (-(self.viewport.margin as f32), self.viewport.width as f32);
+        pass.set_viewport(start, start, width, width, 0.0, 1.0);
         pass.set_stencil_reference(own.reference);
         pass.set_bind_group(2, &self.bindings[own.colour], &[]);
         for (surface, mesh) in job.drawn() {
@@ -197,6 +222,8 @@ impl Layers {
         let all =
             device.pipeline_layout(&[&projector.draw_layout, &projector.mesh_layout, &layout]);
         let module = &device.shader(include_str!("layers.wgsl"));
+        let Viewport { width, margin } = Viewport::new(device);
+        let constants = &[("VIEWPORT", width.into()), ("MARGIN", margin.into())];
         let pipeline = |name: &str, depth: CompareFunction, stencil: CompareFunction| {
             let face = wgpu::StencilFaceState {
                 compare: stencil,
@@ -210,7 +237,10 @@ impl Layers {
                 vertex: wgpu::VertexState {
                     module,
                     entry_point: None,
-                    compilation_options: Default::default(),
+                    compilation_options: wgpu::PipelineCompilationOptions {
+                        constants,
+                        ..Default::default()
+                    },
                     buffers: &[],
                 },
                 fragment: Some(wgpu::FragmentState {
@@ -259,7 +289,10 @@ impl Layers {
             .targets
             .take()
             .filter(|targets| targets.width == width && targets.corners == *corners);
-        let targets = kept.unwrap_or_else(|| Targets::new(device, &self.layout, corners, width));
+        let targets = match kept {
+            Some(targets) => targets,
+            None => device.checked(|| Ok(Targets::new(device, &self.layout, corners, width)))?,
+        };
         device.grow(&mut self.readable, targets.offset(1))?;
         let mut encoder = device.encoder();
         projector.project(&mut encoder.begin_compute_pass(&Default::default()), 0, &job);
@@ -290,7 +323,7 @@ impl Layers {
             }
             targets.copy(&mut encoder, None, &self.readable);
             targets.copy(&mut encoder, Some((colour, 0)), &self.readable);
-            device.queue.submit([std::mem::replace(&mut encoder, device.encoder()).finish()]);
+            device.submit(std::mem::replace(&mut encoder, device.encoder()))?;
             device.read(&self.readable, targets.offset(1), |read| {
                 Projector::check(read)?;
                 for (fragment, count) in targets.texels(read, 0) {
@@ -318,9 +351,13 @@ impl Layers {
         let (targets, mut encoder) = self.start(device, projector, job)?;
         let (mut done, mut layers) = (0, 1);
         while done < layers {
-            // After the first, as many layers go in one submission as a buffer holds.
+            // After the first, layers share a submission as far as a batch and a buffer hold them.
             let mut batch = layers - done;
-            while batch > 1 && targets.offset(batch) > device.most {
+            let fits = |passes| {
+                Batch { passes, work: passes * job.work() }.fits()
+                    && targets.offset(passes) <= device.most
+            };
+            while batch > 1 && !fits(batch) {
                 batch /= 2;
             }
             device.grow(&mut self.readable, targets.offset(batch))?;
@@ -335,7 +372,7 @@ impl Layers {
                 targets.copy(&mut encoder, Some((0, number)), &self.readable);
             }
             targets.copy(&mut encoder, None, &self.readable);
-            device.queue.submit([std::mem::replace(&mut encoder, device.encoder()).finish()]);
+            device.submit(std::mem::replace(&mut encoder, device.encoder()))?;
             device.read(&self.readable, targets.offset(batch), |read| {
                 Projector::check(read)?;
                 for (fragment, count) in (0..batch).flat_map(|number| targets.texels(read, number))

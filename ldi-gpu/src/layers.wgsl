@@ -1,8 +1,8 @@
 // Draws one layer of an image. A texel holds its layer plus 1.
 
-// As in layers.rs.
-const VIEWPORT = 8192;
-const MARGIN = 3072;
+// Those of `Viewport` in layers.rs.
+override VIEWPORT = 8192;
+override MARGIN = 3072;
 
 @group(2) @binding(0) var<storage> corners: array<Corner>;
 @group(2) @binding(1) var before: texture_2d<u32>;

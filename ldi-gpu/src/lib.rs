@@ -28,6 +28,7 @@
 //! The feature `unstable-wgpu` adds the calls that share a device and its buffers with the host. Their
 //! types are wgpu's, so they change when this crate moves to a later wgpu.
 
+mod batch;
 mod compute;
 mod device;
 mod gpu;

@@ -2,9 +2,16 @@
 #![allow(dead_code, reason = "the software's tests use the rest of `surfaces`")]
 
 mod adapter;
+#[path = "../../examples/check.rs"]
+mod check;
+mod driver;
+mod faults;
 mod oracle;
+mod shaders;
 #[path = "../../../ldi/tests/images/surfaces.rs"]
 mod surfaces;
+
+use std::time::Duration;
 
 use adapter::open;
 use fastrand::Rng;
@@ -22,6 +29,14 @@ fn unit_view(resolution: u32) -> View {
 fn every_ray_has_the_oracles_spans() {
     let Some(mut gpu) = open() else { return };
     (0..40).for_each(|seed| check_case(&mut gpu, &Case::new(&mut Rng::with_seed(seed))));
+}
+
+#[test]
+fn the_example_accepts_small_differences_and_no_others() {
+    let Some(mut gpu) = open() else { return };
+    let queries = check::queries(4);
+    assert_eq!(check::check(&mut gpu, &queries, check::TOLERANCE, Duration::ZERO), Ok(true));
+    assert_eq!(check::check(&mut gpu, &queries[..1], 1e-12, Duration::ZERO), Ok(false));
 }
 
 #[test]

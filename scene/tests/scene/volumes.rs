@@ -3,6 +3,9 @@
 #[cfg(feature = "gpu")]
 #[path = "../../../ldi-gpu/tests/generators/adapter.rs"]
 mod adapter;
+#[cfg(feature = "gpu")]
+#[path = "../../../ldi-gpu/tests/generators/driver.rs"]
+mod driver;
 
 use std::array::from_fn;
 
@@ -185,5 +188,27 @@ fn bad_surfaces_and_options_are_errors() -> Result<(), Error> {
         Some(Cause::TooManyResults { cap: 100 })
     );
     assert_eq!(scene.volumes()?.len(), 2);
+    Ok(())
+}
+
+#[cfg(feature = "gpu")]
+#[test]
+fn a_scene_outlives_its_gpus_faults() -> Result<(), Error> {
+    let Some(driver) = driver::enter("volumes::a_scene_outlives_its_gpus_faults") else {
+        return Ok(());
+    };
+    let (mut scene, [solid, shell, double]) = three_bodies()?;
+    let mut query = |resolution| {
+        let options = VolumeOptions::new().resolution(resolution).backend(pliant::Backend::Compute);
+        overlaps(&mut scene, options).map_err(|error| error.cause())
+    };
+    let truth = Ok(vec![(solid, shell, 1.5), (double, double, 4.0)]);
+    assert_eq!(query(30), truth);
+    assert_eq!(driver.with("lost_at_call", 2, || query(30)), Err(Cause::DeviceLost));
+    assert_eq!(query(30), truth, "on another device");
+    driver.with("max_buffer_bytes", 1 << 20, || {
+        assert_eq!(query(600), Err(Cause::DeviceMemory { max: None }));
+        assert_eq!(query(30), truth);
+    });
     Ok(())
 }
