@@ -63,13 +63,17 @@ pub(crate) fn find<'c>(
 impl Exits<'_> {
     /// Walks through the tets, for the vertices that are the solid's own.
     fn in_own(&mut self, solid: &Body<'_>, places: &[u8]) -> Result<(), Error> {
+        let mut latest = 0.0;
         for at in places.iter().copied().map(usize::from) {
             if let Vertex { point, own_tet: own_tet @ Some(_), estimate } = self.vertices[at] {
                 let query = SurfaceQuery { solid, point, own_tet };
                 match estimate.and_then(|estimate| query.exit(estimate.normal)) {
                     Some(exit) => self.push_on(at, exit),
                     None => {
-                        query.nearest()?.into_iter().for_each(|nearest| self.settle(at, nearest))
+                        if let Some(nearest) = query.nearest_about(latest)? {
+                            latest = nearest.depth;
+                            self.settle(at, nearest);
+                        }
                     }
                 }
             }

@@ -30,10 +30,18 @@ impl SurfaceQuery<'_> {
 
     /// The penetration to the nearest point of the surface; `None` if there is no surface.
     pub(crate) fn nearest(&self) -> Result<Option<Penetration>, Error> {
+        self.nearest_about(0.0)
+    }
+
+    /// The same, and sooner if it is about `likely` deep.
+    pub(crate) fn nearest_about(&self, likely: f64) -> Result<Option<Penetration>, Error> {
         let Some(surface) = &self.solid.surface else { return Ok(None) };
         let point = self.point.into();
-        let found =
-            self.walk().map(|walk| self.nearest_in_own(surface, &walk)).transpose()?.flatten();
+        let found = self
+            .walk()
+            .map(|walk| self.nearest_in_own(surface, &walk, likely))
+            .transpose()?
+            .flatten();
         let found = if found.is_some() { found } else { surface.nearest(point, f64::INFINITY)? };
         Ok(found.map(|pick| self.penetration_at(&pick)))
     }
@@ -43,6 +51,7 @@ impl SurfaceQuery<'_> {
         &self,
         surface: &Target<'_>,
         walk: &TetWalk<'_>,
+        likely: f64,
     ) -> Result<Option<Pick>, Error> {
         let point = self.point.into();
         let is_foreign = |face: u32, _| !self.solid.triangle(face).contains(&self.point);
@@ -51,7 +60,9 @@ impl SurfaceQuery<'_> {
         let is_reached = |pick: &Pick| walk.may_reach(pick.element, pick.weights);
         let mut choice = Choice { is_likely: Some(&is_likely), accepts: None };
         // Few faces count, so a search with no reach would go far before it finds one.
-        let reaches = core::iter::successors(Some(2.0 * walk.size()), |reach| Some(2.0 * reach));
+        let first =
+            if likely > 0.0 { 1.25 * likely + 0.25 * walk.size() } else { 2.0 * walk.size() };
+        let reaches = core::iter::successors(Some(first), |reach| Some(2.0 * reach));
         for reach in reaches.take(DOUBLINGS).chain([f64::INFINITY]) {
             let mut found = surface.nearest_where(point, reach, choice)?;
             // The first that is likely is mostly reached, which saves walking to further ones.

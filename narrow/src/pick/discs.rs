@@ -20,8 +20,24 @@ pub(super) struct Discs<S: Simd> {
 }
 
 impl<S: Simd> Discs<S> {
+    /// Unused lanes get discs that are no numbers.
     #[inline(always)]
-    pub(super) fn around([a, b, c]: [Vector8<S>; 3]) -> Self {
+    pub(super) fn of_leaf(simd: S, tree: &Tree<'_>, points: &[[f64; 3]], leaf: u32) -> Self {
+        let mut corners = [Vector8::splat(simd, [0.0; 3]); 3];
+        for (out, vertices) in
+            corners.iter_mut().zip(&tree.corners.as_chunks::<3>().0[leaf as usize])
+        {
+            let mut own = [&[f64::NAN; 3]; WIDTH];
+            for (own, &vertex) in own.iter_mut().zip(vertices) {
+                *own = points.get(vertex as u32 as usize).unwrap_or(own);
+            }
+            *out = Vector8::round(simd, own);
+        }
+        Self::around(corners)
+    }
+
+    #[inline(always)]
+    fn around([a, b, c]: [Vector8<S>; 3]) -> Self {
         let simd = a.0[0].simd;
         let centre = a.plus(b).plus(c).times(f32x8::splat(simd, 1.0 / 3.0));
         let (a, b, c) = (a.less(centre), b.less(centre), c.less(centre));
@@ -65,7 +81,6 @@ impl<S: Simd> DiscCache<S> {
         }
     }
 
-    /// Unused lanes get discs that are no numbers.
     #[inline(always)]
     pub(super) fn get(
         &mut self,
@@ -76,17 +91,7 @@ impl<S: Simd> DiscCache<S> {
     ) -> &Discs<S> {
         let slot = leaf as usize % KEPT;
         if core::mem::replace(&mut self.leaves[slot], leaf) != leaf {
-            let mut corners = [Vector8::splat(simd, [0.0; 3]); 3];
-            for (out, vertices) in
-                corners.iter_mut().zip(&tree.corners.as_chunks::<3>().0[leaf as usize])
-            {
-                let mut own = [&[f64::NAN; 3]; WIDTH];
-                for (own, &vertex) in own.iter_mut().zip(vertices) {
-                    *own = points.get(vertex as u32 as usize).unwrap_or(own);
-                }
-                *out = Vector8::round(simd, own);
-            }
-            self.discs[slot] = Discs::around(corners);
+            self.discs[slot] = Discs::of_leaf(simd, tree, points, leaf);
         }
         &self.discs[slot]
     }

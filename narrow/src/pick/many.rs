@@ -9,7 +9,9 @@ use pliant_core::{Error, dispatch, kernel};
 
 use super::best::improves;
 use super::fetch::corners;
-use super::nearest::pick_of;
+use super::nearest::{Choice, Search, pick_of};
+use super::packet::{self, PACKET};
+use super::probe::Probe;
 use super::shortlist::{LONGEST, Shortlister};
 use super::stream::{self, GROUP, split};
 use super::{Pick, Target};
@@ -24,6 +26,9 @@ const FEWEST: usize = fuzz_scaled(4);
 const ROOM: usize = 8 * GROUP;
 /// The pairs that are measured together.
 const MEASURED: usize = 32;
+
+/// Points go in a packet with one that they are within this share of its distance of.
+const CLOSE: f64 = 0.25;
 
 /// Takes a point's number and its answer.
 pub type Nearests<'a> = dyn FnMut(usize, Pick) + 'a;
@@ -108,18 +113,87 @@ impl Target<'_> {
             while first < points.len() {
                 kernel!(simd, group.fill(shortlister, &points[first..], &reaches[first..]));
                 kernel!(simd, group.thin(simd, tree, vertices));
+                let (mut open, mut count) = ([0; GROUP], 0);
                 for (at, best) in self.measure(tree, group).into_iter().take(group.count).enumerate() {
                     let (bound, reach) = (group.bounds[at], reaches[first + at]);
-                    let mut best = best.filter(|best| best.distance <= bound.min(reach));
-                    if best.is_none() && bound < reach {
-                        best = self.nearest_after(group.points[at], reach, &mut latest)?;
+                    match best.filter(|best| best.distance <= bound.min(reach)) {
+                        Some(best) => found(first + at, best),
+                        None if bound < reach => (open[count], count) = (first + at, count + 1),
+                        None => {}
                     }
-                    best.into_iter().for_each(|best| found(first + at, best));
                 }
+                self.nearest_of_open(tree, &mut open[..count], points, reaches, &mut latest, found)?;
                 first += group.count;
             }
             Ok(())
         })
+    }
+
+    /// Answers the `open` points, which no shortlist has: one alone, then those close to it in a packet, and so on.
+    #[inline(never)]
+    fn nearest_of_open(
+        &self,
+        tree: &Tree<'_>,
+        mut open: &mut [usize],
+        points: &[[f64; 3]],
+        reaches: &[f64],
+        latest: &mut Option<DVec3>,
+        found: &mut Nearests<'_>,
+    ) -> Result<(), Error> {
+        while let Some(&mut leader) = open.split_off_first_mut() {
+            let Some(pick) = self.nearest_after(points[leader], reaches[leader], latest)? else {
+                continue;
+            };
+            found(leader, pick);
+            let (centre, mut count) = (DVec3::from(points[leader]), 0);
+            for at in 0..open.len() {
+                if count < PACKET
+                    && centre.distance(points[open[at]].into()) <= CLOSE * pick.distance
+                {
+                    open.swap(count, at);
+                    count += 1;
+                }
+            }
+            if count < FEWEST {
+                continue;
+            }
+            let close;
+            (close, open) = open.split_at_mut(count);
+            let foot = centre - pick.distance * DVec3::from(pick.normal);
+            let picks = self.nearest_in_packet(
+                tree,
+                close.iter().map(|&own| {
+                    (points[own], reaches[own].min(1.000_001 * foot.distance(points[own].into())))
+                }),
+            );
+            for (&own, pick) in close.iter().zip(picks) {
+                let pick =
+                    if pick.is_some() { pick } else { self.nearest(points[own], reaches[own])? };
+                pick.into_iter().for_each(|pick| found(own, pick));
+            }
+        }
+        Ok(())
+    }
+
+    /// The nearest to each point within its reach. One beyond the range of `f32` gets none.
+    #[inline(never)]
+    fn nearest_in_packet(
+        &self,
+        tree: &Tree<'_>,
+        points: impl Iterator<Item = ([f64; 3], f64)>,
+    ) -> [Option<Pick>; PACKET] {
+        let set = self.primitives();
+        let search =
+            |point, reach| Search::new(set, PairKind::VertexFace, point, reach, Choice::default());
+        let mut searches = [search(DVec3::ZERO, 0.0); PACKET];
+        dispatch!(self.locator.simd(), simd => {
+            let mut probes = [None; PACKET];
+            for (at, (point, reach)) in (0..PACKET).zip(points) {
+                (probes[at], searches[at]) = (Probe::new(simd, point, reach), search(point.into(), reach));
+            }
+            packet::descend(simd, tree, set.start(), &probes, &mut searches);
+        });
+        searches.each_mut().map(Search::finish)
     }
 
     /// The nearest of each shortlist.

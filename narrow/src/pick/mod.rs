@@ -10,6 +10,8 @@ mod fetch;
 mod lines;
 mod many;
 mod nearest;
+mod packet;
+mod probe;
 mod rays;
 mod shortlist;
 mod stream;

@@ -3,6 +3,7 @@
 //! Bounds on the distances of four at a time steer it. Only the few that may be the nearest in the
 //! end are measured in full.
 
+use fearless_simd::Simd;
 use glam::DVec3;
 use pliant_core::{Error, Indexed, Locator, Primitives, dispatch};
 
@@ -30,14 +31,15 @@ pub struct Choice<'a> {
     pub accepts: Option<&'a dyn Fn(&Pick) -> bool>,
 }
 
-struct Search<'a> {
+#[derive(Clone, Copy)]
+pub(super) struct Search<'a> {
     set: &'a Primitives<'a>,
     kind: PairKind,
     point: DVec3,
     choice: Choice<'a>,
     reach: f64,
     /// The answer is no further than this.
-    bound: f64,
+    pub bound: f64,
     best: Option<Pick>,
     /// Primitives with the least that their distances can be.
     waiting: [(f64, u32); WAITING],
@@ -52,27 +54,46 @@ pub(super) fn nearest(
     reach: f64,
     choice: Choice<'_>,
 ) -> Result<Option<Pick>, Error> {
-    let set = &indexed.primitives;
-    let (simd, waiting) = (locator.simd(), [(0.0, 0); WAITING]);
-    let mut search =
-        Search { set, kind, point, choice, reach, bound: reach, best: None, waiting, count: 0 };
+    let (simd, mut search) =
+        (locator.simd(), Search::new(&indexed.primitives, kind, point, reach, choice));
     locator.near_by_leaves(indexed, point.into(), reach, &mut |ids| {
-        dispatch!(simd, simd => {
-            for ids in ids.chunks(4) {
-                let last = ids.len() - 1;
-                let four = triangles(set, [ids[0], ids[last.min(1)], ids[last.min(2)], ids[last]]);
-                if let Some(guess) = guess_nearest(simd, point.into(), four, search.bound) {
-                    search.take(ids, &guess);
-                }
-            }
-        });
+        dispatch!(simd, simd => search.offer(simd, ids));
         search.bound
     })?;
-    search.settle();
-    Ok(search.best)
+    Ok(search.finish())
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    #[inline(always)]
+    pub(super) fn new(
+        set: &'a Primitives<'a>,
+        kind: PairKind,
+        point: DVec3,
+        reach: f64,
+        choice: Choice<'a>,
+    ) -> Self {
+        let waiting = [(0.0, 0); WAITING];
+        Self { set, kind, point, choice, reach, bound: reach, best: None, waiting, count: 0 }
+    }
+
+    /// Takes some primitives that may be within the bound.
+    #[inline(always)]
+    pub(super) fn offer<S: Simd>(&mut self, simd: S, ids: &[u32]) {
+        for ids in ids.chunks(4) {
+            let last = ids.len() - 1;
+            let four = triangles(self.set, [ids[0], ids[last.min(1)], ids[last.min(2)], ids[last]]);
+            if let Some(guess) = guess_nearest(simd, self.point.into(), four, self.bound) {
+                self.take(ids, &guess);
+            }
+        }
+    }
+
+    /// The nearest of all that were offered.
+    pub(super) fn finish(&mut self) -> Option<Pick> {
+        self.settle();
+        self.best
+    }
+
     /// Takes one to four primitives.
     #[inline(always)]
     fn take(&mut self, ids: &[u32], Guess { least, most, places: [s, t] }: &Guess) {

@@ -4,11 +4,11 @@
 //! level by level, which takes no branch per node.
 
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
-use pliant_core::internal::{Node, Tree, fuzz_scaled};
+use pliant_core::internal::{Tree, fuzz_scaled};
 
 use super::discs::DiscCache;
-use super::stream::IN_RANGE;
-use crate::batch::wide::{Vector8, WIDTH, append, iota};
+use super::probe::Probe;
+use crate::batch::wide::{WIDTH, append, iota};
 
 /// The longest list of nodes.
 const ROOM: usize = if cfg!(fuzzing) { 8 } else { 256 };
@@ -29,52 +29,6 @@ pub(super) struct Shortlister<'a, S: Simd> {
     least: [f32x8<S>; ROOM],
 }
 
-/// A point, and per lane the nearest centre of a triangle that has been seen.
-struct Probe<S: Simd> {
-    point: Vector8<S>,
-    /// Covers the rounding of the point, and of what is near it.
-    pad: f32,
-    reach: f32,
-    squares: f32x8<S>,
-    leaves: u32x8<S>,
-}
-
-impl<S: Simd> Probe<S> {
-    /// Probably no less than the distance. The search finds all that is within it.
-    #[inline(always)]
-    fn bound(&self) -> f32 {
-        let guess =
-            libm::sqrtf(self.squares.reduce_min()) * (1.0 + 8.0 * f32::EPSILON) + 2.0 * self.pad;
-        if guess < self.reach { guess } else { self.reach }
-    }
-
-    /// The greatest squared distance, as it is rounded, of anything within the bound.
-    #[inline(always)]
-    fn limit(&self) -> f32 {
-        let padded = self.bound() * (1.0 + 8.0 * f32::EPSILON) + self.pad;
-        padded * padded
-    }
-
-    /// The squared distances of eight boxes, and of their centres times four.
-    #[inline(always)]
-    fn squares(&self, node: &Node) -> [f32x8<S>; 2] {
-        let (simd, mut gaps, mut ways) = (self.squares.simd, self.point, self.point);
-        for k in 0..3 {
-            let above = f32x8::load_array_ref(simd, &node[k]) + self.point.0[k];
-            let below = f32x8::load_array_ref(simd, &node[k + 3]) - self.point.0[k];
-            (gaps.0[k], ways.0[k]) = (above.min(below).min(0.0), above - below);
-        }
-        [gaps.dot(gaps), ways.dot(ways)]
-    }
-
-    /// Per box: bits that are ordered as it promises a near triangle, with the lowest eleven free.
-    #[inline(always)]
-    fn promise(&self, node: &Node) -> u32x8<S> {
-        let [gap, way] = self.squares(node);
-        way.mul_add(0.125, gap).to_bits() & !0x7ff
-    }
-}
-
 impl<'a, S: Simd> Shortlister<'a, S> {
     #[inline(always)]
     pub(super) fn new(simd: S, tree: &'a Tree<'a>, points: &'a [[f64; 3]]) -> Self {
@@ -92,18 +46,7 @@ impl<'a, S: Simd> Shortlister<'a, S> {
         reach: f64,
         out: &mut [u32],
     ) -> Option<(usize, f32)> {
-        let (simd, point) = (self.simd, [point[0] as f32, point[1] as f32, point[2] as f32]);
-        let size = point[0].abs().max(point[1].abs()).max(point[2].abs());
-        if f64::from(size) >= IN_RANGE.end {
-            return None;
-        }
-        let probe = &mut Probe {
-            point: Vector8::splat(simd, point),
-            pad: size * (2.0 * f32::EPSILON) + 1e-18,
-            reach: (reach * 1.000_001 + 1e-30).min(1e18) as f32,
-            squares: f32x8::splat(simd, f32::INFINITY),
-            leaves: u32x8::splat(simd, u32::MAX),
-        };
+        let (simd, probe) = (self.simd, &mut Probe::new(self.simd, point, reach)?);
         let first = self.hint.unwrap_or_else(
             #[inline(always)]
             || self.dive(probe, self.tree.levels - 1, 0),

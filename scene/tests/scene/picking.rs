@@ -188,6 +188,25 @@ fn a_batch_gets_what_its_rays_and_points_get_alone() {
 }
 
 #[test]
+fn points_at_the_middle_of_a_ball_get_what_they_get_alone() {
+    for (spread, offset) in [(1e-9, 0.0), (0.02, 0.0), (0.3, 0.0), (0.02, 300.0)] {
+        let ball = crate::solvers::shapes::ball(22).shifted([offset; 3]);
+        let points = cloud(150, spread).positions.shifted([offset; 3]);
+        let mut mirror = Mirror::on(&[], [ball]);
+        let picker = mirror.scene.picker().unwrap();
+        for reach in [f64::INFINITY, 0.985] {
+            let (mut together, mut alone) = (vec![None; points.len()], [None]);
+            picker.nearest(&points, reach, &mut together).unwrap();
+            assert!(reach < 1.0 || together.iter().all(Option::is_some));
+            for (&point, together) in points.iter().zip(together) {
+                picker.nearest(&[point], reach, &mut alone).unwrap();
+                assert_eq!(together, alone[0]);
+            }
+        }
+    }
+}
+
+#[test]
 fn no_ray_slips_between_triangles() {
     let solid = block([6; 3]).shaken(3, 0.2).shifted([0.1; 3]);
     let mut mirror = Mirror::of([solid.clone()]);

@@ -5,4 +5,4 @@ mod clearances;
 mod hard_cases;
 mod penetrations;
 mod reduced;
-mod shapes;
+pub mod shapes;
