@@ -101,9 +101,15 @@ impl<'a> Region<'a> {
         let thinnest = ranked.first().map_or(0.0, |own| own.0);
         let may_wrap = self.inside > 0 && (flat.is_none() || 4.0 * thinnest > self.diameter());
         if may_wrap && !self.is_convex()? {
-            let (depth, turns) = self.sample(means)?;
+            // A solid that came in by one plane did so however its surface turns within.
+            let planes = [0, 1].map(|side| {
+                let is_plane =
+                    |own: &(DVec3, f64)| own.1 > FLAT && overlap.sides[1 - side].is_closed();
+                entries[side].filter(is_plane).map(|(mean, _)| mean)
+            });
+            let (depth, turns) = self.sample(means, planes)?;
             if (turns || flat.is_none()) && thinnest > WRAPPED * depth {
-                return Ok(Some(Plan::Nearest(depth, if turns { [None; 2] } else { means })));
+                return Ok(Some(Plan::Nearest(depth, if turns { planes } else { means })));
             }
         }
         // A plane that is entered is left the same way, even if another way is shorter.
@@ -205,10 +211,16 @@ impl<'a> Region<'a> {
     }
 
     /// The median depth of some vertices, and whether any would leave sideways to an entry.
-    fn sample(&self, entries: [Option<DVec3>; 2]) -> Result<(f64, bool), Error> {
+    fn sample(
+        &self,
+        entries: [Option<DVec3>; 2],
+        planes: [Option<DVec3>; 2],
+    ) -> Result<(f64, bool), Error> {
         let (mut depths, mut count, mut turns, reach) = ([0.0; SAMPLES], 0, false, self.diameter());
         for witness in self.samples() {
-            let Some((normal, touch)) = self.overlap.nearest(witness, None, reach)? else {
+            let Some((normal, touch)) =
+                self.overlap.nearest(witness, planes[1 - witness.side()], reach)?
+            else {
                 continue;
             };
             (depths[count], count) = (touch.depth, count + 1);

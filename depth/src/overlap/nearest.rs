@@ -56,7 +56,8 @@ impl Overlap<'_> {
     /// The direction for side 0 and the touch that take a vertex inside to the nearest face, unless that
     /// is onward. A face within `reach` that takes it back is better than a nearer one to the side.
     ///
-    /// A vertex of a body without an inside knows only the `entry`: the normal where that body came in.
+    /// `entry` is the normal where its body came in. That is all that a body without an inside knows, and
+    /// it overrules an inward direction that is against it, as under an overhang or among inverted tets.
     pub(super) fn nearest(
         &self,
         witness: &Witness,
@@ -85,7 +86,8 @@ impl Overlap<'_> {
             .is_closed()
             .then(|| own.vertex_normal(witness.ends[0]))
             .flatten()
-            .map(|normal| -normal);
+            .map(|normal| -normal)
+            .filter(|inward| entry.is_none_or(|entry| entry.dot(*inward) >= -BACK));
         let (Some(back), Some(surface)) = (inward.or(entry), &other.body.surface) else {
             return Ok(fallback);
         };

@@ -393,3 +393,23 @@ fn a_vertex_that_was_flung_away_spoils_no_record_of_the_others() {
     }
     assert!(records > 100, "{records}");
 }
+
+/// Where tets are inverted, the surface's own normals point the wrong way.
+#[test]
+fn a_crumpled_solid_is_never_sent_through_the_floor() {
+    let mut records = 0;
+    for seed in 0..300 {
+        let (sunk, shake) = ([2e-4, 5e-3, 0.03][seed as usize % 3], [1.0, 2.0][seed as usize % 2]);
+        let crumpled = brick([0.0; 3], [3.0; 3], [3; 3]).shaken(seed, shake);
+        let crumpled = crumpled.map(|[x, y, z]| [x, y / 8.0, z]);
+        let lowest = crumpled.positions.iter().map(|p| p[1]).fold(f64::MAX, f64::min);
+        let crumpled =
+            Body { self_collision: false, ..crumpled.shifted([0.0, -lowest - sunk, 0.0]) };
+        let floor = brick([-30.0, -0.1, -20.0], [40.0, 0.0, 30.0], [1; 3]);
+        for record in scene_of([&floor, &crumpled]).penetrations().unwrap().iter() {
+            assert!(way_of_second(record).y > -0.3, "seed {seed}: {record:?}");
+            records += 1;
+        }
+    }
+    assert!(records > 300, "{records}");
+}
