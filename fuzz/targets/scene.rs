@@ -16,6 +16,8 @@ mod picking;
 mod scarce;
 #[path = "../../scene/tests/scene/surfaces/search.rs"]
 mod search;
+#[path = "shared/shortcuts.rs"]
+mod shortcuts;
 #[path = "shared/space.rs"]
 mod space;
 #[path = "../../scene/tests/scene/support/mod.rs"]
@@ -132,6 +134,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let scale = 2_f64.powi(rng.pick(&[0, 0, 0, -297, -280, -140, -126, 30, 58]));
     let (space, mut generator) = (Space::of(scale), Generator::new(rng.u64(..256)));
     (generator.rng, generator.scale) = (rng, scale);
+    if generator.rng.one_in(4) {
+        return shortcuts::check(generator);
+    }
     let heap = if generator.rng.one_in(3) { generator.heap(3) } else { Vec::new() };
     let mut mirror = Mirror::on(&[Strategy::Sorted], heap);
     if generator.rng.one_in(3) {

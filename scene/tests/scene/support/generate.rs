@@ -73,7 +73,7 @@ impl Generator {
     }
 
     /// A fan that may go around more than once, closed or not. The seeded tests have fans of their own.
-    fn wheel(&mut self, spokes: u32) -> Body {
+    pub fn wheel(&mut self, spokes: u32) -> Body {
         let around = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
         let mut at = 0;
         let rim = (0..spokes).map(|_| {
