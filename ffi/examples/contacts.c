@@ -5,10 +5,15 @@
 // With THREADS above 1, Pliant runs on threads of this program's own.
 
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <pthread.h>
+#endif
 
 #include <pliant.h>
 
@@ -28,19 +33,35 @@ typedef struct {
     void *work;
 } job;
 
+#ifdef _WIN32
+typedef HANDLE thread;
+static DWORD WINAPI do_job(void *own) {
+    ((job *)own)->worker(((job *)own)->work);
+    return 0;
+}
+static int start(thread *own, job *shared) {
+    return (*own = CreateThread(NULL, 0, do_job, shared, 0, NULL)) != NULL;
+}
+static void join(thread own) {
+    WaitForSingleObject(own, INFINITE);
+    CloseHandle(own);
+}
+#else
+typedef pthread_t thread;
 static void *do_job(void *own) {
     ((job *)own)->worker(((job *)own)->work);
     return NULL;
 }
+static int start(thread *own, job *shared) { return pthread_create(own, NULL, do_job, shared) == 0; }
+static void join(thread own) { pthread_join(own, NULL); }
+#endif
 
 // A real host would hand these calls to a pool that keeps its threads.
 static void run(void *stages, size_t count, pliant_worker worker, void *work) {
-    pthread_t threads[MOST_THREADS];
+    thread threads[MOST_THREADS];
     job shared = {worker, work};
-    for (size_t i = 0; i < count; i++) {
-        require(pthread_create(&threads[i], NULL, do_job, &shared) == 0, "cannot start a thread");
-    }
-    for (size_t i = 0; i < count; i++) pthread_join(threads[i], NULL);
+    for (size_t i = 0; i < count; i++) require(start(&threads[i], &shared), "cannot start a thread");
+    for (size_t i = 0; i < count; i++) join(threads[i]);
     ++*(unsigned *)stages;
 }
 

@@ -9,6 +9,11 @@
 #include <cstring>
 #include <string>
 
+#if defined(__SSE2__) || defined(_M_X64) || defined(_M_IX86)
+#define HAS_SSE
+#include <xmmintrin.h>
+#endif
+
 // Unreal's macro, and those of Windows.
 #define check(expression) host_check(expression)
 #define min(a, b) host_min(a, b)
@@ -262,7 +267,9 @@ static void volumes_and_picks() {
     const Points<2> points = {{{.25, .25, .25}, {.25, .25, -2}}}, up = {{{0, 0, 1}, {0, 0, 1}}};
     REQUIRE(scene.inside(a, points) == std::vector<uint8_t>{1, 0});
     options.backend = PLIANT_BACKEND_COMPUTE;
+#ifndef WITH_GPU
     REQUIRE(throws(PLIANT_ERROR_UNSUPPORTED, "PLIANT_GPU", [&] { scene.volumes(options); }));
+#endif
 
     scene.start_picking();
     // Reading does not end picking.
@@ -303,6 +310,26 @@ static void pairs() {
     REQUIRE(pliant::pair_impact(PLIANT_PAIR_VERTEX_FACE, start, start).status == PLIANT_IMPACT_MISS);
 }
 
+// Only on some systems does -ffast-math flush to zero, or a thread inherit the mode of its parent.
+static void enter_host_mode() {
+    std::fesetround(FE_UPWARD);
+#if defined(HAS_SSE)
+    _mm_setcsr(_mm_getcsr() | 0x8040);
+#elif defined(__aarch64__)
+    uint64_t control;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(control));
+    __asm__ volatile("msr fpcr, %0" : : "r"(control | 1 << 24));
+#endif
+}
+
+static void trap_inexact([[maybe_unused]] bool on) {
+#if defined(__GLIBC__)
+    on ? feenableexcept(FE_INEXACT) : fedisableexcept(FE_INEXACT);
+#elif defined(HAS_SSE)
+    _MM_SET_EXCEPTION_MASK(on ? _MM_MASK_MASK & ~_MM_MASK_INEXACT : _MM_MASK_MASK);
+#endif
+}
+
 static bool in_host_mode() {
     volatile float tiny = 1e-40f;
     return tiny * 2 == 0 && std::fegetround() == FE_UPWARD;
@@ -317,6 +344,7 @@ struct WatchedPool {
     void run(size_t count, Worker worker) {
         if (!in_host_mode()) disturbed = true;
         pool.run(count, [&] {
+            enter_host_mode();
             worker();
             if (!in_host_mode()) disturbed = true;
         });
@@ -345,7 +373,7 @@ static void floating_point_mode() {
     };
     const auto tiny_double = +[](int steps) { return steps == 0 ? 0x1p-298 : 0x1p-298 + steps * 0x1p-350; };
 
-    std::fesetround(FE_UPWARD);
+    enter_host_mode();
     REQUIRE(in_host_mode());
     WatchedPool host;
     pliant::SceneOptions own, serial, hosted;
@@ -365,9 +393,9 @@ static void floating_point_mode() {
     // Neither do the library's own roundings reach the host's flags or traps.
     const Points<4> skew = {{{.1, .2, .3}, {1, 0, .7}, {0, 1, .9}, {0, .3, 1}}};
     std::feclearexcept(FE_ALL_EXCEPT);
-    feenableexcept(FE_INEXACT);
+    trap_inexact(true);
     pliant::pair_proximity(PLIANT_PAIR_EDGE_EDGE, skew);
-    fedisableexcept(FE_INEXACT);
+    trap_inexact(false);
     REQUIRE(std::fetestexcept(FE_ALL_EXCEPT) == 0);
 }
 
