@@ -289,10 +289,7 @@ impl Layers {
             .targets
             .take()
             .filter(|targets| targets.width == width && targets.corners == *corners);
-        let targets = match kept {
-            Some(targets) => targets,
-            None => device.checked(|| Ok(Targets::new(device, &self.layout, corners, width)))?,
-        };
+        let targets = kept.unwrap_or_else(|| Targets::new(device, &self.layout, corners, width));
         device.grow(&mut self.readable, targets.offset(1))?;
         let mut encoder = device.encoder();
         projector.project(&mut encoder.begin_compute_pass(&Default::default()), 0, &job);
