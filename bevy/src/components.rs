@@ -168,7 +168,7 @@ impl Collider {
 }
 
 /// Where a [`Collider`]'s vertices are: **in world space**, unless it has a [`Placement`]. No `Transform`
-/// is applied to them.
+/// is applied to them, unless the entity has `FollowTransform`.
 #[derive(Component, Debug, Clone, PartialEq, Default)]
 #[cfg_attr(
     feature = "reflect",
@@ -224,7 +224,8 @@ pub struct CollisionWorld(pub u32);
 pub struct ExcludedColliders(#[entities] pub Vec<Entity>);
 
 /// Places where this entity is sewn, sutured or attached to another, or to itself. When entities are cloned
-/// together, the seams between them join their clones.
+/// together, the seams between them join their clones. Bevy clones a hierarchy from the top down, so put
+/// a seam on the deeper of its two entities.
 #[derive(Component, Debug, Clone, PartialEq, Eq, Default)]
 #[cfg_attr(
     feature = "reflect",
