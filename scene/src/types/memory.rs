@@ -5,6 +5,7 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::{Deref, DerefMut};
+use core::panic::RefUnwindSafe;
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use pliant_core::Elements;
@@ -28,6 +29,9 @@ struct Account {
     /// The flag of the running query. Filling new memory is much of a first query's time.
     cancel: Lock<Option<Arc<AtomicBool>>>,
 }
+
+// Results hold a budget, and hosts take them into `catch_unwind`. Nothing panics under the lock.
+impl RefUnwindSafe for Account {}
 
 impl Default for Budget {
     fn default() -> Self {
