@@ -18,6 +18,9 @@ const SNAP: f64 = 1e-8;
 /// that a contact on the border of two primitives comes down to the same features for both.
 const OVERHANG: f64 = 1e-10;
 
+/// A point is over a face if the way to it has this cosine with the normal: 45°.
+const OVER: f64 = core::f64::consts::FRAC_1_SQRT_2;
+
 /// The surface that a primitive is part of.
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
@@ -75,18 +78,32 @@ impl<'a> Surroundings<'a> {
     }
 
     /// Whether no neighbour of a feature is closer to the point at this `offset` from it.
-    fn is_closest(&self, feature: &Feature, offset: DVec3) -> bool {
+    ///
+    /// An element that has one of the corners `shared` makes no pair with that point's feature. So it counts
+    /// only if the point lies beside it, as in a flat sheet, and not over it, as in a fold.
+    fn is_closest(&self, feature: &Feature, offset: DVec3, shared: &[u32]) -> bool {
         let origin = (self.point)(feature.corners[0]);
         let edge =
             unit((self.point)(feature.corners[feature.arity - 1]) - origin).unwrap_or_default();
-        let corners =
-            self.star.around(feature.corners()).flat_map(|element| self.star.corners(element));
-        corners.filter(|corner| !feature.corners().contains(corner)).all(|corner| {
-            let way = (self.point)(corner) - origin;
+        let is_closer = |corner: &u32| {
+            let way = (self.point)(*corner) - origin;
             let size = way.abs().max_element();
             let way = way - edge * edge.dot(way);
-            way.dot(offset) <= OVERHANG * size * (size + offset.abs().max_element())
-        })
+            way.dot(offset) > OVERHANG * size * (size + offset.abs().max_element())
+        };
+        let is_folded_under = |corners: [u32; 3]| {
+            corners.iter().any(|corner| shared.contains(corner)) && {
+                let [a, b, c] = corners.map(self.point);
+                let directions = unit((b - a).cross(c - a)).zip(unit(offset));
+                directions.is_some_and(|(normal, offset)| normal.dot(offset).abs() > OVER)
+            }
+        };
+        self.star.around(feature.corners()).map(|element| self.star.corners(element)).all(
+            |corners| {
+                !corners.iter().filter(|corner| !feature.corners().contains(corner)).any(is_closer)
+                    || is_folded_under(corners)
+            },
+        )
     }
 
     /// A feature's outward normal, if there is an inside.
@@ -103,13 +120,17 @@ pub fn reduce(
     vertices: [u32; 4],
     closest: &Closest,
     [own, other]: [&Surroundings<'_>; 2],
+    is_one_body: bool,
 ) -> Option<Features> {
     let ([m, n], normal) = (kind.arities(), DVec3::from(closest.normal));
     let first = Feature::of(&vertices[..m], &closest.weights);
     let second = Feature::of(&vertices[m..m + n], &closest.weights[m..]);
     let offset = closest.distance * normal;
-    let is_contact =
-        second.arity == 3 || (other.is_closest(&second, offset) && own.is_closest(&first, -offset));
+    let [of_first, of_second] =
+        [&first, &second].map(|own| if is_one_body { own.corners() } else { &[] });
+    let is_contact = second.arity == 3
+        || (other.is_closest(&second, offset, of_first)
+            && own.is_closest(&first, -offset, of_second));
     if !is_contact {
         return None;
     }

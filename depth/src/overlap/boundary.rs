@@ -65,7 +65,7 @@ impl Facet {
 }
 
 impl<'a> Boundary<'a> {
-    /// Of a shell, strands or particles. Its surface needs no index.
+    /// Of a shell, strands or particles. Its surface needs an index only if it is a shell that meets a closed one.
     pub fn open(body: Body<'a>) -> Self {
         let elements = body.surface.as_ref().map(|surface| surface.primitives().elements());
         Self { body, star: Star::new(elements, body.faces_at), outward: 0.0 }
@@ -159,6 +159,34 @@ impl<'a> Boundary<'a> {
         )?;
         let exit = exit.filter(|best| best.0 <= entry);
         Ok(exit.map(|(_, face, weights)| (face, Spot::face(self.star.corners(face), weights))))
+    }
+
+    /// How far a ray goes until it first meets a face within `reach`, from either side, and where.
+    pub(super) fn first_hit(
+        &self,
+        point: DVec3,
+        direction: DVec3,
+        reach: f64,
+    ) -> Result<Option<(f64, Spot)>, Error> {
+        let Some(surface) = &self.body.surface else { return Ok(None) };
+        let (mut first, back) = (None::<(f64, u32, [f64; 3])>, noise(point, reach));
+        let far = 1.000_001 * reach + 2.0 * back;
+        surface.along((point - back * direction).into(), direction.into(), far, &mut |face| {
+            let facet = self.facet(face);
+            if facet.normal().is_some_and(|normal| normal.dot(direction).abs() > GRAZING)
+                && let Some(weights) = facet.under(point, direction)
+                && let spot = Spot::face(self.star.corners(face), weights)
+                && let along = direction.dot(self.offset(&spot, point))
+                && (0.0..=reach).contains(&along)
+            {
+                first = first
+                    .filter(|best| (best.0, best.1) < (along, face))
+                    .or(Some((along, face, weights)));
+            }
+            far
+        })?;
+        Ok(first
+            .map(|(along, face, weights)| (along, Spot::face(self.star.corners(face), weights))))
     }
 
     /// Whether the surface winds around `point` or passes through it, exactly.

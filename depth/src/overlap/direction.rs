@@ -101,24 +101,23 @@ impl<'a> Region<'a> {
         let thinnest = ranked.first().map_or(0.0, |own| own.0);
         let may_wrap = self.inside > 0 && (flat.is_none() || 4.0 * thinnest > self.diameter());
         if may_wrap && !self.is_convex()? {
-            // A solid that came in by one plane did so however its surface turns within.
-            let planes = [0, 1].map(|side| {
-                let is_plane =
-                    |own: &(DVec3, f64)| own.1 > FLAT && overlap.sides[1 - side].is_closed();
-                entries[side].filter(is_plane).map(|(mean, _)| mean)
-            });
-            let (depth, turns) = self.sample(means, planes)?;
+            // A solid came in by the faces that it crosses, however its surface turns within.
+            let of_solids =
+                [0, 1].map(|side| means[side].filter(|_| overlap.sides[1 - side].is_closed()));
+            let (depth, turns) = self.sample(means, of_solids)?;
             if (turns || flat.is_none()) && thinnest > WRAPPED * depth {
-                return Ok(Some(Plan::Nearest(depth, if turns { planes } else { means })));
+                return Ok(Some(Plan::Nearest(depth, if turns { of_solids } else { means })));
             }
         }
         // A plane that is entered is left the same way, even if another way is shorter.
         let refinements =
             if flat.is_some_and(|flat| flat.1 > 1.0 - 1e-12) { 0 } else { REFINEMENTS };
         let (mut best, mut least) = (None, f64::INFINITY);
-        for &(width, direction) in ranked.iter().take(MAX_TRIED) {
+        let across =
+            self.across_strand().filter(|_| flat.is_none()).map(|way| (self.width(way), way));
+        for (width, direction) in ranked.iter().copied().take(MAX_TRIED).chain(across) {
             if width >= least {
-                break;
+                continue;
             }
             if let Some((direction, touch)) = self.descend(direction, refinements, 1.5 * least)? {
                 let cost = touch.depth.max(self.width(direction));
@@ -144,11 +143,11 @@ impl<'a> Region<'a> {
         high - low
     }
 
-    fn diameter(&self) -> f64 {
+    pub(super) fn diameter(&self) -> f64 {
         DVec3::AXES.map(|axis| self.width(axis)).into_iter().fold(0.0, f64::max)
     }
 
-    fn centroid(&self) -> DVec3 {
+    pub(super) fn centroid(&self) -> DVec3 {
         let origin = self.witnesses[0].point();
         origin
             + self.points().map(|point| point - origin).sum::<DVec3>() / self.placed.max(1) as f64
@@ -200,6 +199,20 @@ impl<'a> Region<'a> {
         Ok(())
     }
 
+    /// Directions all around a crossed segment. A straight strand leaves along none of the faces' normals
+    /// that it passes through, and has none of its own.
+    fn across_strand(&self) -> impl Iterator<Item = DVec3> {
+        const S: f64 = core::f64::consts::FRAC_1_SQRT_2;
+        let along = (0..2).find_map(|side| {
+            let strand = Some(&self.overlap.sides[side]).filter(|own| own.star.arity() == 2)?;
+            let [p, q, _] =
+                strand.points(strand.star.corners(self.witnesses.get(self.inside)?.element(side)));
+            unit(q - p)
+        });
+        let planes = along.into_iter().map(|along| along.any_orthonormal_pair());
+        planes.flat_map(|(u, v)| [u, v, S * (u + v), S * (u - v)]).flat_map(|way| [way, -way])
+    }
+
     fn samples(&self) -> impl Iterator<Item = &Witness> {
         let count = self.inside.min(SAMPLES);
         // Even steps would fall in one column of a grid.
@@ -214,12 +227,12 @@ impl<'a> Region<'a> {
     fn sample(
         &self,
         entries: [Option<DVec3>; 2],
-        planes: [Option<DVec3>; 2],
+        of_solids: [Option<DVec3>; 2],
     ) -> Result<(f64, bool), Error> {
         let (mut depths, mut count, mut turns, reach) = ([0.0; SAMPLES], 0, false, self.diameter());
         for witness in self.samples() {
             let Some((normal, touch)) =
-                self.overlap.nearest(witness, planes[1 - witness.side()], reach)?
+                self.overlap.nearest(witness, of_solids[1 - witness.side()], reach)?
             else {
                 continue;
             };

@@ -39,6 +39,7 @@ mod nearest;
 mod regions;
 mod run;
 mod slide;
+mod through;
 mod touch;
 mod types;
 mod witness;

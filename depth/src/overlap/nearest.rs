@@ -57,7 +57,7 @@ impl Overlap<'_> {
     /// is onward. A face within `reach` that takes it back is better than a nearer one to the side.
     ///
     /// `entry` is the normal where its body came in. That is all that a body without an inside knows, and
-    /// it overrules an inward direction that is against it, as under an overhang or among inverted tets.
+    /// no way against it counts as back, whatever the inward direction is under an overhang or among inverted tets.
     pub(super) fn nearest(
         &self,
         witness: &Witness,
@@ -82,12 +82,13 @@ impl Overlap<'_> {
         };
         let nearest = nearest.and_then(on_face).or(nearest);
         let fallback = nearest.and_then(|(face, weights, way)| outcome(face, weights, way));
+        let is_not_onward = |way: &DVec3| entry.is_none_or(|entry| entry.dot(*way) >= -BACK);
         let inward = own
             .is_closed()
             .then(|| own.vertex_normal(witness.ends[0]))
             .flatten()
             .map(|normal| -normal)
-            .filter(|inward| entry.is_none_or(|entry| entry.dot(*inward) >= -BACK));
+            .filter(is_not_onward);
         let (Some(back), Some(surface)) = (inward.or(entry), &other.body.surface) else {
             return Ok(fallback);
         };
@@ -95,7 +96,9 @@ impl Overlap<'_> {
         if inward.is_some() && cosine <= BACK {
             let takes_back = |pick: &Pick| {
                 other.normal(pick.element).is_some_and(|normal| {
-                    normal.dot(back) > BACK && normal.dot(pick.normal.into()) < 0.0
+                    normal.dot(back) > BACK
+                        && is_not_onward(&normal)
+                        && normal.dot(pick.normal.into()) < 0.0
                 }) && !(self.is_own && other.body.triangle(pick.element).contains(&point))
                     && walk.as_ref().is_none_or(|walk| walk.may_reach(pick.element, pick.weights))
             };
@@ -111,8 +114,10 @@ impl Overlap<'_> {
         }
         if cosine < -BACK
             && let Some((face, spot)) = self.exit(witness, 1 - side, back)?
+            && let normal = other.normal(face).unwrap_or(back)
+            && is_not_onward(&normal)
         {
-            return Ok(outcome(face, spot.weights, other.normal(face).unwrap_or(back)).or(fallback));
+            return Ok(outcome(face, spot.weights, normal).or(fallback));
         }
         Ok(fallback)
     }

@@ -107,9 +107,18 @@ impl Overlap<'_> {
         Ok(())
     }
 
-    /// Plans a region, and adds the one record that it has as a whole.
+    /// Plans a region, and adds the records that no witness has.
     fn start(&self, region: &[Witness], batch: &mut Batch<'_>) -> Result<Option<Plan>, Error> {
-        let plan = Region::new(self, region).plan()?;
+        let whole = Region::new(self, region);
+        let plan = whole.plan()?;
+        if let Some(Plan::Along(direction, last)) = plan
+            && self.sides[0].is_closed() != self.sides[1].is_closed()
+        {
+            let ball = (whole.centroid(), 2.0 * (whole.diameter() + last.depth.abs()));
+            self.through_shell(ball, (direction, last.depth.max(0.0)), &mut |touch| {
+                batch.add(Some((direction, touch)))
+            })?;
+        }
         batch.add(match plan {
             Some(Plan::Along(direction, last)) => Some((direction, last)),
             Some(Plan::Nearest(..)) => None,
@@ -147,8 +156,19 @@ impl Overlap<'_> {
                 (Plan::Nearest(depth, entries), INSIDE) => {
                     self.nearest(witness, entries[1 - witness.side()], REACH * depth)?
                 }
-                (Plan::Nearest(depth, _), PIERCING) if !witness.ends.iter().any(is_inside) => {
-                    self.edge_by_itself(witness).filter(|found| found.1.depth <= REACH * depth)
+                (Plan::Nearest(depth, _), PIERCING) => {
+                    // An end that is inside stands for its edge, unless that is much deeper.
+                    let least = if witness.ends.iter().any(is_inside) { 2.0 * depth } else { 0.0 };
+                    match self.edge_by_itself(witness).filter(|found| found.1.depth >= least) {
+                        // The vertices of its region may only just have come in.
+                        Some((_, Touch { depth: own, .. }))
+                            if own > REACH * depth
+                                && own > REACH * self.depth_of_edge(witness)? =>
+                        {
+                            None
+                        }
+                        found => found,
+                    }
                 }
                 _ => None,
             })?;
@@ -181,7 +201,23 @@ impl Overlap<'_> {
             .map(|touch| (direction, touch)))
     }
 
-    /// An edge with no end inside, in a wrapped region. It goes out between the normals of both surfaces.
+    /// How far from the other surface an edge is, half way from a piercing to where it ends or comes out again.
+    fn depth_of_edge(&self, piercing: &Witness) -> Result<f64, Error> {
+        let (own, other) = (&self.sides[piercing.side()], &self.sides[1 - piercing.side()]);
+        let point = piercing.point();
+        let to_end = own.point(piercing.ends[usize::from(piercing.enters != 0)]) - point;
+        let (Some(inward), Some(surface), true) =
+            (unit(to_end), &other.body.surface, other.is_closed())
+        else {
+            return Ok(0.0);
+        };
+        let Some((_, exit)) = other.exit(point, inward)? else { return Ok(0.0) };
+        let middle =
+            point + inward * inward.dot(other.offset(&exit, point)).min(inward.dot(to_end)) / 2.0;
+        Ok(surface.nearest(middle.into(), f64::INFINITY)?.map_or(0.0, |pick| pick.distance))
+    }
+
+    /// An edge in a wrapped region. It goes out between the normals of both surfaces.
     fn edge_by_itself(&self, piercing: &Witness) -> Option<(DVec3, Touch)> {
         let closed = (0..2).filter(|&side| self.sides[side].is_closed());
         let normals = closed.filter_map(|side| {

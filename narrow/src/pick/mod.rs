@@ -71,6 +71,16 @@ impl<'a> Target<'a> {
         self.locator.along(&self.set, origin, direction, reach, visit)
     }
 
+    /// [`Locator::near`], likewise.
+    ///
+    /// # Errors
+    /// [`Error::NotIndexed`].
+    #[doc(hidden)]
+    #[inline]
+    pub fn near(&self, point: [f64; 3], reach: f64, visit: &mut Visit<'_>) -> Result<(), Error> {
+        self.locator.near(&self.set, point, reach, visit)
+    }
+
     /// Whether any primitive's box is within `reach` of `point`.
     ///
     /// # Errors

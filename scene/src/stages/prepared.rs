@@ -32,8 +32,17 @@ pub(super) fn prepare_surfaces(
             store.require_adjacency(a, AdjacencyKind::Tets)?;
         }
     }
-    let closed = pairs.flatten().filter(|&body| store[body].has_inside());
-    indexes.refit(store, closed.map(surface), &context.sorted(), &*context.executor)
+    let is_searched = |[own, other]: &[u32; 2]| {
+        store[*own].has_inside()
+            || (store[*own].kind == BodyKind::Shell && store[*other].has_inside())
+    };
+    let searched = pairs.flat_map(|[a, b]| [[a, b], [b, a]]).filter(is_searched);
+    indexes.refit(
+        store,
+        searched.map(|[own, _]| surface(own)),
+        &context.sorted(),
+        &*context.executor,
+    )
 }
 
 /// Only the parts that were required are there.

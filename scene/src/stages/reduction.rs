@@ -54,7 +54,9 @@ pub(super) fn reduce_all(
                 let mut closest = Closest::default();
                 (closest.distance, closest.normal, closest.weights) =
                     (record.distance, record.normal, record.weights);
-                match reduce(record.kind, record.vertices, &closest, sides.each_ref()) {
+                let is_one_body = record.body_a == record.body_b;
+                match reduce(record.kind, record.vertices, &closest, sides.each_ref(), is_one_body)
+                {
                     Some(features) => rename(store, record, features),
                     None => record.body_a = BodyId::NONE,
                 }

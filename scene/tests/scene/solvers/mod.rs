@@ -6,3 +6,4 @@ mod hard_cases;
 mod penetrations;
 mod reduced;
 pub mod shapes;
+mod supports;

@@ -119,3 +119,22 @@ fn the_closest_contact_is_always_kept_and_each_record_names_its_features() {
     }
     assert!(kinds.iter().all(|&count| count > 5), "{kinds:?}");
 }
+
+/// Their nearer neighbours share a vertex with them, and so make no pair.
+#[test]
+fn the_edges_that_cross_in_a_folded_hinge_are_a_contact_and_those_of_an_open_one_are_not() {
+    for (frame, height) in
+        Frame::some(6).flat_map(|frame| [0.1, 1e-3, 1e-6].map(|own| (frame, own)))
+    {
+        let found = [1.0, -1.0].map(|y| {
+            let points = vec![[0.0; 3], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, y, height]];
+            let hinge = Body::new(points, oracle::Cells::Triangles(vec![[0, 1, 2], [1, 0, 3]]));
+            let found = reduced(&[frame.place(&hinge)], 2.0 * frame.scale);
+            found.iter().map(|own| own.distance / frame.scale / height).reduce(f64::min)
+        });
+        assert!(
+            found[0].is_some_and(|least| (least - 0.5).abs() < 0.01) && found[1].is_none(),
+            "{found:?}"
+        );
+    }
+}
