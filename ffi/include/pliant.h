@@ -235,7 +235,7 @@ typedef struct pliant_constraint {
     double normal[3];
     // The sum of both primitives' thicknesses.
     double thickness;
-    // The gap at the start of the step. It is negative where they overlap.
+    // At the positions that were last set, or at the start of a step. Negative for an overlap.
     double gap;
 } pliant_constraint;
 
@@ -666,7 +666,7 @@ typedef struct pliant_transform {
 // A particle, then a strand's segment. In penetrations and reduced proximities, any vertex and any edge.
 #define PLIANT_PAIR_VERTEX_EDGE 2
 
-// Two particles, or there any two vertices.
+// Two particles. In penetrations and reduced proximities, any two vertices.
 #define PLIANT_PAIR_VERTEX_VERTEX 3
 
 // Any vertex, then a tet. For candidates only.

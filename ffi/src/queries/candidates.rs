@@ -16,7 +16,7 @@ pub const PLIANT_PAIR_VERTEX_FACE: pliant_pair_kind = 0;
 pub const PLIANT_PAIR_EDGE_EDGE: pliant_pair_kind = 1;
 /// A particle, then a strand's segment. In penetrations and reduced proximities, any vertex and any edge.
 pub const PLIANT_PAIR_VERTEX_EDGE: pliant_pair_kind = 2;
-/// Two particles, or there any two vertices.
+/// Two particles. In penetrations and reduced proximities, any two vertices.
 pub const PLIANT_PAIR_VERTEX_VERTEX: pliant_pair_kind = 3;
 /// Any vertex, then a tet. For candidates only.
 pub const PLIANT_PAIR_VERTEX_TET: pliant_pair_kind = 4;

@@ -20,7 +20,7 @@ pub struct pliant_constraint {
     pub normal: [f64; 3],
     /// The sum of both primitives' thicknesses.
     pub thickness: f64,
-    /// The gap at the start of the step. It is negative where they overlap.
+    /// At the positions that were last set, or at the start of a step. Negative for an overlap.
     pub gap: f64,
 }
 sized::growing!(pliant_constraint.gap);

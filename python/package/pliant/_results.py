@@ -124,7 +124,9 @@ class Proximities(Results):
     body_b = Field[np.int32]("The second primitive's body.")
     element_a = Field[np.int32]("The first primitive's number in its body.")
     element_b = Field[np.int32]("The second primitive's.")
-    vertices = Field[np.int32]("(n, 4): the first primitive's corners, and then the second's.")
+    vertices = Field[np.int32](
+        "(n, 4): the first primitive's corners, then the second's, per body."
+    )
     distance = Field[np.float64]("Their distance, without their thicknesses.")
     normal = Field[np.float64]("(n, 3): the way to move the first primitive.")
     weights = Field[np.float64]("(n, 4): each vertex's weight in its primitive's point.")
@@ -138,7 +140,9 @@ class Impacts(Results):
     body_b = Field[np.int32]("The second primitive's body.")
     element_a = Field[np.int32]("The first primitive's number in its body.")
     element_b = Field[np.int32]("The second primitive's.")
-    vertices = Field[np.int32]("(n, 4): the first primitive's corners, and then the second's.")
+    vertices = Field[np.int32](
+        "(n, 4): the first primitive's corners, then the second's, per body."
+    )
     time = Field[np.float64]("When, from 0 to 1. It is never late.")
     status = Field[np.int8]("An `ImpactStatus`.")
     normal = Field[np.float64]("(n, 3): the way to move the first primitive.")
@@ -151,7 +155,9 @@ class Penetrations(Results):
     kind = Field[np.int8]("A `PairKind`.")
     body_a = Field[np.int32]("The first primitive's body.")
     body_b = Field[np.int32]("The second primitive's body.")
-    vertices = Field[np.int32]("(n, 4): the first primitive's corners, and then the second's.")
+    vertices = Field[np.int32](
+        "(n, 4): the first primitive's corners, then the second's, per body."
+    )
     depth = Field[np.float64]("How far the first has to move.")
     normal = Field[np.float64]("(n, 3): the way to move the first primitive.")
     weights = Field[np.float64]("(n, 4): each vertex's weight in its primitive's point.")
@@ -175,7 +181,7 @@ class Constraints(Results):
     )
     normal = Field[np.float64]("(n, 3): of unit length.")
     thickness = Field[np.float64]("The sum of the primitives' radii.")
-    gap = Field[np.float64]("At the start of the step. It is negative for an overlap.")
+    gap = Field[np.float64]("At the positions that were last set. It is negative for an overlap.")
 
 
 class Candidates(Results):

@@ -23,7 +23,7 @@ pub struct Constraint {
     pub normal: [f64; 3],
     /// The sum of both primitives' thicknesses.
     pub thickness: f64,
-    /// The gap at the start of the step. It is negative where they overlap.
+    /// At the positions that were last set, or at the start of a step. Negative for an overlap.
     pub gap: f64,
 }
 
