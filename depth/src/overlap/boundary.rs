@@ -30,7 +30,7 @@ pub struct Boundary<'a> {
 
 /// A face's plane, and its corners as seen from a point.
 pub(super) struct Facet {
-    corners: [DVec3; 3],
+    pub corners: [DVec3; 3],
     /// As it is wound, and as long as twice its area.
     area: DVec3,
     pub size: f64,
@@ -48,14 +48,41 @@ impl Facet {
         unit(self.area)
     }
 
+    /// Whether its normal, times `sign`, has more than this `cosine` with `direction`.
+    #[inline]
+    fn faces(&self, sign: f64, direction: DVec3, cosine: f64) -> bool {
+        // The length lies between two norms that take no root, and those mostly decide.
+        let (along, sizes) = (sign * self.area.dot(direction), self.area.abs());
+        let [a, b] =
+            [sizes.max_element(), sizes.element_sum()].map(|length| along > cosine * length);
+        if a == b {
+            a
+        } else {
+            self.normal().is_some_and(|normal| sign * normal.dot(direction) > cosine)
+        }
+    }
+
+    /// Whether a line along `direction` passes through its plane, and does not graze it.
+    #[inline]
+    pub(super) fn is_across(&self, direction: DVec3) -> bool {
+        self.faces(self.area.dot(direction).signum(), direction, GRAZING)
+    }
+
     /// The weights of where the line from `point` along the unit vector `direction` meets the plane, if
     /// that is in the face, up to [`noise`].
     #[inline]
     pub(super) fn under(&self, point: DVec3, direction: DVec3) -> Option<[f64; 3]> {
         let [a, b, c] = self.corners;
         let (total, across) = (self.area.dot(direction), direction.cross(point - a));
-        let (v, w) = ((c - a).dot(across) / total, -(b - a).dot(across) / total);
-        let least = -noise(point, self.size) * self.size / total.abs();
+        let (v, w, slack) =
+            ((c - a).dot(across), -(b - a).dot(across), noise(point, self.size) * self.size);
+        // Most are far outside, which shows without dividing.
+        if (v * total.signum()).min(w * total.signum()).min((total - v - w) * total.signum())
+            < -2.0 * slack - 1e-9 * total.abs()
+        {
+            return None;
+        }
+        let (v, w, least) = (v / total, w / total, -slack / total.abs());
         (v >= least && w >= least && 1.0 - v - w >= least && least > -0.5).then_some([
             1.0 - v - w,
             v,
@@ -106,15 +133,20 @@ impl<'a> Boundary<'a> {
     /// A face's unit normal: outward if there is an inside.
     #[inline]
     pub(super) fn normal(&self, element: u32) -> Option<DVec3> {
-        self.facet(element).normal().map(|normal| if self.outward < 0.0 { -normal } else { normal })
+        self.outward_of(&self.facet(element))
+    }
+
+    /// The same, of a face that is at hand.
+    #[inline]
+    pub(super) fn outward_of(&self, facet: &Facet) -> Option<DVec3> {
+        facet.normal().map(|normal| if self.outward < 0.0 { -normal } else { normal })
     }
 
     /// Whether an element's outer side has more than this `cosine` with `direction`. Without an inside,
     /// every side is.
     #[inline]
     pub(super) fn faces(&self, element: u32, direction: DVec3, cosine: f64) -> bool {
-        !self.is_closed()
-            || self.normal(element).is_some_and(|normal| normal.dot(direction) > cosine)
+        !self.is_closed() || self.facet(element).faces(self.outward, direction, cosine)
     }
 
     /// The outward direction at a vertex, if there is an inside.
@@ -173,7 +205,7 @@ impl<'a> Boundary<'a> {
         let far = 1.000_001 * reach + 2.0 * back;
         surface.along((point - back * direction).into(), direction.into(), far, &mut |face| {
             let facet = self.facet(face);
-            if facet.normal().is_some_and(|normal| normal.dot(direction).abs() > GRAZING)
+            if facet.is_across(direction)
                 && let Some(weights) = facet.under(point, direction)
                 && let spot = Spot::face(self.star.corners(face), weights)
                 && let along = direction.dot(self.offset(&spot, point))

@@ -22,6 +22,8 @@ const REFINEMENTS: usize = 3;
 const SAMPLES: usize = 5;
 /// A region that is this many times as thick, whichever way it is seen, is wrapped around a body.
 const WRAPPED: f64 = 3.0;
+/// How many times its typical depth a wrapped region is searched for a way back.
+pub(super) const REACH: f64 = 8.0;
 
 /// How a region comes apart.
 #[derive(Clone, Copy)]

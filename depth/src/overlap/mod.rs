@@ -35,6 +35,7 @@
 
 mod boundary;
 mod direction;
+mod edges;
 mod nearest;
 mod regions;
 mod run;

@@ -182,7 +182,16 @@ impl Overlap<'_> {
         };
         for node in 0..crossings.len() as u32 {
             let ([firsts, seconds], mut latest) = (corners(node), node);
-            for (a, b) in firsts.into_iter().flat_map(|a| seconds.map(|b| (a, b))) {
+            // The crossing before mostly has one of its elements, and has entered the corners that they share.
+            let [known_firsts, known_seconds] =
+                node.checked_sub(1).map_or([[VACANT; 3]; 2], corners);
+            let (mut is_neighbour, known) = (false, seconds.map(|b| known_seconds.contains(&b)));
+            for (a, k) in firsts.into_iter().flat_map(|a| [0, 1, 2].map(|k| (a, k))) {
+                if known[k] && known_firsts.contains(&a) {
+                    is_neighbour = true;
+                    continue;
+                }
+                let b = seconds[k];
                 let key = if self.is_own { [a.min(b), a.max(b)] } else { [a, b] };
                 let slot =
                     table.slot(key, |other| has(other, a, b) || (self.is_own && has(other, b, a)));
@@ -191,6 +200,9 @@ impl Overlap<'_> {
                 } else if core::mem::replace(&mut latest, *slot) != *slot {
                     forest.join(node, latest, self.is_own && !has(latest, a, b));
                 }
+            }
+            if is_neighbour {
+                forest.join(node, node - 1, false);
             }
         }
     }

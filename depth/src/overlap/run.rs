@@ -3,9 +3,8 @@
 use glam::DVec3;
 use pliant_core::internal::{fuzz_scaled, try_each};
 use pliant_core::{Block, Error, Executor, MAX_PRIMITIVES, Serial};
-use pliant_narrow::pick::unit;
 
-use super::direction::{Plan, Region, for_first};
+use super::direction::{Plan, REACH, Region, for_first};
 use super::regions::scratch_size;
 use super::slide::UNDERSIDE;
 use super::touch::{Spot, Touch};
@@ -16,8 +15,6 @@ use super::{Inside, Overlap, WayOut};
 const TASK: usize = fuzz_scaled(128);
 /// Records that are handed on together.
 const BATCH: usize = 32;
-/// How many times its typical depth a wrapped region is searched for a way back.
-const REACH: f64 = 8.0;
 
 /// Takes some records.
 type Receiver<'a> = dyn Fn(&[WayOut]) -> Result<(), Error> + Sync + 'a;
@@ -157,18 +154,7 @@ impl Overlap<'_> {
                     self.nearest(witness, entries[1 - witness.side()], REACH * depth)?
                 }
                 (Plan::Nearest(depth, _), PIERCING) => {
-                    // An end that is inside stands for its edge, unless that is much deeper.
-                    let least = if witness.ends.iter().any(is_inside) { 2.0 * depth } else { 0.0 };
-                    match self.edge_by_itself(witness).filter(|found| found.1.depth >= least) {
-                        // The vertices of its region may only just have come in.
-                        Some((_, Touch { depth: own, .. }))
-                            if own > REACH * depth
-                                && own > REACH * self.depth_of_edge(witness)? =>
-                        {
-                            None
-                        }
-                        found => found,
-                    }
+                    self.deep_edge(witness, witness.ends.iter().any(is_inside), depth)?
                 }
                 _ => None,
             })?;
@@ -199,33 +185,5 @@ impl Overlap<'_> {
         Ok(touch
             .filter(|touch| is_sure || touch.depth <= 2.0 * deepest)
             .map(|touch| (direction, touch)))
-    }
-
-    /// How far from the other surface an edge is, half way from a piercing to where it ends or comes out again.
-    fn depth_of_edge(&self, piercing: &Witness) -> Result<f64, Error> {
-        let (own, other) = (&self.sides[piercing.side()], &self.sides[1 - piercing.side()]);
-        let point = piercing.point();
-        let to_end = own.point(piercing.ends[usize::from(piercing.enters != 0)]) - point;
-        let (Some(inward), Some(surface), true) =
-            (unit(to_end), &other.body.surface, other.is_closed())
-        else {
-            return Ok(0.0);
-        };
-        let Some((_, exit)) = other.exit(point, inward)? else { return Ok(0.0) };
-        let middle =
-            point + inward * inward.dot(other.offset(&exit, point)).min(inward.dot(to_end)) / 2.0;
-        Ok(surface.nearest(middle.into(), f64::INFINITY)?.map_or(0.0, |pick| pick.distance))
-    }
-
-    /// An edge in a wrapped region. It goes out between the normals of both surfaces.
-    fn edge_by_itself(&self, piercing: &Witness) -> Option<(DVec3, Touch)> {
-        let closed = (0..2).filter(|&side| self.sides[side].is_closed());
-        let normals = closed.filter_map(|side| {
-            Some(for_first(side, self.sides[side].normal(piercing.element(side))?))
-        });
-        let direction = unit(normals.sum())?;
-        let touch = self.climb(piercing, for_first(1 - piercing.side(), direction))?;
-        let normal = self.plane_of(&touch, direction)?;
-        Some((normal, Touch { depth: touch.depth * normal.dot(direction), ..touch }))
     }
 }

@@ -75,8 +75,9 @@ impl Overlap<'_> {
     /// Where two elements touch last, if they ever do. Each pair of features is measured from one of its
     /// own corners, as any other may be so far away that it would round them together.
     fn last_touch(&self, elements: [u32; 2], direction: DVec3) -> Option<Touch> {
-        let corners = [0, 1].map(|side| self.sides[side].star.corners(elements[side]));
-        let points = [0, 1].map(|side| self.sides[side].points(corners[side]));
+        let [first, second] = &self.sides;
+        let corners = [first.star.corners(elements[0]), second.star.corners(elements[1])];
+        let points = [first.points(corners[0]), second.points(corners[1])];
         let mut best = None::<Touch>;
         let mut offer = |touch: Touch| {
             if best.is_none_or(|best| touch.depth > best.depth)
@@ -85,10 +86,10 @@ impl Overlap<'_> {
                 best = Some(touch);
             }
         };
-        let arities = self.sides.each_ref().map(|side| side.star.arity());
+        let arities = [first.star.arity(), second.star.arity()];
         for side in 0..2 {
             let facet = Facet::new(points[1 - side]);
-            if !facet.normal().is_some_and(|normal| normal.dot(direction).abs() > GRAZING) {
+            if !facet.is_across(direction) {
                 continue;
             }
             for i in 0..arities[side] {
@@ -102,21 +103,22 @@ impl Overlap<'_> {
         }
         let (right, up) = direction.any_orthonormal_pair();
         let flat = |vector: DVec3| DVec2::new(vector.dot(right), vector.dot(up));
-        let [firsts, seconds] = [0, 1].map(|side| {
-            SIDES.map(|(i, j)| {
-                let (from, way) = (points[side][i], points[side][j] - points[side][i]);
-                (i, j, from, way, flat(way), way.abs().max_element())
-            })
-        });
+        let edge = |side: usize, (i, j): (usize, usize)| {
+            let (from, way) = (points[side][i], points[side][j] - points[side][i]);
+            (i, j, from, way, flat(way), way.abs().max_element())
+        };
+        let seconds = [edge(1, SIDES[0]), edge(1, SIDES[1]), edge(1, SIDES[2])];
         let count = |side: usize| if arities[side] == 3 { 3 } else { 1 };
-        for &(i, j, p, a, u, own) in &firsts[..count(0)] {
+        for (i, j, p, a, u, own) in SIDES[..count(0)].iter().map(|&ends| edge(0, ends)) {
             for &(k, l, q, b, v, other) in &seconds[..count(1)] {
                 let (total, between) = (u.perp_dot(v), flat(q - p));
-                let (s, t) = (between.perp_dot(v) / total, between.perp_dot(u) / total);
-                let within =
-                    |x: f64, size: f64| (x - 0.5).abs() <= 0.5 + noise(p, own + other) / size;
-                if total.abs() > GRAZING * own * other && within(s, own) && within(t, other) {
-                    let (s, t) = (s.clamp(0.0, 1.0), t.clamp(0.0, 1.0));
+                let (s, t, noise) =
+                    (between.perp_dot(v), between.perp_dot(u), noise(p, own + other));
+                let within = |x: f64, size: f64| {
+                    (x - 0.5 * total).abs() * size <= (0.5 * size + noise) * total.abs()
+                };
+                if within(s, own) && within(t, other) && total.abs() > GRAZING * own * other {
+                    let (s, t) = ((s / total).clamp(0.0, 1.0), (t / total).clamp(0.0, 1.0));
                     let spots = [
                         Spot::edge([corners[0][i], corners[0][j]], s),
                         Spot::edge([corners[1][k], corners[1][l]], t),

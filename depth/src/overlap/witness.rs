@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
-use super::boundary::noise;
+use super::boundary::{Facet, noise};
 use super::{Inside, Overlap};
 
 /// A vertex that lies in the other side, exactly.
@@ -73,23 +73,22 @@ impl Overlap<'_> {
         add: &mut impl FnMut(Witness),
     ) {
         let blank = Witness { elements: crossing, node, kind: BARE, ..Witness::zeroed() };
+        let [first, second] = &self.sides;
+        let all = [first.star.corners(crossing[0]), second.star.corners(crossing[1])];
+        let facets = [Facet::new(first.points(all[0])), Facet::new(second.points(all[1]))];
         let mut count = 0;
         for side in 0..2 {
-            let (own, other) = (&self.sides[side], &self.sides[1 - side]);
-            let (elements, facet) =
-                ([crossing[side], crossing[1 - side]], other.facet(crossing[1 - side]));
-            let Some(normal) = other.normal(elements[1]) else { continue };
-            let (corners, plane) =
-                (own.star.corners(elements[0]), other.points(other.star.corners(elements[1])));
-            let (points, arity) = (own.points(corners), own.star.arity());
-            let heights = points.map(|point| normal.dot(point - plane[0]));
-            let size =
-                (points[1] - points[0]).abs().max((points[2] - points[0]).abs()).max_element();
-            let noise = noise(points[0], facet.size + size);
+            let (elements, facet) = ([crossing[side], crossing[1 - side]], &facets[1 - side]);
+            let Some(normal) = self.sides[1 - side].outward_of(facet) else { continue };
+            let (corners, arity) = (all[side], self.sides[side].star.arity());
+            let (points @ [a, b, c], plane) = (facets[side].corners, facet.corners);
+            let heights =
+                [normal.dot(a - plane[0]), normal.dot(b - plane[0]), normal.dot(c - plane[0])];
+            let noise = noise(a, facet.size + facets[side].size);
             let mut found = |point: DVec3, ends: [usize; 2], kind: u8| {
                 if facet.under(point, normal).is_some() {
                     let (enters, ends) =
-                        ((heights[ends[0]] > 0.0).into(), ends.map(|end| corners[end]));
+                        ((heights[ends[0]] > 0.0).into(), [corners[ends[0]], corners[ends[1]]]);
                     add(Witness {
                         point: point.into(),
                         ends,
