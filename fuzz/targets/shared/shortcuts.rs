@@ -7,7 +7,7 @@ use pliant::Strategy;
 use pliant_oracle::{Body, Cells, Point};
 
 use crate::picking;
-use crate::support::bodies::{Place, block};
+use crate::support::bodies::{Place, ball, block};
 use crate::support::generate::Generator;
 use crate::support::{Ask, Mirror};
 
@@ -39,17 +39,13 @@ fn squashed(rng: &mut Rng) {
 /// Points near the middle of a ball, from where much of it is about equally far.
 fn hollow(rng: &mut Rng) {
     let (spread, offset) = (rng.pick(&[0.0, 1e-7, 0.01, 0.1]), rng.pick(&[0.0, 0.0, 1e3, 1e5]));
-    let ball = block([3; 3]).shaken(rng.u64(..256), rng.pick(&[0.0, 0.01])).map(|point| {
-        let way = point.map(|x| x - 1.5);
-        let greatest = way.iter().fold(0.0, |most, x| x.abs().max(most));
-        way.map(|x| x * greatest / way.iter().map(|x| x * x).sum::<f64>().sqrt() + offset)
-    });
+    let ball = ball(3).shaken(rng.u64(..256), rng.pick(&[0.0, 0.01])).shifted([offset; 3]);
     let points =
         (0..rng.usize(2..6)).map(|_| from_fn(|_| spread * f64::from(rng.i8(-2..3)) + offset));
     let points = Vec::from_iter(points);
     picking::check(
         &mut Mirror::on(&[Strategy::Sorted], [ball]),
         &points,
-        rng.pick(&[f64::INFINITY, 1.4]),
+        rng.pick(&[f64::INFINITY, 0.9]),
     );
 }

@@ -1,6 +1,7 @@
 //! A frame that needs no more room than an earlier one allocates nothing.
 #![allow(unsafe_code, reason = "an allocator, and a thread pool that borrows its work")]
 
+#[allow(dead_code, reason = "it needs only some of the shapes")]
 #[path = "../scene/support/bodies.rs"]
 mod bodies;
 mod counter;

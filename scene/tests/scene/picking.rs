@@ -7,7 +7,7 @@ use pliant_oracle::depth::{self, ray_hit};
 use pliant_oracle::{Body, Cells, Point, point_in_tet};
 
 use crate::support::Mirror;
-use crate::support::bodies::{Place, block, cloud, crowd, noise, rod, sheet};
+use crate::support::bodies::{Place, ball, block, cloud, crowd, noise, rod, sheet};
 use crate::support::depths::{length, minus, way_to};
 use crate::support::generate::Generator;
 
@@ -190,7 +190,7 @@ fn a_batch_gets_what_its_rays_and_points_get_alone() {
 #[test]
 fn points_at_the_middle_of_a_ball_get_what_they_get_alone() {
     for (spread, offset) in [(1e-9, 0.0), (0.02, 0.0), (0.3, 0.0), (0.02, 300.0)] {
-        let ball = crate::solvers::shapes::ball(22).shifted([offset; 3]);
+        let ball = ball(22).shifted([offset; 3]);
         let points = cloud(150, spread).positions.shifted([offset; 3]);
         let mut mirror = Mirror::on(&[], [ball]);
         let picker = mirror.scene.picker().unwrap();

@@ -5,5 +5,5 @@ mod clearances;
 mod hard_cases;
 mod penetrations;
 mod reduced;
-pub mod shapes;
+mod shapes;
 mod supports;

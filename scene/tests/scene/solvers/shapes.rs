@@ -5,20 +5,13 @@ use glam::{DMat3, DQuat, DVec3};
 use pliant::{Interpenetration, Results, Scene};
 use pliant_oracle::{Body, Cells, Point};
 
+pub use crate::support::bodies::ball;
 use crate::support::bodies::{Place, block, describe};
 
 /// A box of so many cells.
 pub fn brick(low: Point, high: Point, cells: [u32; 3]) -> Body {
     let size = (DVec3::from(high) - DVec3::from(low)) / DVec3::from(cells.map(f64::from));
     block(cells).map(|p| (DVec3::from(low) + size * DVec3::from(p)).into())
-}
-
-/// A solid unit ball at the origin.
-pub fn ball(cells: u32) -> Body {
-    brick([-1.0; 3], [1.0; 3], [cells; 3]).map(|p| {
-        let p = DVec3::from(p);
-        (p.normalize_or_zero() * p.abs().max_element()).into()
-    })
 }
 
 pub fn thick(mut body: Body, radius: f64) -> Body {

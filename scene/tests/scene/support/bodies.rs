@@ -165,3 +165,13 @@ pub fn moving_crowd() -> Vec<Body> {
     bodies.extend([Body { is_static: true, ..floor }, Body { end, ..patch }]);
     bodies
 }
+
+/// A solid unit ball at the origin.
+pub fn ball(cells: u32) -> Body {
+    block([cells; 3]).map(|point| {
+        let point = point.map(|x| 2.0 / f64::from(cells) * x - 1.0);
+        let length = point.iter().map(|x| x * x).sum::<f64>().sqrt();
+        let greatest = point.iter().fold(0.0, |most, x| x.abs().max(most));
+        point.map(|x| if length > 0.0 { x * (1.0 / length) * greatest } else { 0.0 })
+    })
+}
