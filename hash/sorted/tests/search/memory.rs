@@ -26,7 +26,8 @@ fn a_short_index_gives_the_size_that_gets_each_stage_through() {
         let (primitives, enough) = (set.primitives(), set.clone().indexed_by(sorted).index.len());
         let elements = primitives.elements();
         let capacity = Sorted::index_capacity(count, 3, elements.vertices());
-        assert!(if offset > 0.0 { capacity == enough } else { capacity > enough });
+        // Only a set that is far away, or empty, takes all of it.
+        assert!(if offset > 0.0 || count == 0 { capacity == enough } else { capacity > enough });
         for length in 0..enough {
             let (mut index, mut retries) = (vec![dirt(); length], 0);
             while let Err(error) = sorted.build(&primitives, &mut index, &Serial) {
