@@ -67,7 +67,8 @@ Examples:
 
 /// Writes a line to standard error. Unlike `eprintln!`, it survives a closed pipe.
 fn tell(message: &str) {
-    let _ = writeln!(io::stderr(), "{message}");
+    // In one piece, or a row of the log could come between it and its end.
+    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
 /// A session on a scene, a recording or mesh files, whichever the inputs name.
