@@ -32,6 +32,8 @@ def test_another_thread_runs_meanwhile_and_can_cancel():
 
 def test_ctrl_c_ends_one_query():
     scene, points = endless()
+    # A job in the background starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         scene.winding_number(0, points, 0)
