@@ -19,7 +19,7 @@ impl Overlap<'_> {
     ) -> Result<Option<(DVec3, Touch)>, Error> {
         let end = piercing.ends[usize::from(piercing.enters != 0)];
         let to_end = self.sides[piercing.side()].point(end) - piercing.point();
-        // An end that is inside stands for its edge, unless that is twice as deep. A short one cannot be.
+        // An end that is inside stands for its edge, unless that is twice as deep. A short one seldom is, so it is not measured.
         let least = if has_end_inside { 2.0 * typical } else { 0.0 };
         if to_end.length() < 1.5 * least {
             return Ok(None);

@@ -189,15 +189,19 @@ fn a_batch_gets_what_its_rays_and_points_get_alone() {
 
 #[test]
 fn points_at_the_middle_of_a_ball_get_what_they_get_alone() {
-    for (spread, offset) in [(1e-9, 0.0), (0.02, 0.0), (0.3, 0.0), (0.02, 300.0)] {
-        let ball = ball(22).shifted([offset; 3]);
-        let points = cloud(150, spread).positions.shifted([offset; 3]);
-        let mut mirror = Mirror::on(&[], [ball]);
+    let plain =
+        [(1e-9, 0.0, 1.0, 1), (0.02, 0.0, 1.0, 1), (0.3, 0.0, 1.0, 1), (0.02, 300.0, 1.0, 1)];
+    let tied = [(0.0, 0.0, 1.0, 2), (0.02, 0.0, 1.0, 2)];
+    let extreme = [(0.02, 0.0, 1e-14, 1), (0.02, 0.0, 1e14, 1)];
+    for (spread, offset, scale, copies) in plain.into_iter().chain(tied).chain(extreme) {
+        let place = |point: Point| point.map(|x| (x + offset) * scale);
+        let points = cloud(150, spread).positions.map(place);
+        let mut mirror = Mirror::on(&[], vec![ball(22).map(place); copies]);
         let picker = mirror.scene.picker().unwrap();
-        for reach in [f64::INFINITY, 0.985] {
+        for reach in [f64::INFINITY, 0.985 * scale] {
             let (mut together, mut alone) = (vec![None; points.len()], [None]);
             picker.nearest(&points, reach, &mut together).unwrap();
-            assert!(reach < 1.0 || together.iter().all(Option::is_some));
+            assert!(reach.is_finite() || together.iter().all(Option::is_some));
             for (&point, together) in points.iter().zip(together) {
                 picker.nearest(&[point], reach, &mut alone).unwrap();
                 assert_eq!(together, alone[0]);
