@@ -69,7 +69,8 @@ impl pliant_transform {
     /// # Safety
     /// The terms, for the twelve entries.
     unsafe fn read(self, name: &str) -> Outcome<Transform> {
-        let rows = choose("scalar", self.scalar, &[Self::rows::<f64>, Self::rows::<f32>])?;
+        let readers = [Self::rows::<f64>, Self::rows::<f32>];
+        let rows = choose("scalar", self.scalar, &readers)?;
         // SAFETY: The terms.
         Ok(Transform::from_rows(unsafe { rows(self, name) }?)?)
     }
