@@ -18,6 +18,9 @@ const SNAP: f64 = 1e-8;
 /// that a contact on the border of two primitives comes down to the same features for both.
 const OVERHANG: f64 = 1e-10;
 
+/// The error of a distance, in widths of its pair: 2⁻⁴⁴.
+const ROUNDING: f64 = 256.0 * f64::EPSILON;
+
 /// A point is over a face if the way to it has this cosine with the normal: 45°.
 const OVER: f64 = core::f64::consts::FRAC_1_SQRT_2;
 
@@ -62,6 +65,12 @@ impl Feature {
 
     fn corners(&self) -> &[u32] {
         &self.corners[..self.arity]
+    }
+
+    /// From `origin` to its closest point.
+    fn offset(&self, surface: &Surroundings<'_>, origin: DVec3) -> DVec3 {
+        let corners = self.corners().iter().map(|&corner| (surface.point)(corner) - origin);
+        corners.zip(self.weights).map(|(corner, weight)| corner * weight).sum()
     }
 }
 
@@ -146,6 +155,18 @@ pub fn reduce(
     let normal = sides[0].or(sides[1]).filter(|_| touches).unwrap_or(normal);
     if sides.into_iter().flatten().any(|outward| outward.dot(normal) < 0.0) {
         return None;
+    }
+    // Snapping moves a point along its primitive. A normal that the inside gave need not be across that move,
+    // so the features may have another gap than the pair. It then stays whole.
+    if touches && sides.iter().any(Option::is_some) {
+        let origin = (own.point)(first.corners[0]);
+        let gap = normal.dot(first.offset(own, origin) - second.offset(other, origin));
+        let corners = (0..m + n).map(|at| (if at < m { own } else { other }.point)(vertices[at]));
+        let size = corners.fold(origin.abs(), |size, corner| size.max((corner - origin).abs()));
+        if gap.abs() > SNAP * apart.abs().max_element() + ROUNDING * size.max_element() {
+            let (weights, normal) = (closest.weights, normal.into());
+            return Some(Features { kind, is_turned: false, vertices, weights, normal });
+        }
     }
     let is_turned = first.arity > second.arity;
     let (first, second) = if is_turned { (second, first) } else { (first, second) };

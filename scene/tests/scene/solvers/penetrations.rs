@@ -413,3 +413,20 @@ fn a_crumpled_solid_is_never_sent_through_the_floor() {
     }
     assert!(records > 300, "{records}");
 }
+
+/// On so long an edge, a weight that reducing drops is worth more than the thickness.
+#[test]
+fn a_touch_near_the_end_of_a_long_edge_has_the_gap_of_its_depth() {
+    let (solid, mut records) = (thick(brick([0.0; 3], [2.0, 1.0, 1.0], [2, 1, 1]), 0.1), 0);
+    for far in [5e8, 2_f64.powi(29), 2_f64.powi(34)] {
+        for pulled in 1..64 {
+            let mut moved = solid.positions.clone();
+            (0..6).filter(|k| pulled >> k & 1 == 1).for_each(|k| moved[6 + k][2] -= far);
+            let mut mirror = Mirror::on(&[], [solid.clone()]);
+            mirror.label = format!("{pulled:06b} by {far}");
+            mirror.set_positions(mirror.ids()[0], moved);
+            records += check_penetrations(&mut mirror, Scope::All);
+        }
+    }
+    assert!(records > 180, "{records}");
+}
