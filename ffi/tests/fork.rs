@@ -7,6 +7,7 @@
     reason = "every call is to C's functions"
 )]
 
+use std::io::Write;
 use std::panic::catch_unwind;
 use std::ptr::null;
 
@@ -57,12 +58,18 @@ fn a_forked_child_can_query() {
     // On the shared pool, and on one of their own.
     let inherited = [0, 3].map(scene);
     inherited.into_iter().for_each(query);
+    // qemu 7.2 fails an assertion of its own when a forked child starts a thread.
+    let is_emulated = std::env::var_os("PLIANT_RUNNER").is_some();
+    if is_emulated {
+        _ = writeln!(std::io::stderr(), "skipped under an emulator: a new pool in a forked child");
+    }
+    let threads = if is_emulated { 1 } else { 3 };
     let child = unsafe { fork() };
     if child == 0 {
         // The signal ends a child that hangs.
         alarm(60);
         let outcome = catch_unwind(|| {
-            for scene in [inherited, [0, 3].map(scene)].concat() {
+            for scene in [inherited, [0, threads].map(scene)].concat() {
                 query(scene);
                 assert_eq!(pliant_scene_destroy(scene), PLIANT_OK);
             }
